@@ -1,0 +1,31 @@
+import type { DistanceTable } from "../core/planner/distance-table.ts";
+import type { Assessment, Question } from "../core/risk/assessment.ts";
+import type { DecisionSettings } from "../core/risk/decision-layer.ts";
+import type { Point } from "../core/world/geometry.ts";
+import type { Places } from "../core/world/places.ts";
+
+export interface AssessRequest {
+  text: string;
+  /** Keep one object for each loaded map: what is derived from it is cached by identity. */
+  places: Places;
+  distances: DistanceTable;
+  start: Point;
+  settings: DecisionSettings;
+  /** The open question that the text may be a reply to. */
+  question?: Question;
+}
+
+export type ModelState =
+  | { state: "loading" }
+  | { state: "ready"; file: string; sha256: string; backend: string; pid: number }
+  | { state: "failed"; reason: string };
+
+/** Takes a sentence to a decision. It moves nothing. */
+export interface Assessor {
+  /** Throws a ModelError that names the cause and the fix if the model is missing, dead or hung. */
+  assess(request: AssessRequest): Promise<Assessment>;
+  model(): ModelState;
+  /** Resolves once the model has loaded or failed to. */
+  settled(): Promise<ModelState>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,29 @@
+import type { Decision, Risk } from "./decision-layer.ts";
+
+/** What a reply needs in order to settle a question. Plain data; only the assessor looks inside. */
+export interface Question {
+  options: { id: string; label: string }[];
+}
+
+export interface Assessment {
+  decision: Decision;
+  /** Object and room ids in visiting order; empty unless the decision is to execute. */
+  plan: string[];
+  /** What to tell the person. */
+  answer: string;
+  risk: Risk;
+  /** The model's probability that the sentence means this outcome. */
+  confidence: number;
+  /** Each choice made for the person, and each part that the map could not confirm. */
+  choices: string[];
+  unchecked: string[];
+  /** To be honoured or refused by whoever drives, never dropped. `avoid` holds place ids. */
+  constraints: { slow: boolean; avoid: string[] };
+  /** The sentence tells the robot to stop, in words too unusual to be caught without the model. */
+  halt: boolean;
+  question?: Question;
+  /** Everything that the model said, as JSON. With it the decision can be made again. */
+  evidence: unknown;
+  /** Wall time from text to plan. */
+  ms: number;
+}
