@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { poseSchema } from "./permit.ts";
+
+// With one tick on top, the largest age keeps a silent sensor inside its half-second budget.
+const sourceConfigSchema = z.strictObject({
+  max_age_s: z.number().min(0.05).max(0.45).default(0.4),
+});
+
+/** The `inputs` section of the config. A source that is listed is required. */
+export const inputsConfigSchema = z.strictObject({
+  position: sourceConfigSchema.optional(),
+  obstacles: sourceConfigSchema
+    .extend({
+      /** The gap to leave between the body and anything in its way. */
+      hold_distance_m: z.number().min(0.05).max(2).default(0.2),
+    })
+    .optional(),
+  emergency_stop: sourceConfigSchema.optional(),
+  bumper: sourceConfigSchema.optional(),
+});
+
+/** When the sensor took the reading, on the monotonic clock. A repeated stamp is not news. */
+const measuredAtS = z.number();
+
+const rangeSchema = z.object({
+  /** Anticlockwise from straight ahead. */
+  bearingRad: z.number(),
+  /** From the robot's centre. */
+  rangeM: z.number().nonnegative(),
+});
+
+export const inputSchema = z.discriminatedUnion("source", [
+  z.object({ source: z.literal("position"), measuredAtS, pose: poseSchema }),
+  // An empty list says that the sensor looked and saw nothing. A blind sensor sends no reading.
+  z.object({ source: z.literal("obstacles"), measuredAtS, ranges: z.array(rangeSchema).max(4096) }),
+  z.object({ source: z.literal("emergency_stop"), measuredAtS, pressed: z.boolean() }),
+  z.object({ source: z.literal("bumper"), measuredAtS, pressed: z.boolean() }),
+]);
+
+export type InputsConfig = z.infer<typeof inputsConfigSchema>;
+export type Input = z.infer<typeof inputSchema>;
+export type InputSource = Input["source"];
+export type ObstacleRange = z.infer<typeof rangeSchema>;

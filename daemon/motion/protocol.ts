@@ -1,0 +1,106 @@
+import { z } from "zod";
+import { driverConfigSchema } from "../../drivers/config.ts";
+import { inputSchema, inputsConfigSchema } from "../core/control/inputs.ts";
+import { keepOutSchema, permitSchema, poseSchema, slowZoneSchema } from "../core/control/permit.ts";
+import { robotConfigSchema } from "../core/control/robot-config.ts";
+import { stopSchema } from "../core/control/stop.ts";
+
+/** What a motion process is started with. It does not change while the process lives. */
+export const motionSettingsSchema = z.object({
+  driver: driverConfigSchema,
+  robot: robotConfigSchema,
+  inputs: inputsConfigSchema,
+  stopSocketPath: z.string().min(1),
+});
+
+const permitId = z.string();
+const armId = z.string().min(1);
+
+/** All that the supervisor can say to motion. None of it is a wheel speed. */
+export const motionCommandSchema = z.discriminatedUnion("type", [
+  // Answered by `armed` or `arm-refused`. Without a pose, motion must still trust its own.
+  z.object({ type: z.literal("arm"), armId, pose: poseSchema.optional() }),
+  // Answered by `trip-started` or `permit-refused`.
+  z.object({ type: z.literal("drive"), permit: permitSchema }),
+  // Adds limits to the trip under way, after a reload. It cannot lift any.
+  z.object({
+    type: z.literal("restrict"),
+    permitId,
+    maxSpeedMps: z.number().positive(),
+    keepOut: z.array(keepOutSchema),
+    slowZones: z.array(slowZoneSchema),
+  }),
+  // Brakes, ends the trip and stays armed.
+  z.object({ type: z.literal("cancel") }),
+  z.object({ type: z.literal("stop"), stop: stopSchema }),
+  z.object({ type: z.literal("input"), input: inputSchema }),
+  // The link sends these by itself.
+  z.object({ type: z.literal("lease") }),
+]);
+
+/** The stamp is the sender's, so a command that waited in a pipe arrives old. */
+export const envelopeSchema = z.object({ sentAtS: z.number(), command: motionCommandSchema });
+
+export const motionStatusSchema = z.object({
+  /** When the tick that made this status ran. */
+  atS: z.number(),
+  state: z.enum(["disarmed", "idle", "moving"]),
+  armId: armId.nullable(),
+  /** The first cause since the last arming; null while armed, and before the first stop. */
+  stop: stopSchema.nullable(),
+  /** The wheels kept turning after a zero, or the board cannot say that they stopped. */
+  stopUnconfirmed: z.boolean(),
+  pose: poseSchema,
+  /** False at start and after an odometry fault: arming then needs a pose. */
+  poseTrusted: z.boolean(),
+  travelSinceFixM: z.number(),
+  speedMps: z.number(),
+  /** The configured top speed, lowered where the board's time-out demands it. */
+  topSpeedMps: z.number(),
+  board: z.object({ ready: z.boolean(), detail: z.string() }),
+  /** One for each configured input. `problem` is null while it is usable. */
+  inputs: z.array(
+    z.object({ source: z.string(), ageS: z.number().nullable(), problem: z.string().nullable() }),
+  ),
+  trip: z.object({ permitId, legIndex: z.int(), holding: z.boolean() }).nullable(),
+});
+
+const refusal = { reason: z.string(), remedy: z.string() };
+
+export const motionEventSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("status"), status: motionStatusSchema }),
+  z.object({ type: z.literal("armed"), armId, pose: poseSchema }),
+  z.object({ type: z.literal("arm-refused"), armId, ...refusal }),
+  z.object({ type: z.literal("trip-started"), permitId }),
+  z.object({ type: z.literal("permit-refused"), permitId, ...refusal }),
+  z.object({ type: z.literal("hold"), permitId, detail: z.string() }),
+  z.object({ type: z.literal("hold-ended"), permitId }),
+  z.object({
+    type: z.literal("arrived"),
+    permitId,
+    legIndex: z.int(),
+    stopId: z.string(),
+    pose: poseSchema,
+  }),
+  // Exactly one for each `trip-started`. After a stop it follows `stopped`.
+  z.object({
+    type: z.literal("trip-ended"),
+    permitId,
+    outcome: z.enum(["completed", "cancelled", "stopped"]),
+  }),
+  z.object({
+    type: z.literal("stopped"),
+    stop: stopSchema,
+    permitId: permitId.nullable(),
+    pose: poseSchema,
+    /** Every guard check that did not pass in that tick. */
+    checks: z.array(z.object({ name: z.string(), verdict: z.enum(["failed", "unknown"]) })),
+  }),
+  z.object({ type: z.literal("stop-unconfirmed"), detail: z.string() }),
+]);
+
+export type MotionSettings = z.infer<typeof motionSettingsSchema>;
+export type MotionCommand = z.infer<typeof motionCommandSchema>;
+export type Envelope = z.infer<typeof envelopeSchema>;
+export type MotionStatus = z.infer<typeof motionStatusSchema>;
+export type MotionEvent = z.infer<typeof motionEventSchema>;
