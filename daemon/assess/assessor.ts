@@ -1,3 +1,4 @@
+import type { ModelState } from "../../models/model-process.ts";
 import type { DistanceTable } from "../core/planner/distance-table.ts";
 import type { Assessment, Question } from "../core/risk/assessment.ts";
 import type { DecisionSettings } from "../core/risk/decision-layer.ts";
@@ -15,10 +16,7 @@ export interface AssessRequest {
   question?: Question;
 }
 
-export type ModelState =
-  | { state: "loading" }
-  | { state: "ready"; file: string; sha256: string; backend: string; pid: number }
-  | { state: "failed"; reason: string };
+export type { ModelState };
 
 /** Takes a sentence to a decision. It moves nothing. */
 export interface Assessor {

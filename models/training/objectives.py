@@ -41,8 +41,8 @@ def tag_loss(reader: Reader, examples: list[Example]) -> Tensor:
 
 def name_vectors(reader: Reader, encoder: Encoder, names: list[str]) -> Tensor:
     sequences = [encoder.name(name) for name in names]
-    ends = torch.tensor([len(sequence) for sequence in sequences]).cumsum(0) - 1
-    vectors = reader(sequences)[ends, -HEADS["vectorSize"] :]
+    outputs = reader(sequences)[:, -HEADS["vectorSize"] :].split([len(sequence) for sequence in sequences])
+    vectors = torch.stack([output[1:].mean(0) for output in outputs])
     # Read back through a softmax, a vector is known only up to an added constant.
     return F.normalize(vectors - vectors.mean(-1, keepdim=True), dim=-1)
 

@@ -16,10 +16,10 @@ from words import Encoder, Example
 
 LAYER_COUNT = 18
 BATCH_TOKENS = 300
-PEAK_RATE = 8e-4
+PEAK_RATE = 6e-4
 WARMUP_STEPS = 40
 DECAY_SHARE = 0.6
-KIND_STEP_EVERY = 10
+KIND_STEP_EVERY = 12
 CHECKPOINT_EVERY = 100
 
 
@@ -29,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--out", type=Path, required=True, help="folder for the checkpoint and the adapter")
     parser.add_argument("--alfred", type=Path, help="ALFRED's steps as gzipped JSON Lines of {text, action}")
     parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="case files to keep out of training")
-    parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("--steps", type=int, default=4400)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     return parser.parse_args()

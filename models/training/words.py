@@ -1,4 +1,4 @@
-"""Turns a sentence into the reader's tokens and labels. models/reader/prompt.ts is its twin."""
+"""Turns a sentence into the reader's tokens and labels. ../process/reader.ts is its twin."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 from markup import Sentence
 from tokenizers import Tokenizer
 
-HEADS = json.loads((Path(__file__).parent.parent / "reader" / "heads.json").read_text())
+HEADS = json.loads((Path(__file__).parent.parent / "heads.json").read_text())
 WORD = re.compile(r"[^\W_]+(?:['_-][^\W_]+)*|\S")
 START, END = 1, 2
 
@@ -53,7 +53,7 @@ class Encoder:
         self.word_tokens = cache(lambda word: tokenizer.encode(f" {word}" if word[0].isalnum() else word).ids)
 
     def name(self, name: str) -> list[int]:
-        return [END, *(token for word in WORD.findall(name) for token in self.word_tokens(word)), END]
+        return [END, *(token for word in WORD.findall(name) for token in self.word_tokens(word))]
 
     def sentence(self, sentence: Sentence) -> Example:
         text = sentence.text.replace("’", "'").lower()

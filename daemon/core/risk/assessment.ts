@@ -1,8 +1,12 @@
 import type { Decision, Risk } from "./decision-layer.ts";
+import type { Reading } from "./readings.ts";
 
 /** What a reply needs in order to settle a question. Plain data; only the assessor looks inside. */
 export interface Question {
+  /** Empty where the question is whether a whole plan is right. */
   options: { id: string; label: string }[];
+  /** The instruction that is waiting, how sure the model was of it, and the stop that the options are for. */
+  pending?: { reading: Reading; confidence: number; stop?: number };
 }
 
 export interface Assessment {

@@ -1,0 +1,78 @@
+import { loadLexicon } from "../../models/lexicon.ts";
+import { defaultModelFile } from "../../models/manifest.ts";
+import { ModelError } from "../../models/model-error.ts";
+import { ModelProcess } from "../../models/model-process.ts";
+import type { Cost } from "../../models/process/protocol.ts";
+import type { Assessment } from "../core/risk/assessment.ts";
+import type { Evidence, Tags } from "../core/risk/evidence.ts";
+import { plainWords } from "../core/risk/names.ts";
+import { unknownNames } from "../core/risk/outcomes.ts";
+import { readingsOf } from "../core/risk/readings.ts";
+import { splitWords } from "../core/risk/words.ts";
+import type { Assessor, AssessRequest } from "./assessor.ts";
+import { judgeUnread, reassess, worldOf } from "./reassess.ts";
+
+export interface AssessorOptions {
+  modelFile?: string | undefined;
+  /** More threads than free cores is far slower than one, and motion needs a core of its own. */
+  threads?: number | undefined;
+  onFailure?: ((reason: string) => void) | undefined;
+  onCost?: (cost: Cost) => void;
+}
+
+const GUESSES_KEPT = 2;
+
+export function startAssessor(options: AssessorOptions = {}): Assessor {
+  const { modelFile = defaultModelFile(), threads = 1, onFailure, onCost } = options;
+  return assessorOn(new ModelProcess({ file: modelFile, threads, onFailure }), onCost);
+}
+
+export function assessorOn(model: ModelProcess, onCost?: (cost: Cost) => void): Assessor {
+  loadLexicon();
+
+  async function tag(text: string): Promise<Tags | undefined> {
+    const words = splitWords(text);
+    const reply = await model.request({ type: "tag", words });
+    if (reply.type === "too-long") return undefined;
+    if (reply.type !== "tags" || reply.tags.words.map(({ word }) => word).join(" ") !== words.join(" ")) {
+      throw new ModelError("The model's reply does not fit the instruction.");
+    }
+    onCost?.(reply.cost);
+    return reply.tags;
+  }
+
+  async function guess(name: string, kinds: string[]): Promise<Evidence["guesses"]> {
+    const reply = await model.request({ type: "match", name: plainWords(name).join(" "), kinds });
+    if (reply.type !== "matches" || reply.probabilities.length !== kinds.length) {
+      throw new ModelError("The model's reply does not fit the map's kinds.");
+    }
+    onCost?.(reply.cost);
+    return reply.probabilities
+      .map((probability, at) => ({ name, kind: kinds[at] as string, probability }))
+      .sort((a, b) => b.probability - a.probability)
+      .slice(0, GUESSES_KEPT);
+  }
+
+  async function gather(request: AssessRequest): Promise<Evidence> {
+    const tags = judgeUnread(request) ? undefined : await tag(request.text);
+    const guesses: Evidence["guesses"] = [];
+    if (!tags) return { guesses };
+    const world = worldOf(request, tags);
+    for (const name of (tags.acts.go ?? 0) > 0.25 ? unknownNames(readingsOf(tags), world) : []) {
+      guesses.push(...(await guess(name, world.finder.index.kinds)));
+    }
+    return { tags, guesses };
+  }
+
+  return {
+    async assess(request: AssessRequest): Promise<Assessment> {
+      if (!judgeUnread(request)) await model.settled();
+      const startedMs = performance.now();
+      const assessment = reassess(request, await gather(request));
+      return { ...assessment, ms: performance.now() - startedMs };
+    },
+    model: () => model.state(),
+    settled: () => model.settled(),
+    close: () => model.close(),
+  };
+}

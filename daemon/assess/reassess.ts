@@ -1,0 +1,38 @@
+import { loadLexicon } from "../../models/lexicon.ts";
+import { NOT_A_TRIP } from "../core/risk/answers.ts";
+import type { Assessment } from "../core/risk/assessment.ts";
+import { Finder } from "../core/risk/candidates.ts";
+import { evidenceSchema, type Tags } from "../core/risk/evidence.ts";
+import type { World } from "../core/risk/ground.ts";
+import { type Judgement, judge, refusal } from "../core/risk/judge.ts";
+import { indexMap, type MapIndex } from "../core/risk/map-index.ts";
+import { isStopCommand } from "../core/risk/stop-command.ts";
+import { whyUnreadable } from "../core/risk/words.ts";
+import type { Places } from "../core/world/places.ts";
+import type { AssessRequest } from "./assessor.ts";
+
+const indexes = new WeakMap<Places, MapIndex>();
+
+export function worldOf({ places, distances, start }: AssessRequest, tags: Tags | undefined): World {
+  const index = indexes.get(places) ?? indexMap(places, loadLexicon());
+  indexes.set(places, index);
+  const commonWords = tags?.words.flatMap(({ word, common }) => (common ? word : [])) ?? [];
+  return { finder: new Finder(index, commonWords), distances, start };
+}
+
+/** The answer to a text that is never shown to the model, if this is one. */
+export function judgeUnread({ text, settings }: AssessRequest): Judgement | undefined {
+  if (isStopCommand(text)) return refusal(NOT_A_TRIP.halt, settings, true);
+  const reason = whyUnreadable(text);
+  return reason === undefined ? undefined : refusal(reason, settings);
+}
+
+/** Decides from what the model said, with no model. A live decision goes through here too. */
+export function reassess(request: AssessRequest, recorded: unknown): Assessment {
+  const startedMs = performance.now();
+  const evidence = evidenceSchema.parse(recorded);
+  const { settings, question } = request;
+  const judgement =
+    judgeUnread(request) ?? judge({ evidence, world: worldOf(request, evidence.tags), settings, question });
+  return { ...judgement, evidence, ms: performance.now() - startedMs };
+}

@@ -1,0 +1,53 @@
+import type { Place } from "../world/places.ts";
+import type { Question } from "./assessment.ts";
+import type { Finder } from "./candidates.ts";
+import type { Act, Evidence } from "./evidence.ts";
+import type { Finding } from "./findings.ts";
+import type { Grounding } from "./ground.ts";
+import { distinctLabels, listed } from "./labels.ts";
+import { nearestKinds } from "./suggestions.ts";
+
+const MOST_LISTED = 9;
+
+export const NOT_A_TRIP: Record<Exclude<Act, "go">, string> = {
+  carry: "I cannot carry things: I can only go to places.",
+  other: "I can only go to places, and that asks for something else.",
+  motion: "I cannot follow directions with no place in them. Name the place to go to.",
+  forbid: "That only says where not to go. Name the place to go to.",
+  halt: "That tells me to stop, so I am not going anywhere.",
+  yes: "I have no open question. Tell me where to go.",
+  no: "All right, I am not going anywhere new.",
+};
+
+export function planText(plan: string[], finder: Finder): string {
+  return plan.map((id) => finder.label(finder.index.places.get(id) as Place)).join(", then ");
+}
+
+export function tripText({ plan, choices, unchecked }: Grounding, finder: Finder): string {
+  return [`Going to ${planText(plan, finder)}.`, ...new Set([...choices, ...unchecked])].join(" ");
+}
+
+/** Every reason to reject, each once. */
+export function reasonsText(findings: Finding[], guesses: Evidence["guesses"], finder: Finder): string[] {
+  const reasons = findings.flatMap((finding) => {
+    if (finding.risk === "ambiguity") return [];
+    if (finding.risk !== "hallucination") return finding.text;
+    const guessed = guesses.filter(({ name }) => name === finding.name).map(({ kind }) => kind);
+    const nearest = nearestKinds(finding.terms, guessed, finder.index);
+    const offer = nearest.length > 0 ? ` The nearest that it has: ${listed(nearest, "and")}.` : "";
+    return `The map has no "${finding.name}".${offer}`;
+  });
+  return [...new Set(reasons)];
+}
+
+export function optionsOf(candidates: Place[], finder: Finder): Question["options"] {
+  const labels = distinctLabels(candidates, finder.index.places);
+  return candidates.map(({ id }, at) => ({ id, label: labels[at] as string }));
+}
+
+export function choiceText(options: Question["options"]): string {
+  if (options.length < 2) return options.map(({ label }) => `Shall I go to ${label}?`).join("");
+  const shown = options.slice(0, MOST_LISTED).map(({ label }, at) => `(${at + 1}) ${label}`);
+  const more = options.length > MOST_LISTED ? [`one of ${options.length - MOST_LISTED} more`] : [];
+  return `Which one: ${listed([...shown, ...more], "or")}?`;
+}

@@ -1,0 +1,129 @@
+import type { DistanceTable } from "../planner/distance-table.ts";
+import { type GroupMember, nearestFirst } from "../planner/visiting-order.ts";
+import type { Point } from "../world/geometry.ts";
+import type { Place } from "../world/places.ts";
+import type { Finder } from "./candidates.ts";
+import { type Description, describeStops } from "./description.ts";
+import { emptyNotes, type Notes } from "./findings.ts";
+import type { Reading } from "./readings.ts";
+import { type Surroundings, settle } from "./settle.ts";
+import { MAX_STOPS } from "./words.ts";
+
+export interface World {
+  finder: Finder;
+  distances: DistanceTable;
+  start: Point;
+}
+
+/** One reading, laid on the map. The plan is whole only where there are no findings. */
+export interface Grounding extends Notes {
+  plan: string[];
+  avoid: string[];
+}
+
+export function ground(reading: Reading, world: World): Grounding {
+  const { finder } = world;
+  const notes = emptyNotes();
+  const tooMany = (count: number): boolean => {
+    if (count > MAX_STOPS)
+      notes.findings.push({
+        risk: "unsupported",
+        text: `That is more than ${MAX_STOPS} stops. Split it up.`,
+      });
+    return count > MAX_STOPS;
+  };
+  if (tooMany(reading.stops.length)) return { ...notes, plan: [], avoid: [] };
+  if (reading.stops.length === 0)
+    notes.findings.push({ risk: "ambiguity", text: "I cannot tell where to go. Name the place." });
+
+  const descriptions = describeStops(reading.stops, finder, notes);
+  const avoided = reading.avoid.flatMap((name) => finder.find(name, notes));
+  const never = reading.never.map((name) => finder.find(name, emptyNotes()));
+  for (const description of descriptions) leaveOut(description, [...avoided, ...never.flat()]);
+
+  const stops = planGroups(descriptions, world, notes);
+  // Keeping away from a later stop until an earlier one is reached only sets the order.
+  const later = stops.slice(1).filter((place) => stops[0] !== place && stops[0]?.roomId !== place.id);
+  const avoid = avoided.filter((place) => !later.includes(place));
+  const forbidden = [...avoid, ...never.filter((places) => places.length === 1).flat()];
+  for (const place of stops.filter(
+    (stop) => forbidden.includes(stop) || avoid.some(({ id }) => id === stop.roomId),
+  )) {
+    notes.findings.push({
+      risk: "conflict",
+      text: `You ask me both to go to ${finder.label(place)} and to keep away from it.`,
+    });
+  }
+  for (const place of stops.filter((stop) => !stop.position)) {
+    notes.findings.push({
+      risk: "unsupported",
+      text: `The map does not say where ${finder.label(place)} is. Give it a position.`,
+    });
+  }
+  tooMany(stops.length);
+  if (reading.way) notes.choices.push("I will take the map's route in place of your directions.");
+  return { ...notes, plan: stops.map(({ id }) => id), avoid: [...new Set(avoid.map(({ id }) => id))] };
+}
+
+/** What is ruled out settles a choice. Where it would leave nothing, the plan shows the contradiction. */
+function leaveOut(description: Description, ruledOut: Place[]): void {
+  const left = description.candidates?.filter(
+    (place) => !ruledOut.some(({ id }) => id === place.id || id === place.roomId),
+  );
+  if (left?.length) description.candidates = left;
+}
+
+function planGroups(descriptions: Description[], world: World, notes: Notes): Place[] {
+  const { finder, distances } = world;
+  const ranks = [...new Set(descriptions.map(({ stop }) => stop.rank))].sort((a, b) => a - b);
+  const groups = ranks.map((rank) => descriptions.filter(({ stop }) => stop.rank === rank));
+  const nothingAround: Surroundings = { finder, distances, previous: undefined, contexts: [], earlier: [] };
+  const onItsOwn = new Map(
+    descriptions.map((description) => {
+      const settled = settle(description, nothingAround, emptyNotes());
+      return [description, Array.isArray(settled) ? settled : []];
+    }),
+  );
+  const settledIn = (group: Description[]): Place[] => group.flatMap((member) => onItsOwn.get(member) ?? []);
+
+  const plan: Place[] = [];
+  let previous: Place | undefined;
+  for (const [groupAt, group] of groups.entries()) {
+    const next =
+      groups
+        .slice(1)
+        .map(settledIn)
+        .find((places) => places.length > 0) ?? [];
+    const neighbour = groupAt === 0 ? next : previous ? [previous] : [];
+    const members: GroupMember[] = [];
+    const named: Place[] = [];
+    let whole = true;
+    for (const description of group) {
+      const contexts = [settledIn(group.filter((member) => member !== description)), neighbour];
+      const around = {
+        finder,
+        distances,
+        contexts,
+        previous: named.at(-1) ?? previous,
+        earlier: [...plan, ...named],
+      };
+      const settled = settle(description, around, notes);
+      if (!settled) whole = false;
+      else if (!Array.isArray(settled)) members.push(settled);
+      else {
+        const fresh = settled.filter((place) => !named.includes(place)).slice(0, MAX_STOPS + 1);
+        named.push(...fresh);
+        members.push(...fresh.map((place) => () => place.id));
+      }
+    }
+    for (const id of nearestFirst(members, plan.at(-1)?.id ?? world.start, distances)) {
+      const place = finder.index.places.get(id) as Place;
+      if (!named.includes(place)) notes.choices.push(`I chose ${finder.label(place)} by distance.`);
+      if (plan.at(-1) !== place) plan.push(place);
+    }
+    if (members.length > 1)
+      notes.choices.push("You gave no order for some stops, so I take the nearest first.");
+    previous = whole ? plan.at(-1) : undefined;
+  }
+  return plan;
+}

@@ -1,0 +1,139 @@
+import { choiceText, NOT_A_TRIP, optionsOf, planText, reasonsText, tripText } from "./answers.ts";
+import type { Assessment, Question } from "./assessment.ts";
+import { type DecisionSettings, decide, type RiskScores, weigh } from "./decision-layer.ts";
+import type { Evidence } from "./evidence.ts";
+import type { World } from "./ground.ts";
+import { type Outcome, outcomesOf, riskScoresOf, rounded } from "./outcomes.ts";
+import { entriesOf, readingsOf } from "./readings.ts";
+import { readReply } from "./replies.ts";
+import { unaccountedName } from "./unaccounted.ts";
+
+export type Judgement = Omit<Assessment, "evidence" | "ms">;
+
+export interface Case {
+  evidence: Evidence;
+  world: World;
+  settings: DecisionSettings;
+  question: Question | undefined;
+}
+
+const NO_RISK: RiskScores = { ambiguity: 0, hallucination: 0, conflict: 0 };
+/** Stopping by mistake costs little, so it needs less than the other acts. */
+const HALT_PROBABILITY = 0.3;
+
+/** A rejection made before the map was looked at. */
+export function refusal(answer: string, settings: DecisionSettings, halt = false): Judgement {
+  return {
+    decision: "reject",
+    plan: [],
+    answer,
+    risk: weigh(NO_RISK, settings),
+    confidence: 1,
+    choices: [],
+    unchecked: [],
+    constraints: { slow: false, avoid: [] },
+    halt,
+  };
+}
+
+/** From what the model said to a decision. */
+export function judge(theCase: Case): Judgement {
+  const { evidence, world, settings, question } = theCase;
+  const { tags, guesses } = evidence;
+  if (!tags) return refusal("That is too long for me to read. Give a shorter instruction.", settings);
+  const { halt = 0, go = 0 } = tags.acts;
+  if (halt >= HALT_PROBABILITY) return { ...refusal(NOT_A_TRIP.halt, settings, true), confidence: halt };
+
+  const readings = readingsOf(tags);
+  const reply = question && readReply(question, tags, readings, world.finder);
+  if (question && reply?.kind === "unclear") return askAgain(question, settings);
+  if (question && reply?.kind === "settled") {
+    const outcomes = outcomesOf([{ value: reply.reading, probability: 1 }], [], world);
+    const judgement = judgeTrip(outcomes, reply.confidence, undefined, theCase);
+    return judgement.decision === "reject" && question.options.length > 1
+      ? askAgain(question, settings)
+      : judgement;
+  }
+
+  const outcomes = outcomesOf(readings, guesses, world);
+  const best = outcomes[0] as Outcome;
+  const act = entriesOf(tags.acts)[0]?.value ?? "other";
+  if (act === "go")
+    return judgeTrip(outcomes, go, unaccountedName(best.reading, tags, world.finder.index), theCase);
+
+  const named = best.reading.stops.length > 0;
+  const reasons = named ? reasonsText(best.grounding.findings, guesses, world.finder) : [];
+  return {
+    ...refusal([NOT_A_TRIP[act], ...reasons].join(" "), settings),
+    risk: weigh(named ? riskScoresOf(outcomes) : NO_RISK, settings),
+    confidence: rounded(1 - go),
+  };
+}
+
+function askAgain(question: Question, settings: DecisionSettings): Judgement {
+  const answer = `That does not settle it. ${choiceText(question.options) || "Say yes or no."}`;
+  const risk = weigh({ ...NO_RISK, ambiguity: 1 }, settings);
+  return { ...refusal(answer, settings), decision: "clarify", risk, question };
+}
+
+function judgeTrip(
+  outcomes: Outcome[],
+  tripProbability: number,
+  passedOver: string | undefined,
+  theCase: Case,
+): Judgement {
+  const { evidence, world, settings } = theCase;
+  const { reading, grounding, probability } = outcomes[0] as Outcome;
+  const confidence = rounded(tripProbability * probability);
+  const risk = weigh(riskScoresOf(outcomes), settings);
+  const reasons = reasonsText(grounding.findings, evidence.guesses, world.finder);
+  const held = { ...refusal(reasons.join(" "), settings), risk, confidence };
+  const decision = decide(risk, settings);
+
+  if (decision === "reject" || grounding.findings.some((finding) => finding.risk === "unsupported")) {
+    return { ...held, answer: held.answer || "That is too risky a guess. Please say it another way." };
+  }
+  // Whatever the thresholds are, a reading with a finding has no plan to drive.
+  if (reasons.length > 0) {
+    const other = outcomes.find((outcome) => outcome.grounding.findings.length === 0);
+    if (!other)
+      return { ...held, decision: "clarify", answer: `I am not sure that I understood. ${held.answer}` };
+    return confirm({ ...held, answer: reasons.join(" ") }, other, world);
+  }
+  const [open] = grounding.findings;
+  if (open?.risk === "ambiguity") {
+    const options = optionsOf(open.candidates ?? [], world.finder);
+    const answer = `${open.text} ${choiceText(options)}`.trim();
+    if (options.length === 0 || open.stop === undefined) return { ...held, decision: "clarify", answer };
+    const pending = { reading, confidence: passedOver ? 0 : confidence, stop: open.stop };
+    return { ...held, decision: "clarify", answer, question: { options, pending } };
+  }
+  if (decision === "clarify" || passedOver || confidence < settings.min_confidence) {
+    const answer = passedOver
+      ? `I do not know what you want with "${passedOver}".`
+      : "I am not sure that I understood.";
+    return confirm({ ...held, answer }, outcomes[0] as Outcome, world);
+  }
+  return {
+    ...held,
+    decision,
+    plan: grounding.plan,
+    answer: tripText(grounding, world.finder),
+    choices: [...new Set(grounding.choices)],
+    unchecked: [...new Set(grounding.unchecked)],
+    constraints: { slow: reading.slow, avoid: grounding.avoid },
+  };
+}
+
+function confirm(held: Judgement, { reading, grounding }: Outcome, { finder }: World): Judgement {
+  const how = [
+    ...(reading.slow ? [", slowly"] : []),
+    ...grounding.avoid.map((id) => `, keeping away from ${planText([id], finder)}`),
+  ];
+  return {
+    ...held,
+    decision: "clarify",
+    answer: `${held.answer} Shall I go to ${planText(grounding.plan, finder)}${how.join("")}?`,
+    question: { options: [], pending: { reading, confidence: held.confidence } },
+  };
+}

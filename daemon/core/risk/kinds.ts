@@ -1,0 +1,76 @@
+import type { Place } from "../world/places.ts";
+import type { Concept } from "./lexicon.ts";
+import { type MapIndex, ROOM_WORDS } from "./map-index.ts";
+import { editDistance, keyOf } from "./names.ts";
+
+export function conceptsOf(terms: readonly string[], { lexicon }: MapIndex): Concept[] {
+  const key = keyOf(terms);
+  return [...(lexicon.things.get(key) ?? []), ...(lexicon.rooms.get(key) ?? [])];
+}
+
+/** The places of the kind that the terms name, by the closest reading that finds any. */
+export function placesOfKind(terms: readonly string[], index: MapIndex): Place[] {
+  const key = keyOf(terms);
+  const concepts = conceptsOf(terms, index);
+  const named = index.byName.get(key) ?? [];
+  const synonyms = concepts.flatMap((concept) => index.bySynonym.get(concept) ?? []);
+  const readings = [
+    named,
+    index.byId.get(key) ?? [],
+    key === "room" ? index.rooms : [],
+    synonyms,
+    [
+      ...concepts.flatMap((concept) => index.byWiderConcept.get(concept) ?? []),
+      ...(index.byHead.get(key) ?? []),
+    ],
+    index.byNickname.get(key) ?? [],
+  ];
+  const found = readings.find((places) => places.length > 0) ?? [];
+  // A word that fits an object and the room that holds it means the object.
+  const objects = [...found, ...(named.some((place) => !place.isRoom) ? [] : synonyms)].filter(
+    (place) => !place.isRoom,
+  );
+  const meant = found.flatMap((place) => {
+    const held = place.isRoom ? objects.filter((object) => object.roomId === place.id) : [];
+    return held.length > 0 ? held : [place];
+  });
+  return [...new Set(meant)];
+}
+
+/** The rooms that the terms name, even where an object has the same name. */
+export function roomsOfKind(terms: readonly string[], index: MapIndex): Place[] {
+  const key = keyOf(terms);
+  const concepts = index.lexicon.rooms.get(key) ?? [];
+  const readings = [
+    index.byName.get(key),
+    index.byId.get(key),
+    concepts.flatMap((concept) => index.bySynonym.get(concept) ?? []),
+    index.byNickname.get(key),
+    concepts.flatMap((concept) => index.byWiderConcept.get(concept) ?? []),
+    ROOM_WORDS.has(key) ? index.rooms : index.byHead.get(key),
+  ];
+  return (
+    readings.map((places = []) => places.filter((place) => place.isRoom)).find((rooms) => rooms.length > 0) ??
+    []
+  );
+}
+
+/** The one known term that a misspelt one is nearest to. The map's own terms come first. */
+export function respell(term: string, index: MapIndex): string {
+  const known = index.terms.has(term) || index.lexicon.terms.has(term) || index.byName.has(term);
+  if (known || term.length < 3 || /\d/.test(term) || conceptsOf([term], index).length > 0) return term;
+  const allowedEdits = term.length >= 7 ? 2 : 1;
+  for (let edits = 1; edits <= allowedEdits; edits++) {
+    for (const spellings of [index.terms, index.byName.keys(), index.lexicon.terms]) {
+      const near = [...spellings].filter(
+        (other) =>
+          other.length >= 3 &&
+          Math.abs(other.length - term.length) <= edits &&
+          (other[0] === term[0] || (other[0] === term[1] && term.length >= 4)) &&
+          editDistance(term, other) <= edits,
+      );
+      if (near.length > 0) return near.length === 1 ? (near[0] as string) : term;
+    }
+  }
+  return term;
+}

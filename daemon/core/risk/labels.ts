@@ -1,0 +1,49 @@
+import { distanceM } from "../world/geometry.ts";
+import type { Place, Places } from "../world/places.ts";
+
+export function listed(items: string[], conjunction: "and" | "or"): string {
+  return items.length < 2
+    ? items.join("")
+    : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
+}
+
+export function kindLabel(place: Place): string {
+  return place.type.replaceAll("_", " ");
+}
+
+function withArticle(place: Place): string {
+  return /\d$|\s\p{Lu}$|['’]s\b/u.test(place.type) ? kindLabel(place) : `the ${kindLabel(place)}`;
+}
+
+/** "the wardrobe in Bedroom 1" */
+export function placeLabel(place: Place, places: Places): string {
+  const room = place.isRoom ? undefined : places.get(place.roomId ?? "");
+  return room ? `${withArticle(place)} in ${withArticle(room)}` : withArticle(place);
+}
+
+/** A label for each candidate, with just enough added to tell it from the others. */
+export function distinctLabels(candidates: Place[], places: Places): string[] {
+  const plain = candidates.map((place) => placeLabel(place, places));
+  return candidates.map((place, at) => {
+    const twins = candidates.filter((other, otherAt) => other !== place && plain[otherAt] === plain[at]);
+    return twins.length === 0 ? `${plain[at]}` : `${plain[at]} (${difference(place, twins, places)})`;
+  });
+}
+
+function difference(place: Place, twins: Place[], places: Places): string {
+  const own = place.properties.find(({ name, value }) =>
+    twins.every((twin) => !twin.properties.some((other) => other.name === name && other.value === value)),
+  );
+  if (own) return `${own.name}: ${own.value}`;
+  const gapM = (from: Place, to: Place): number =>
+    from.position && to.position ? distanceM(from.position, to.position) : Infinity;
+  // Only a landmark that would settle it if said back: at most half as far as from any twin.
+  const landmark = [...places.values()].find(
+    (other) =>
+      !other.isRoom &&
+      other.roomId === place.roomId &&
+      other.type !== place.type &&
+      twins.every((twin) => 2 * gapM(place, other) <= gapM(twin, other)),
+  );
+  return place.aliases[0] ?? (landmark ? `by ${withArticle(landmark)}` : place.id);
+}

@@ -1,0 +1,165 @@
+import type { Act, Link, Role, Tags } from "./evidence.ts";
+
+export type Pointer = "all" | "nearest" | "farthest" | "other" | "it" | "here" | "inthere" | "nearit";
+
+export interface Landmark {
+  name: string;
+  in: string[];
+}
+
+export interface Stop {
+  name?: string;
+  in: string[];
+  near: Landmark[];
+  prop: string[];
+  not: string[];
+  pointers: Pointer[];
+  /** Its place in the visiting order. Stops with the same rank are an unordered group. */
+  rank: number;
+  /** The person's word, where the name is the model's guess at what it means. */
+  guessedFor?: string;
+  /** Set by a reply to a question. */
+  chosenIds?: string[];
+}
+
+/** One way to understand a sentence. Its names are the person's own words, copied. */
+export interface Reading {
+  act: Act;
+  /** In the order of the words. */
+  stops: Stop[];
+  never: string[];
+  avoid: string[];
+  slow: boolean;
+  way: boolean;
+  /** Words that play no part, though the model did not take them for a passing mention either. */
+  unclaimed: number[];
+}
+
+export interface Weighted<Value> {
+  value: Value;
+  probability: number;
+}
+
+interface Tag {
+  role: Role;
+  link?: Link;
+}
+
+const BEAM_WIDTH = 32;
+const NEGLIGIBLE = 0.002;
+
+/** The likeliest readings. Whatever their probabilities leave to 1 is doubt. */
+export function readingsOf(tags: Tags): Weighted<Reading>[] {
+  const slow: Weighted<boolean>[] = [
+    { value: true, probability: tags.slow },
+    { value: false, probability: 1 - tags.slow },
+  ];
+  let beam = likeliest(slow).map(({ value, probability }) => ({
+    value: { slow: value, tags: [] as Tag[] },
+    probability,
+  }));
+  for (const word of tags.words) {
+    const options = tagOptions(word);
+    beam = likeliest(
+      beam.flatMap((path) => {
+        // The first stop has nothing to be linked to, so its link costs no probability.
+        const first = path.value.tags.every((tag) => tag.link === undefined);
+        return (first ? withoutLinks(options) : options).map((option) => ({
+          value: { ...path.value, tags: [...path.value.tags, option.value] },
+          probability: path.probability * option.probability,
+        }));
+      }),
+    );
+  }
+  return beam.map(({ value, probability }) => ({
+    value: assemble(tags, value.tags, value.slow),
+    probability,
+  }));
+}
+
+export function entriesOf<Key extends string>(shares: Partial<Record<Key, number>>): Weighted<Key>[] {
+  return likeliest(
+    Object.entries(shares).map(([value, probability]) => ({ value, probability }) as Weighted<Key>),
+  );
+}
+
+function likeliest<Value>(options: Weighted<Value>[]): Weighted<Value>[] {
+  return options
+    .toSorted((a, b) => b.probability - a.probability)
+    .filter((option, place) => place === 0 || option.probability >= NEGLIGIBLE)
+    .slice(0, BEAM_WIDTH);
+}
+
+function tagOptions({ roles, links }: Tags["words"][number]): Weighted<Tag>[] {
+  const { none = 0, aside = 0, ...active } = roles;
+  return entriesOf<Role>({ ...active, none: none + aside }).flatMap(({ value: role, probability }) =>
+    role === "none" || role === "never" || role === "avoid"
+      ? [{ value: { role } as Tag, probability }]
+      : entriesOf(links).map((link) => ({
+          value: { role, link: link.value },
+          probability: probability * link.probability,
+        })),
+  );
+}
+
+function withoutLinks(options: Weighted<Tag>[]): Weighted<Tag>[] {
+  const merged = new Map<Role, Weighted<Tag>>();
+  for (const { value, probability } of options) {
+    merged.set(value.role, {
+      value: value.link ? { role: value.role, link: "end" } : value,
+      probability: probability + (merged.get(value.role)?.probability ?? 0),
+    });
+  }
+  return [...merged.values()];
+}
+
+function assemble({ words, acts, way }: Tags, tags: Tag[], slow: boolean): Reading {
+  const act = entriesOf(acts)[0]?.value ?? "other";
+  const reading: Reading = { act, stops: [], never: [], avoid: [], slow, way: way > 0.5, unclaimed: [] };
+  for (let start = 0, end = 1; start < tags.length; start = end++) {
+    const { role, link } = tags[start] as Tag;
+    if (role === "none") {
+      if ((words[start]?.roles.none ?? 0) > 0.5) reading.unclaimed.push(start);
+      continue;
+    }
+    while (tags[end]?.role === role && (tags[end]?.link ?? "same") === "same") end++;
+    const text = words
+      .slice(start, end)
+      .map(({ word }) => word)
+      .join(" ");
+    if (role === "never" || role === "avoid") {
+      reading[role].push(text);
+      continue;
+    }
+    const current = reading.stops.at(-1);
+    // A stop has one name, so a second one starts a stop even where the model linked it as the same.
+    const goesOn = current && link === "same" && !(role === "name" && current.name !== undefined);
+    describe(goesOn ? current : addStop(reading.stops, link ?? "and"), role, text);
+  }
+  return reading;
+}
+
+function addStop(stops: Stop[], link: Link): Stop {
+  const previous = stops.at(-1)?.rank ?? 0;
+  const last = Math.max(-1, ...stops.map((stop) => stop.rank));
+  const rank = {
+    same: previous,
+    and: previous,
+    end: last + 1,
+    before: previous,
+    after: previous + 1,
+    front: 0,
+  }[link];
+  if (link !== "same" && link !== "and") for (const stop of stops) if (stop.rank >= rank) stop.rank++;
+  const stop: Stop = { in: [], near: [], prop: [], not: [], pointers: [], rank };
+  stops.push(stop);
+  return stop;
+}
+
+function describe(stop: Stop, role: Exclude<Role, "none" | "never" | "avoid">, text: string): void {
+  if (role === "name") stop.name = text;
+  else if (role === "near") stop.near.push({ name: text, in: [] });
+  else if (role === "in") (stop.near.at(-1) ?? stop).in.push(text);
+  else if (role === "prop" || role === "not") stop[role].push(text);
+  else if (role !== "aside") stop.pointers.push(role);
+}

@@ -1,0 +1,85 @@
+import type { Question } from "./assessment.ts";
+import type { Finder } from "./candidates.ts";
+import type { Tags } from "./evidence.ts";
+import { emptyNotes } from "./findings.ts";
+import { ordinalOf, termsOf } from "./names.ts";
+import { entriesOf, type Reading, type Stop, type Weighted } from "./readings.ts";
+
+export type Reply =
+  | { kind: "settled"; reading: Reading; confidence: number }
+  | { kind: "unclear" }
+  /** A refusal, or a new instruction: either way the question lapses. */
+  | { kind: "moved on" };
+
+const PADDING = new Set(
+  "the,that,in,of,option,choice,please,pls,thanks,ok,okay,oh,um,sorry,i,mean,meant".split(","),
+);
+const SURE_ENOUGH = 0.6;
+
+/** What a text does to the open question. The same model reads replies and instructions. */
+export function readReply(
+  question: Question,
+  tags: Tags,
+  readings: Weighted<Reading>[],
+  finder: Finder,
+): Reply {
+  const { options, pending } = question;
+  const [act, said] = [entriesOf(tags.acts)[0], readings[0]];
+  if (!pending || !act || !said) return { kind: "moved on" };
+  const settled = (change: Partial<Stop>): Reply => ({
+    kind: "settled",
+    confidence: pending.confidence,
+    reading: {
+      ...pending.reading,
+      stops: pending.reading.stops.map((stop, at) =>
+        at === pending.stop
+          ? { ...stop, in: [], near: [], prop: [], not: [], pointers: [], ...change }
+          : stop,
+      ),
+    },
+  });
+  const ids = options.map(({ id }) => id);
+
+  const number = optionNumber(tags, options.length);
+  if (number !== undefined)
+    return ids[number - 1] ? settled({ chosenIds: ids.slice(number - 1, number) }) : { kind: "unclear" };
+  if (act.value === "yes") {
+    if (options.length > 1 || act.probability < SURE_ENOUGH) return { kind: "unclear" };
+    return options.length === 1
+      ? settled({ chosenIds: ids })
+      : { kind: "settled", reading: pending.reading, confidence: 1 };
+  }
+
+  const [stop, ...moreStops] = said.value.stops;
+  const constrained = said.value.slow || said.value.avoid.length > 0;
+  if (act.value !== "go" || !stop || moreStops.length > 0 || constrained || options.length === 0)
+    return { kind: "moved on" };
+  const { name, rank: _, ...description } = stop;
+  if (name === undefined) {
+    const narrows = options.length > 1 && said.probability >= SURE_ENOUGH;
+    const not = [...stop.not, ...said.value.never];
+    return narrows ? settled({ ...description, not, chosenIds: ids }) : { kind: "unclear" };
+  }
+
+  // "Kitchen" answers the question; "go to the kitchen" is a new instruction.
+  const words = said.value.unclaimed.map((at) => tags.words[at]?.word ?? "");
+  const bare =
+    words.filter((word) => /\p{L}/u.test(word) && !PADDING.has(word)).length <= stop.near.length * 2;
+  const places = ids.flatMap((id) => finder.index.places.get(id) ?? []);
+  const named = finder.find(name, emptyNotes());
+  const fitting = places.filter((place) => named.some(({ id }) => id === place.id || id === place.roomId));
+  const having = finder.narrow(places, finder.terms(name), emptyNotes());
+  const chosen = fitting.length > 0 ? fitting : having.length < places.length ? having : [];
+  if (!bare || chosen.length === 0) return { kind: "moved on" };
+  return settled({ ...description, chosenIds: chosen.map(({ id }) => id) });
+}
+
+/** "2", "the second", "the last one": the options are numbered, so these pick from the list. */
+function optionNumber({ words }: Tags, count: number): number | undefined {
+  const said = words.map(({ word }) => word).filter((word) => !PADDING.has(word));
+  const [term, ...rest] = termsOf(said.join(" "));
+  const counted = rest.length === 0 || (rest.length === 1 && said.includes("one"));
+  if (term === undefined || !counted || count === 0 || (said.join(" ") === "one" && words.length > 1))
+    return undefined;
+  return term === "last" ? count : /^\d+$/.test(term) ? Number(term) : ordinalOf(term);
+}

@@ -1,0 +1,40 @@
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+
+const pinSchema = z.object({ bytes: z.int().positive(), sha256: z.string().length(64) });
+
+const manifestSchema = z.object({
+  repository: z.string(),
+  sources: z.object({
+    "config.json": pinSchema,
+    "tokenizer.json": pinSchema,
+    "tokenizer_config.json": pinSchema,
+    "model.safetensors": pinSchema,
+  }),
+  built: z.object({ reader: pinSchema, base: pinSchema }),
+});
+
+export type Pin = z.infer<typeof pinSchema>;
+export type Manifest = z.infer<typeof manifestSchema>;
+export type SourceName = keyof Manifest["sources"];
+/** The tuned reader, or the untuned base that the paper's methods run on. */
+export type ModelKind = keyof Manifest["built"];
+
+/** A path under the package's `models` folder, whether this runs from source or from `dist`. */
+export function modelsPath(...parts: string[]): string {
+  const beside = fileURLToPath(new URL(".", import.meta.url));
+  return join(existsSync(join(beside, "lexicon")) ? beside : join(beside, "../../models"), ...parts);
+}
+
+export function readManifest(): Manifest {
+  return manifestSchema.parse(JSON.parse(readFileSync(modelsPath("manifest.json"), "utf8")));
+}
+
+/** The name carries the hash, so that two releases can keep their models side by side. */
+export function defaultModelFile(kind: ModelKind = "reader"): string {
+  const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+  return join(cache, "surefoot", `${kind}-${readManifest().built[kind].sha256.slice(0, 12)}.gguf`);
+}
