@@ -9,7 +9,7 @@ export const robotConfigSchema = z
     ticks_per_rev: z.number().min(8).max(1_000_000),
     max_speed_mps: z.number().positive().max(1.5),
     /** The slowest wheel speed that is sure to move the robot: the edge of the dead band. */
-    min_speed_mps: z.number().positive().max(0.2).default(0.03),
+    min_speed_mps: z.number().positive().max(0.2).default(0.05),
     max_turn_radps: z.number().min(0.1).max(4).default(1.5),
     acceleration_mps2: z.number().min(0.1).max(3).default(0.5),
     /** How hard the robot really slows once the board has a zero. */

@@ -13,3 +13,7 @@ export type Stop = z.infer<typeof stopSchema>;
 export function operatorStop(detail: string): Stop {
   return { cause: "operator", detail, remedy: "Run `surefoot arm` when the robot may move again." };
 }
+
+export function shutdownStop(detail: string): Stop {
+  return { cause: "shutdown", detail, remedy: "Once the daemon is up, run `surefoot arm`." };
+}

@@ -1,0 +1,44 @@
+/** Metres a second at each tyre; forwards is positive. */
+export interface WheelSpeeds {
+  readonly leftMps: number;
+  readonly rightMps: number;
+}
+
+export const ZERO: WheelSpeeds = { leftMps: 0, rightMps: 0 };
+
+export function isZero(wheels: WheelSpeeds): boolean {
+  return wheels.leftMps === 0 && wheels.rightMps === 0;
+}
+
+/** NaN if either speed is, so a test of the form `fastest <= limit` fails closed. */
+export function fastestWheelMps(wheels: WheelSpeeds): number {
+  return Math.max(Math.abs(wheels.leftMps), Math.abs(wheels.rightMps));
+}
+
+/** The fixed facts about a kind of board that the speed limits depend on. */
+export interface BoardTraits {
+  /** How long the board keeps its last command when no other comes. */
+  commandTimeoutS: number;
+  /** The longest that a healthy board takes over a command and a reading. */
+  replyDelayS: number;
+  /** The smallest speed other than zero that it can be asked for. */
+  speedStepMps: number;
+  /** The largest speed that its protocol can carry. */
+  largestSpeedMps: number;
+}
+
+export interface EncoderCounts {
+  left: number;
+  right: number;
+  /** When they were asked for, not when they were read: a reply that waited is old. */
+  atS: number;
+}
+
+export interface BoardReport {
+  /** Changes each time the port is opened again. Counts do not carry over. */
+  connection: number;
+  /** Why the board cannot be used now; null when it can. */
+  problem: string | null;
+  /** The newest good reading of this connection. */
+  counts: EncoderCounts | null;
+}

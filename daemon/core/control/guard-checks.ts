@@ -1,0 +1,303 @@
+import { fastestWheelMps } from "./board.ts";
+import { sourceProblem } from "./freshness.ts";
+import type { GuardFacts, TripFacts } from "./guard-facts.ts";
+import { type MotionLimits, stoppingDistanceM } from "./limits.ts";
+import { ROUTE_TOLERANCE_M } from "./permit.ts";
+import { distanceToRouteM, distanceToZoneM, pointAlong } from "./plane.ts";
+import type { WheelEvidence, WheelProgress } from "./wheel-watch.ts";
+
+// With a tick on top, each of these three is inside the half second allowed for a silent part.
+const LONGEST_TICK_GAP_S = 0.3;
+const LEASE_S = 0.4;
+const BOARD_SILENCE_S = 0.4;
+/** A parked robot is already at zero, so a busy machine need not disarm it as readily. */
+const PARKED_BOARD_SILENCE_S = 1;
+const WHEEL_STALL_S = 0.6;
+const WHEEL_BACKWARDS_M = 0.03;
+const FIX_SHIFT_M = 0.3;
+const FIX_TURN_RAD = 0.7;
+/** Routes with less clearance than this are still followed to within it. */
+const LEAST_STRAY_M = 0.05;
+const ROUNDING_MPS = 1e-9;
+
+export type GuardCheckName =
+  | "tick"
+  | "lease"
+  | "board"
+  | "position-input"
+  | "obstacles-input"
+  | "emergency-stop-input"
+  | "bumper-input"
+  | "emergency-stop"
+  | "bumper"
+  | "encoder-leap"
+  | "wheel"
+  | "standstill"
+  | "overspeed"
+  | "position-jump"
+  | "drift"
+  | "permit-expiry"
+  | "route"
+  | "keep-out"
+  | "command"
+  | "obstacle";
+
+export interface GuardCheck {
+  name: GuardCheckName;
+  /** The earlier checks that vouch for this one's data. If one fails, this one is unknown. */
+  sources: readonly GuardCheckName[];
+  /** A stop latches; a hold ends by itself. */
+  effect: "stop" | "hold";
+  /** What a failure says about the pose. */
+  pose?: "lost" | "disputed";
+  /** What is wrong, or null. Each comparison is written so that NaN fails it. */
+  problem(facts: GuardFacts): string | null;
+  remedy: string;
+}
+
+const ARM = "then run `surefoot arm`.";
+const ARM_AT = "then run `surefoot arm --at X,Y,HEADING`.";
+const POSE_SOURCES: readonly GuardCheckName[] = ["board", "position-input"];
+
+/** In order of precedence: the first failure is the cause of the stop. */
+export const GUARD_CHECKS: readonly GuardCheck[] = [
+  {
+    name: "tick",
+    sources: [],
+    effect: "stop",
+    problem: inTrip(({ tickGapS }) =>
+      tickGapS <= LONGEST_TICK_GAP_S ? null : `The control loop stalled for ${seconds(tickGapS)}.`,
+    ),
+    remedy: `Find what is overloading the computer, ${ARM}`,
+  },
+  {
+    name: "lease",
+    sources: [],
+    effect: "stop",
+    problem: inTrip(({ leaseAgeS }) =>
+      leaseAgeS <= LEASE_S ? null : `The supervisor was silent for ${seconds(leaseAgeS)}.`,
+    ),
+    remedy: `Check the computer's load and its disk, ${ARM}`,
+  },
+  {
+    name: "board",
+    sources: [],
+    effect: "stop",
+    problem: boardProblem,
+    remedy: `Check the motor board's cable and power, ${ARM}`,
+  },
+  {
+    name: "position-input",
+    sources: [],
+    effect: "stop",
+    problem: ({ inputs }) => sourceProblem("position", inputs.position),
+    remedy: `Restore the position source, ${ARM}`,
+  },
+  {
+    name: "obstacles-input",
+    sources: [],
+    effect: "stop",
+    problem: ({ inputs }) => sourceProblem("obstacles", inputs.obstacles),
+    remedy: `Restore the obstacle sensor, ${ARM}`,
+  },
+  {
+    name: "emergency-stop-input",
+    sources: [],
+    effect: "stop",
+    problem: ({ inputs }) => sourceProblem("emergency_stop", inputs.emergency_stop),
+    remedy: `Check the emergency stop's wiring, ${ARM}`,
+  },
+  {
+    name: "bumper-input",
+    sources: [],
+    effect: "stop",
+    problem: ({ inputs }) => sourceProblem("bumper", inputs.bumper),
+    remedy: `Check the bumper's wiring, ${ARM}`,
+  },
+  {
+    name: "emergency-stop",
+    sources: ["emergency-stop-input"],
+    effect: "stop",
+    problem: (facts) => (facts.emergencyStopPressed ? "The emergency stop was pressed." : null),
+    remedy: `Release the emergency stop, ${ARM}`,
+  },
+  {
+    name: "bumper",
+    sources: ["bumper-input"],
+    effect: "stop",
+    problem: (facts) => (facts.bumperPressed ? "The bumper touched something." : null),
+    remedy: `Clear what the robot touched, ${ARM}`,
+  },
+  {
+    name: "encoder-leap",
+    sources: ["board"],
+    effect: "stop",
+    pose: "lost",
+    problem: (facts) => facts.encoderLeap,
+    remedy: `Check the board's power and the encoders' wiring, ${ARM_AT}`,
+  },
+  {
+    name: "wheel",
+    sources: ["board"],
+    effect: "stop",
+    pose: "lost",
+    problem: ({ wheels }) => wheelProblem("left", wheels.left) ?? wheelProblem("right", wheels.right),
+    remedy: `Free the wheel, or check its encoder's wiring and robot.min_speed_mps, ${ARM_AT}`,
+  },
+  {
+    name: "standstill",
+    sources: ["board"],
+    effect: "stop",
+    problem: ({ wheels, limits }) =>
+      isZeroOverdue(wheels, limits) ? "The wheels have not been seen to stop after a zero." : null,
+    remedy: `Cut the motors' power and check the board, ${ARM}`,
+  },
+  {
+    name: "overspeed",
+    sources: ["board"],
+    effect: "stop",
+    problem: inTrip((_trip, { wheels }) =>
+      // A board's speed loop may overshoot by this much and still be healthy.
+      wheels.provenSpeedMps <= 1.3 * wheels.expectedSpeedMps + 0.08
+        ? null
+        : `A wheel ran at ${wheels.provenSpeedMps.toFixed(2)} m/s, well above its command.`,
+    ),
+    remedy: `Check the board's gains and robot.ticks_per_rev, ${ARM}`,
+  },
+  {
+    name: "position-jump",
+    sources: POSE_SOURCES,
+    effect: "stop",
+    pose: "disputed",
+    problem: jumpProblem,
+    remedy: `Find where the robot really is, ${ARM_AT}`,
+  },
+  {
+    name: "drift",
+    sources: POSE_SOURCES,
+    effect: "stop",
+    pose: "lost",
+    problem: inTrip(driftProblem),
+    remedy: `Find where the robot really is, ${ARM_AT}`,
+  },
+  {
+    name: "permit-expiry",
+    sources: [],
+    effect: "stop",
+    problem: inTrip(({ expiresInS }) =>
+      expiresInS > 0 ? null : "The trip took longer than its permit allows.",
+    ),
+    remedy: `Clear the robot's way, ${ARM}`,
+  },
+  {
+    name: "route",
+    sources: POSE_SOURCES,
+    effect: "stop",
+    problem: inTrip(strayProblem),
+    remedy: `Check the floor, the wheels and the calibration, ${ARM}`,
+  },
+  {
+    name: "keep-out",
+    sources: POSE_SOURCES,
+    effect: "stop",
+    problem: inTrip(keepOutProblem),
+    remedy: `Find where the robot really is, ${ARM_AT}`,
+  },
+  {
+    name: "command",
+    sources: [],
+    effect: "stop",
+    problem: inTrip(commandProblem),
+    remedy: `This is a defect in the follower. Report it with the journal, ${ARM}`,
+  },
+  {
+    name: "obstacle",
+    sources: ["board", "obstacles-input"],
+    effect: "hold",
+    problem: inTrip(({ obstacleCapMps, freeAheadM }, { limits }) =>
+      obstacleCapMps >= limits.crawlSpeedMps
+        ? null
+        : `Something is in the way, ${metres(Math.max(0, freeAheadM))} ahead.`,
+    ),
+    remedy: "Clear the way, and the robot goes on by itself.",
+  },
+];
+
+/** True when a robot that obeyed its zero would have been seen at rest by now. */
+export function isZeroOverdue(wheels: WheelEvidence, limits: MotionLimits): boolean {
+  const allowedS = limits.topSpeedMps / limits.robot.braking_mps2 + limits.reactionS + 0.6;
+  return wheels.unconfirmedZeroS !== null && !(wheels.unconfirmedZeroS <= allowedS);
+}
+
+export function boardProblem(facts: GuardFacts): string | null {
+  if (facts.boardProblem !== null) return facts.boardProblem;
+  if (facts.countsAgeS <= (facts.trip ? BOARD_SILENCE_S : PARKED_BOARD_SILENCE_S)) return null;
+  return `The motor board has been silent for ${seconds(facts.countsAgeS)}.`;
+}
+
+function inTrip(
+  problem: (trip: TripFacts, facts: GuardFacts) => string | null,
+): GuardCheck["problem"] {
+  return (facts) => (facts.trip ? problem(facts.trip, facts) : null);
+}
+
+function wheelProblem(side: string, { drivenS, gainedM }: WheelProgress): string | null {
+  if (drivenS <= WHEEL_STALL_S && gainedM >= -WHEEL_BACKWARDS_M) return null;
+  const symptom = gainedM < -WHEEL_BACKWARDS_M / 10 ? "counts backwards" : "is not counting";
+  return `The ${side} wheel is being driven, but its encoder ${symptom}.`;
+}
+
+function jumpProblem({ correction }: GuardFacts): string | null {
+  if (correction === null) return null;
+  const { shiftM, turnRad, driftM } = correction;
+  if (shiftM <= FIX_SHIFT_M + driftM && turnRad <= FIX_TURN_RAD) return null;
+  return `The position input is ${metres(shiftM)} and ${turnRad.toFixed(2)} rad from the odometry.`;
+}
+
+function driftProblem({ leg }: TripFacts, facts: GuardFacts): string | null {
+  const { travelSinceFixM, driftM, limits } = facts;
+  const withinClearance = leg.clearanceM === null || driftM <= leg.clearanceM;
+  if (withinClearance && travelSinceFixM <= limits.robot.max_travel_without_fix_m) return null;
+  return `After ${metres(travelSinceFixM)} with no position fix, the pose may be ${metres(driftM)} out.`;
+}
+
+function strayProblem({ leg }: TripFacts, { pose }: GuardFacts): string | null {
+  const roomM = Math.max(LEAST_STRAY_M, leg.clearanceM ?? ROUTE_TOLERANCE_M);
+  const strayM = distanceToRouteM(pose, leg.points);
+  if (strayM <= Math.min(roomM, ROUTE_TOLERANCE_M)) return null;
+  return `The robot is ${metres(strayM)} from its route.`;
+}
+
+function keepOutProblem({ bounds, command }: TripFacts, facts: GuardFacts): string | null {
+  const { pose, driftM, limits } = facts;
+  const forwardMps = Math.max(0, (command.leftMps + command.rightMps) / 2) || 0;
+  const brakingM = stoppingDistanceM(forwardMps, limits.reactionS, limits.robot.braking_mps2);
+  const restPoint = pointAlong(pose, pose.heading, brakingM);
+  for (const { id, outline, leaving } of bounds.keepOut) {
+    const gapM = Math.min(distanceToZoneM(pose, outline), distanceToZoneM(restPoint, outline));
+    if (!leaving && !(gapM >= limits.robot.radius_m + driftM)) {
+      return `The robot's body could enter the keep-out zone ${JSON.stringify(id)}.`;
+    }
+  }
+  return null;
+}
+
+/** Works the limit out afresh, so that it shares no mistake with the follower's speed cap. */
+function commandProblem({ bounds, command }: TripFacts, facts: GuardFacts): string | null {
+  let limitMps = Math.min(bounds.maxSpeedMps, facts.limits.topSpeedMps);
+  for (const zone of bounds.slowZones) {
+    if (distanceToZoneM(facts.pose, zone.outline) > facts.limits.robot.radius_m) continue;
+    limitMps = Math.min(limitMps, zone.maxSpeedMps);
+  }
+  const askedMps = fastestWheelMps(command);
+  if (askedMps <= limitMps + ROUNDING_MPS) return null;
+  return `The follower asked for ${askedMps.toFixed(2)} m/s, where ${limitMps.toFixed(2)} is allowed.`;
+}
+
+function seconds(valueS: number): string {
+  return `${valueS.toFixed(2)} s`;
+}
+
+function metres(valueM: number): string {
+  return `${valueM.toFixed(2)} m`;
+}

@@ -1,0 +1,42 @@
+import type { Pose } from "../world/geometry.ts";
+import type { WheelSpeeds } from "./board.ts";
+import type { SourceHealth } from "./freshness.ts";
+import type { InputSource } from "./inputs.ts";
+import type { MotionLimits } from "./limits.ts";
+import type { Correction } from "./odometry.ts";
+import type { Leg } from "./permit.ts";
+import type { Bounds } from "./speed-cap.ts";
+import type { WheelEvidence } from "./wheel-watch.ts";
+
+export interface TripFacts {
+  /** The command that will go to the board if the guard allows it. */
+  command: WheelSpeeds;
+  leg: Leg;
+  bounds: Bounds;
+  expiresInS: number;
+  tickGapS: number;
+  leaseAgeS: number;
+  freeAheadM: number;
+  obstacleCapMps: number;
+}
+
+/** Plain data: all that the guard may look at in one tick. */
+export interface GuardFacts {
+  limits: MotionLimits;
+  boardProblem: string | null;
+  /** Infinite before the first reading. */
+  countsAgeS: number;
+  encoderLeap: string | null;
+  wheels: WheelEvidence;
+  /** Undefined for a source that the config does not list. */
+  inputs: Record<InputSource, SourceHealth | undefined>;
+  emergencyStopPressed: boolean;
+  bumperPressed: boolean;
+  pose: Pose;
+  travelSinceFixM: number;
+  driftM: number;
+  /** What this tick's position fixes did to the pose, and the drift that could excuse it. */
+  correction: (Correction & { driftM: number }) | null;
+  /** Null while the robot is armed and idle. */
+  trip: TripFacts | null;
+}

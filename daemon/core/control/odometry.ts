@@ -1,0 +1,53 @@
+import { distanceM, type Pose } from "../world/geometry.ts";
+import type { WheelTravel } from "./encoders.ts";
+import { movedLike, rolled, wrapRad } from "./plane.ts";
+
+const ORIGIN: Pose = { x: 0, y: 0, heading: 0 };
+
+/** Enough readings to cover the oldest input that is still fresh. */
+const HISTORY_LENGTH = 32;
+
+/** How far a fix moved the estimate. */
+export interface Correction {
+  shiftM: number;
+  turnRad: number;
+}
+
+/** Dead reckoning from the wheels, tied to the map by the last known position. */
+export class Odometry {
+  /** In the map's frame. */
+  pose: Pose = ORIGIN;
+  /** By the wheels alone. It never jumps, so it can relate a late reading to the present. */
+  wheelPose: Pose = ORIGIN;
+  travelSinceFixM = 0;
+
+  private readonly trackWidthM: number;
+  private readonly history: { atS: number; wheelPose: Pose }[] = [];
+
+  constructor(trackWidthM: number) {
+    this.trackWidthM = trackWidthM;
+  }
+
+  roll({ leftM, rightM }: WheelTravel, atS: number): void {
+    this.pose = rolled(this.pose, leftM, rightM, this.trackWidthM);
+    this.wheelPose = rolled(this.wheelPose, leftM, rightM, this.trackWidthM);
+    this.travelSinceFixM += Math.abs(leftM + rightM) / 2;
+    this.history.push({ atS, wheelPose: this.wheelPose });
+    if (this.history.length > HISTORY_LENGTH) this.history.shift();
+  }
+
+  wheelPoseAt(atS: number): Pose {
+    return this.history.find((entry) => entry.atS >= atS)?.wheelPose ?? this.wheelPose;
+  }
+
+  /** Takes `pose` as where the robot was at `atS`, and adds what the wheels have done since. */
+  fix(pose: Pose, atS: number): Correction {
+    const before = this.pose;
+    this.pose = movedLike(pose, this.wheelPoseAt(atS), this.wheelPose);
+    this.travelSinceFixM = 0;
+    return {
+      shiftM: distanceM(before, this.pose),
+      turnRad: Math.abs(wrapRad(this.pose.heading - before.heading)),
+    };
+  }
+}

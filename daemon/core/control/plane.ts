@@ -1,0 +1,80 @@
+import type { Point, Pose } from "../world/geometry.ts";
+
+/** The same direction, from -π to π. */
+export function wrapRad(angleRad: number): number {
+  return angleRad - 2 * Math.PI * Math.round(angleRad / (2 * Math.PI));
+}
+
+export function bearingRad(from: Point, to: Point): number {
+  return Math.atan2(to.y - from.y, to.x - from.x);
+}
+
+export function pointAlong(from: Point, directionRad: number, lengthM: number): Point {
+  return {
+    x: from.x + lengthM * Math.cos(directionRad),
+    y: from.y + lengthM * Math.sin(directionRad),
+  };
+}
+
+/** Where `point` lies for a robot at `pose`: x ahead, y to the left. */
+export function seenFrom(pose: Pose, point: Point): Point {
+  const cos = Math.cos(pose.heading);
+  const sin = Math.sin(pose.heading);
+  const dx = point.x - pose.x;
+  const dy = point.y - pose.y;
+  return { x: dx * cos + dy * sin, y: dy * cos - dx * sin };
+}
+
+/** Where `start` ends up after the same movement that took `from` to `to`. */
+export function movedLike(start: Pose, from: Pose, to: Pose): Pose {
+  const step = seenFrom(from, to);
+  const cos = Math.cos(start.heading);
+  const sin = Math.sin(start.heading);
+  return {
+    x: start.x + step.x * cos - step.y * sin,
+    y: start.y + step.x * sin + step.y * cos,
+    heading: wrapRad(start.heading + to.heading - from.heading),
+  };
+}
+
+/** A differential drive's pose after each wheel has rolled so far, along one arc. */
+export function rolled(pose: Pose, leftM: number, rightM: number, trackWidthM: number): Pose {
+  const halfTurnRad = (rightM - leftM) / trackWidthM / 2;
+  const chordRatio = halfTurnRad === 0 ? 1 : Math.sin(halfTurnRad) / halfTurnRad;
+  const { x, y } = pointAlong(pose, pose.heading + halfTurnRad, ((leftM + rightM) / 2) * chordRatio);
+  return { x, y, heading: wrapRad(pose.heading + 2 * halfTurnRad) };
+}
+
+function distanceToSegmentM(point: Point, from: Point, to: Point): number {
+  const dx = to.x - from.x;
+  const dy = to.y - from.y;
+  const projected = ((point.x - from.x) * dx + (point.y - from.y) * dy) / (dx * dx + dy * dy || 1);
+  const share = Math.min(1, Math.max(0, projected));
+  return Math.sqrt((from.x + share * dx - point.x) ** 2 + (from.y + share * dy - point.y) ** 2);
+}
+
+export function distanceToRouteM(point: Point, route: readonly Point[]): number {
+  let leastM = Number.POSITIVE_INFINITY;
+  let previous: Point | undefined;
+  for (const next of route) {
+    leastM = Math.min(leastM, distanceToSegmentM(point, previous ?? next, next));
+    previous = next;
+  }
+  return leastM;
+}
+
+/** Zero for a point inside the outline. */
+export function distanceToZoneM(point: Point, outline: readonly Point[]): number {
+  let leastM = Number.POSITIVE_INFINITY;
+  let inside = false;
+  let from = outline.at(-1) ?? point;
+  for (const to of outline) {
+    leastM = Math.min(leastM, distanceToSegmentM(point, from, to));
+    if (from.y > point.y !== to.y > point.y) {
+      const crossingX = from.x + ((point.y - from.y) / (to.y - from.y)) * (to.x - from.x);
+      if (point.x < crossingX) inside = !inside;
+    }
+    from = to;
+  }
+  return inside ? 0 : leastM;
+}

@@ -1,0 +1,189 @@
+import type { Point, Pose } from "../world/geometry.ts";
+import type { BoardReport, EncoderCounts, WheelSpeeds } from "./board.ts";
+import { travelBetween } from "./encoders.ts";
+import { Freshness, type SourceHealth } from "./freshness.ts";
+import type { GuardFacts, TripFacts } from "./guard-facts.ts";
+import type { Input, InputSource, InputsConfig, ObstacleRange } from "./inputs.ts";
+import type { MotionLimits } from "./limits.ts";
+import { Odometry } from "./odometry.ts";
+import { pointAlong, seenFrom } from "./plane.ts";
+import { WheelWatch } from "./wheel-watch.ts";
+
+/**
+ * A `lost` pose is restored by the next fix. A `disputed` one needs the operator, because the
+ * position source itself is the suspect.
+ */
+export type PoseTrust = "trusted" | "lost" | "disputed";
+
+type Switch = "emergency_stop" | "bumper";
+
+/** Side room that counts as in the way. */
+const SIDE_MARGIN_M = 0.03;
+
+/** All that motion knows of the robot and its surroundings, and how old that knowledge is. */
+export class Senses {
+  readonly odometry: Odometry;
+  readonly wheels: WheelWatch;
+  poseTrust: PoseTrust = "lost";
+
+  private readonly limits: MotionLimits;
+  private readonly sources = new Map<string, Freshness>();
+  private readonly held = new Set<Switch>();
+  private readonly tapped = new Set<Switch>();
+  private board: BoardReport = { connection: 0, problem: "The board is not open.", counts: null };
+  // These two, like a tap on a switch, are kept until `endTick` so that the guard sees them.
+  private encoderLeap: string | null = null;
+  private correction: GuardFacts["correction"] = null;
+  private counts: EncoderCounts | null = null;
+  /** In the wheels' frame, so that they stay put while the robot moves between readings. */
+  private obstacles: Point[] = [];
+  private lastFix: Pose | null = null;
+  private placedAtS = Number.NEGATIVE_INFINITY;
+  /** Some position sources publish only on movement, so a fix ages only while the wheels turn. */
+  private movedSinceFixS = 0;
+
+  constructor(limits: MotionLimits, inputs: InputsConfig) {
+    this.limits = limits;
+    this.odometry = new Odometry(limits.robot.track_width_m);
+    this.wheels = new WheelWatch(limits);
+    for (const [source, config] of Object.entries(inputs)) {
+      if (config) this.sources.set(source, new Freshness(config.max_age_s));
+    }
+  }
+
+  /** How wrong the pose may have become since the last fix. */
+  get driftM(): number {
+    return this.odometry.travelSinceFixM * this.limits.robot.drift_m_per_m;
+  }
+
+  /** `command` is the one that has been in force for the last `elapsedS`. */
+  readBoard(report: BoardReport, command: WheelSpeeds, elapsedS: number, nowS: number): void {
+    if (report.connection !== this.board.connection && this.counts !== null) {
+      this.counts = null;
+      this.doubtPose("lost");
+    }
+    this.board = report;
+    this.wheels.commanded(command, elapsedS, nowS);
+    if (this.wheels.turning) this.movedSinceFixS += elapsedS;
+
+    const before = this.counts;
+    const after = report.counts;
+    if (after === null || after === before) return;
+    this.counts = after;
+    if (before === null) return;
+    const travel = travelBetween(before, after, nowS, this.limits);
+    if ("leap" in travel) {
+      this.encoderLeap = travel.leap;
+      this.doubtPose("lost");
+    } else {
+      this.odometry.roll(travel, after.atS);
+      this.wheels.measured(travel, command, after.atS, nowS);
+    }
+  }
+
+  readInput(input: Input, nowS: number): void {
+    const isNews = this.sources.get(input.source)?.admit(input.measuredAtS, nowS);
+    if (input.source === "position") {
+      if (isNews) this.readFix(input.pose, input.measuredAtS, nowS);
+    } else if (input.source === "obstacles") {
+      if (isNews) this.readRanges(input.ranges, input.measuredAtS);
+    } else if (input.pressed) {
+      // A press is obeyed whatever its date, and whether or not the config lists the switch.
+      this.held.add(input.source);
+      this.tapped.add(input.source);
+    } else if (isNews !== false) {
+      this.held.delete(input.source);
+    }
+  }
+
+  /** The operator's word on where the robot stands. */
+  place(pose: Pose, nowS: number): void {
+    this.odometry.fix(pose, Number.POSITIVE_INFINITY);
+    this.poseTrust = "trusted";
+    this.placedAtS = nowS;
+    this.movedSinceFixS = 0;
+    this.correction = null;
+  }
+
+  doubtPose(doubt: "lost" | "disputed"): void {
+    if (this.poseTrust !== "disputed") this.poseTrust = doubt;
+  }
+
+  facts(trip: TripFacts | null, nowS: number): GuardFacts {
+    const position = this.health("position", nowS);
+    return {
+      limits: this.limits,
+      boardProblem: this.board.problem,
+      countsAgeS: nowS - (this.counts?.atS ?? Number.NEGATIVE_INFINITY),
+      encoderLeap: this.encoderLeap,
+      wheels: this.wheels,
+      inputs: {
+        position: position && { ...position, ageS: this.movedSinceFixS },
+        obstacles: this.health("obstacles", nowS),
+        emergency_stop: this.health("emergency_stop", nowS),
+        bumper: this.health("bumper", nowS),
+      },
+      emergencyStopPressed: this.isPressed("emergency_stop"),
+      bumperPressed: this.isPressed("bumper"),
+      pose: this.odometry.pose,
+      travelSinceFixM: this.odometry.travelSinceFixM,
+      driftM: this.driftM,
+      correction: this.correction,
+      trip,
+    };
+  }
+
+  /** How far the body could go straight ahead before it touched something. */
+  freeAheadM(): number {
+    const reachM = this.limits.robot.radius_m + SIDE_MARGIN_M;
+    let freeM = Number.POSITIVE_INFINITY;
+    for (const obstacle of this.obstacles) {
+      const { x, y } = seenFrom(this.odometry.wheelPose, obstacle);
+      if (x > 0 && Math.abs(y) < reachM) freeM = Math.min(freeM, x - Math.sqrt(reachM ** 2 - y * y));
+    }
+    return freeM;
+  }
+
+  endTick(): void {
+    this.encoderLeap = null;
+    this.correction = null;
+    if (this.tapped.size > 0) this.tapped.clear();
+  }
+
+  private isPressed(name: Switch): boolean {
+    return this.held.has(name) || this.tapped.has(name);
+  }
+
+  private health(source: InputSource, nowS: number): SourceHealth | undefined {
+    return this.sources.get(source)?.health(nowS);
+  }
+
+  private readFix(pose: Pose, measuredAtS: number, nowS: number): void {
+    const last = this.lastFix;
+    // A frozen localiser may go on stamping its last answer.
+    const isRepeat = last?.x === pose.x && last.y === pose.y && last.heading === pose.heading;
+    if (isRepeat || measuredAtS < this.placedAtS) return;
+    this.lastFix = pose;
+    this.movedSinceFixS = Math.max(0, Math.min(this.movedSinceFixS, nowS - measuredAtS));
+    const { driftM } = this;
+    const { shiftM, turnRad } = this.odometry.fix(pose, measuredAtS);
+    if (this.poseTrust === "lost") {
+      this.poseTrust = "trusted";
+      return;
+    }
+    // Several fixes in one tick add up, so that a second cannot hide the first one's jump.
+    const earlier = this.correction ?? { shiftM: 0, turnRad: 0, driftM };
+    this.correction = {
+      shiftM: earlier.shiftM + shiftM,
+      turnRad: earlier.turnRad + turnRad,
+      driftM: earlier.driftM,
+    };
+  }
+
+  private readRanges(ranges: ObstacleRange[], measuredAtS: number): void {
+    const from = this.odometry.wheelPoseAt(measuredAtS);
+    this.obstacles = ranges.map(({ bearingRad, rangeM }) =>
+      pointAlong(from, from.heading + bearingRad, rangeM),
+    );
+  }
+}

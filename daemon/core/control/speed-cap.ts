@@ -1,0 +1,39 @@
+import type { Point } from "../world/geometry.ts";
+import type { InputsConfig } from "./inputs.ts";
+import { type MotionLimits, speedToStopWithinMps } from "./limits.ts";
+import type { Permit } from "./permit.ts";
+import { distanceToZoneM } from "./plane.ts";
+
+/** The speed at which a robot may leave a keep-out zone that it started in. */
+const LEAVING_MPS = 0.1;
+
+/** What a trip may do. A reload can only tighten it. */
+export type Bounds = Pick<Permit, "maxSpeedMps" | "keepOut" | "slowZones">;
+
+/** The highest speed here that keeps to every zone's limit by the time the body reaches it. */
+export function zoneCapMps(bounds: Bounds, position: Point, limits: MotionLimits): number {
+  const { robot, reactionS, slowingMps2, topSpeedMps } = limits;
+  const reachM = robot.radius_m + 2 * reactionS * topSpeedMps;
+  let capMps = Math.min(bounds.maxSpeedMps, topSpeedMps);
+  for (const zone of bounds.slowZones) {
+    const roomM = Math.max(0, distanceToZoneM(position, zone.outline) - reachM);
+    capMps = Math.min(capMps, Math.sqrt(zone.maxSpeedMps ** 2 + 2 * slowingMps2 * roomM));
+  }
+  if (!bounds.keepOut.some((zone) => zone.leaving)) return capMps;
+  return Math.min(capMps, Math.max(LEAVING_MPS, limits.crawlSpeedMps));
+}
+
+/** The highest speed from which the robot can still hold short of what is ahead. */
+export function obstacleCapMps(
+  freeAheadM: number,
+  intendedTravelM: number,
+  sensor: InputsConfig["obstacles"],
+  limits: MotionLimits,
+): number {
+  // The sofa beyond the goal, or the wall beyond a corner, is not in the way.
+  if (!sensor || intendedTravelM === 0 || freeAheadM > intendedTravelM) {
+    return Number.POSITIVE_INFINITY;
+  }
+  const delayS = sensor.max_age_s + limits.reactionS;
+  return speedToStopWithinMps(freeAheadM - sensor.hold_distance_m, delayS, limits.slowingMps2);
+}

@@ -1,0 +1,95 @@
+import type { Pose } from "../world/geometry.ts";
+import { isZero, type WheelSpeeds, ZERO } from "./board.ts";
+import { Follower, ramp } from "./follower.ts";
+import { type MotionLimits, TICK_S } from "./limits.ts";
+import type { Leg, Permit } from "./permit.ts";
+import { distanceToZoneM } from "./plane.ts";
+import { type Bounds, zoneCapMps } from "./speed-cap.ts";
+
+/** How long the way must stay clear before a held robot goes on. */
+const CLEAR_S = 2;
+/** How far clear of a zone the body must be to have left it, beyond the guard's own margins. */
+const LEFT_ZONE_M = 0.05;
+
+/** One permit being carried out: its current leg, its limits, and whether it is held. */
+export class Trip {
+  readonly permit: Permit;
+  bounds: Bounds;
+  leg: Leg;
+  legIndex = 0;
+  cancelled = false;
+  holding = false;
+
+  private readonly limits: MotionLimits;
+  private follower: Follower;
+  private blockedAtS = Number.NEGATIVE_INFINITY;
+
+  constructor(permit: Permit, firstLeg: Leg, limits: MotionLimits) {
+    this.permit = permit;
+    this.limits = limits;
+    this.bounds = permit;
+    this.leg = firstLeg;
+    this.follower = new Follower(firstLeg, limits);
+  }
+
+  get intendedTravelM(): number {
+    return this.cancelled ? 0 : this.follower.intendedTravelM;
+  }
+
+  /** True when the leg needs nothing more of the wheels. */
+  isDone(command: WheelSpeeds): boolean {
+    return isZero(command) && (this.cancelled || this.follower.finished);
+  }
+
+  /** The next command, for the guard to judge. */
+  steer(pose: Pose, driftM: number, current: WheelSpeeds, obstacleCapMps: number): WheelSpeeds {
+    const { robot, crawlSpeedMps } = this.limits;
+    this.closeZonesLeft(pose, robot.radius_m + driftM + LEFT_ZONE_M);
+    // An obstacle slows the robot to a crawl at most; holding it is the guard's decision.
+    const capMps = Math.min(
+      zoneCapMps(this.bounds, pose, this.limits),
+      Math.max(crawlSpeedMps, obstacleCapMps),
+    );
+    const wanted = this.cancelled || this.holding ? ZERO : this.follower.steer(pose, capMps);
+    // One tick's worth however late the tick is, so that there is no catching up.
+    return ramp(current, wanted, robot.acceleration_mps2 * TICK_S, capMps);
+  }
+
+  noteBlocked(blocked: boolean, nowS: number): void {
+    if (blocked) this.blockedAtS = nowS;
+    this.holding = nowS - this.blockedAtS < CLEAR_S;
+  }
+
+  /** False when there is no further leg. */
+  beginNextLeg(): boolean {
+    const leg = this.permit.legs[this.legIndex + 1];
+    if (!leg) return false;
+    this.leg = leg;
+    this.legIndex += 1;
+    this.follower = new Follower(leg, this.limits);
+    return true;
+  }
+
+  restrict(extra: Bounds): void {
+    const { maxSpeedMps, keepOut, slowZones } = this.bounds;
+    this.bounds = {
+      maxSpeedMps: Math.min(maxSpeedMps, extra.maxSpeedMps),
+      keepOut: distinct([...keepOut, ...extra.keepOut]),
+      slowZones: distinct([...slowZones, ...extra.slowZones]),
+    };
+  }
+
+  private closeZonesLeft(pose: Pose, clearM: number): void {
+    if (!this.bounds.keepOut.some((zone) => zone.leaving)) return;
+    const keepOut = this.bounds.keepOut.map((zone) => ({
+      ...zone,
+      leaving: zone.leaving && distanceToZoneM(pose, zone.outline) < clearM,
+    }));
+    this.bounds = { ...this.bounds, keepOut };
+  }
+}
+
+/** Each reload sends every zone again, and the tick must not slow down with their number. */
+function distinct<Zone>(zones: Zone[]): Zone[] {
+  return [...new Map(zones.map((zone) => [JSON.stringify(zone), zone])).values()];
+}

@@ -1,0 +1,104 @@
+import { fastestWheelMps, isZero, type WheelSpeeds } from "./board.ts";
+import type { WheelTravel } from "./encoders.ts";
+import type { MotionLimits } from "./limits.ts";
+
+/** One wheel's record since it last went the way that it was told. */
+export interface WheelProgress {
+  /** Time spent under a command above the dead band. */
+  drivenS: number;
+  /** Counted travel in the commanded direction; negative is backwards. */
+  gainedM: number;
+}
+
+/** What the wheels did, beside what they were told. The guard judges it. */
+export interface WheelEvidence {
+  readonly left: WheelProgress;
+  readonly right: WheelProgress;
+  /** The faster wheel's speed, at the least, however late the readings came. */
+  readonly provenSpeedMps: number;
+  /** The fastest recent command, fading as a wheel that obeyed would slow down. */
+  readonly expectedSpeedMps: number;
+  /** Time since a zero that no reading has yet confirmed; null when none is awaited. */
+  readonly unconfirmedZeroS: number | null;
+}
+
+/** More than a count that flickers on an edge. */
+const PROGRESS_M = 0.002;
+const REST_MPS = 0.015;
+
+export class WheelWatch implements WheelEvidence {
+  readonly left: WheelProgress = { drivenS: 0, gainedM: 0 };
+  readonly right: WheelProgress = { drivenS: 0, gainedM: 0 };
+  provenSpeedMps = 0;
+  expectedSpeedMps = 0;
+  unconfirmedZeroS: number | null = null;
+  forwardSpeedMps = 0;
+  turning = false;
+
+  private readonly limits: MotionLimits;
+  private readonly windowS: number;
+  private window: (WheelTravel & { fromS: number }) | null = null;
+  private drivenUntilS = Number.NEGATIVE_INFINITY;
+
+  constructor(limits: MotionLimits) {
+    this.limits = limits;
+    // Coarse encoders need longer to tell a crawl from rest.
+    this.windowS = Math.max(0.09, (2 * limits.metresPerCount) / limits.crawlSpeedMps);
+  }
+
+  /** Accounts for a command that has been in force for `elapsedS`, up to now. */
+  commanded(wheels: WheelSpeeds, elapsedS: number, nowS: number): void {
+    const fadedMps = this.expectedSpeedMps - (this.limits.slowingMps2 / 2) * elapsedS;
+    this.expectedSpeedMps = Math.max(fastestWheelMps(wheels), fadedMps);
+    if (this.isDriven(wheels.leftMps)) this.left.drivenS += elapsedS;
+    if (this.isDriven(wheels.rightMps)) this.right.drivenS += elapsedS;
+    if (!isZero(wheels)) {
+      this.drivenUntilS = nowS;
+      this.unconfirmedZeroS = 0;
+    } else if (this.unconfirmedZeroS !== null) {
+      this.unconfirmedZeroS = nowS - this.drivenUntilS;
+    }
+  }
+
+  measured(travel: WheelTravel, wheels: WheelSpeeds, atS: number, nowS: number): void {
+    this.credit(this.left, travel.leftM, wheels.leftMps);
+    this.credit(this.right, travel.rightM, wheels.rightMps);
+    if (this.window === null) {
+      this.window = { leftM: 0, rightM: 0, fromS: atS };
+      return;
+    }
+    this.window.leftM += travel.leftM;
+    this.window.rightM += travel.rightM;
+    const { leftM, rightM, fromS } = this.window;
+    if (atS - fromS < this.windowS) return;
+
+    const farthestM = Math.max(Math.abs(leftM), Math.abs(rightM));
+    this.forwardSpeedMps = (leftM + rightM) / 2 / (atS - fromS);
+    this.provenSpeedMps = farthestM / (nowS - fromS);
+    this.turning = farthestM / (atS - fromS) > REST_MPS;
+    if (!this.turning && fromS >= this.drivenUntilS) this.unconfirmedZeroS = null;
+    this.window = { leftM: 0, rightM: 0, fromS: atS };
+  }
+
+  /** A new arming gives both wheels a new trial. */
+  forgive(): void {
+    for (const progress of [this.left, this.right]) {
+      progress.drivenS = 0;
+      progress.gainedM = 0;
+    }
+  }
+
+  private isDriven(commandMps: number): boolean {
+    // The follower's own crawl must count, whatever rounding did to it.
+    return Math.abs(commandMps) >= 0.98 * this.limits.crawlSpeedMps;
+  }
+
+  private credit(progress: WheelProgress, travelM: number, commandMps: number): void {
+    if (!this.isDriven(commandMps)) return;
+    progress.gainedM += travelM * Math.sign(commandMps);
+    if (progress.gainedM > Math.max(PROGRESS_M, this.limits.metresPerCount)) {
+      progress.drivenS = 0;
+      progress.gainedM = 0;
+    }
+  }
+}
