@@ -99,6 +99,13 @@ export const motionEventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("stop-unconfirmed"), detail: z.string() }),
 ]);
 
+/** What the motion process can say: its events, and why it is about to exit. */
+export const processMessageSchema = z.discriminatedUnion("type", [
+  ...motionEventSchema.options,
+  z.object({ type: z.literal("failed"), detail: z.string() }),
+]);
+
+export type ProcessMessage = z.infer<typeof processMessageSchema>;
 export type MotionSettings = z.infer<typeof motionSettingsSchema>;
 export type MotionCommand = z.infer<typeof motionCommandSchema>;
 export type Envelope = z.infer<typeof envelopeSchema>;

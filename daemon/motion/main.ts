@@ -1,0 +1,85 @@
+// The motion process: gives `Motion` a clock, a port and its two sockets. The supervisor starts it.
+import { setTimeout as sleep } from "node:timers/promises";
+import { openDriver } from "../../drivers/boards.ts";
+import type { Driver } from "../../drivers/driver.ts";
+import { Simulator } from "../../drivers/simulator/simulator.ts";
+import { inputsConfigSchema } from "../core/control/inputs.ts";
+import { TICK_S } from "../core/control/limits.ts";
+import { operatorStop, shutdownStop } from "../core/control/stop.ts";
+import { monotonicS } from "./clock.ts";
+import { Motion } from "./motion.ts";
+import { Outbox } from "./outbox.ts";
+import { type MotionEvent, type MotionSettings, motionSettingsSchema } from "./protocol.ts";
+import { serveStops } from "./stop-socket.ts";
+import { startTicker } from "./ticker.ts";
+
+const FAREWELL_S = 0.25;
+
+const outbox = new Outbox();
+let driver: Driver | undefined;
+let motion: Motion | undefined;
+let endTicks: (() => void) | undefined;
+
+async function run(): Promise<void> {
+  const settings = motionSettingsSchema.parse(JSON.parse(process.argv[2] ?? "null"));
+  // The socket comes first, so that a second daemon gives up before it touches the port.
+  const stops = await serveStops(settings.stopSocketPath, (detail) =>
+    motion?.stop(operatorStop(detail), monotonicS()),
+  );
+  process.once("exit", () => stops.close());
+  driver = await openDriver(settings.driver, settings.robot);
+  if (driver instanceof Simulator) runSimulated(settings, driver);
+  else runReal(settings, driver);
+  process.on("message", (message) => motion?.receive(message, monotonicS()));
+}
+
+function runReal({ robot, inputs }: MotionSettings, board: Driver): void {
+  const emit = (event: MotionEvent): void => outbox.post(event);
+  motion = new Motion({ driver: board, robot, inputs, emit }, monotonicS());
+  endTicks = startTicker(TICK_S, (nowS) => motion?.tick(nowS));
+}
+
+/** A simulated robot stands wherever it is armed, and is its own position source. */
+function runSimulated({ robot, inputs }: MotionSettings, simulator: Simulator): void {
+  const emit = (event: MotionEvent): void => {
+    if (event.type === "armed") simulator.truePose = event.pose;
+    outbox.post(event);
+  };
+  const withFixes = inputsConfigSchema.parse({ position: {}, ...inputs });
+  const parts = { driver: simulator, robot, inputs: withFixes, knownPose: simulator.truePose, emit };
+  motion = new Motion(parts, monotonicS());
+  endTicks = startTicker(TICK_S, (nowS) => {
+    motion?.tick(nowS);
+    if (inputs.position) return;
+    motion?.sense({ source: "position", measuredAtS: nowS, pose: simulator.truePose }, nowS);
+  });
+}
+
+/** The zero is written before this returns; what follows it may be cut short. */
+function shutDown(exitCode: number, detail: string): void {
+  const dying = motion;
+  motion = undefined;
+  endTicks?.();
+  driver?.zero(monotonicS());
+  if (exitCode !== 0) outbox.post({ type: "failed", detail });
+  else if (dying?.armed) dying.stop(shutdownStop(detail), monotonicS());
+  void exitWhenHeard(exitCode);
+}
+
+async function exitWhenHeard(exitCode: number): Promise<void> {
+  const deadlineS = monotonicS() + FAREWELL_S;
+  while (!outbox.isEmpty && monotonicS() < deadlineS) await sleep(2);
+  process.exit(exitCode);
+}
+
+function fail(error: unknown): void {
+  shutDown(1, error instanceof Error ? error.message : String(error));
+}
+
+for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) {
+  process.on(signal, () => shutDown(0, `The motion process received ${signal}.`));
+}
+process.on("disconnect", () => shutDown(0, "The supervisor died."));
+process.on("uncaughtException", fail);
+if (process.connected) run().catch(fail);
+else fail(new Error("The motion process needs a supervisor."));

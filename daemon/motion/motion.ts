@@ -1,0 +1,268 @@
+import { z } from "zod";
+import type { Driver } from "../../drivers/driver.ts";
+import { type WheelSpeeds, ZERO } from "../core/control/board.ts";
+import { type Finding, guard } from "../core/control/guard.ts";
+import { type GuardCheckName, isZeroOverdue } from "../core/control/guard-checks.ts";
+import type { TripFacts } from "../core/control/guard-facts.ts";
+import type { Input, InputsConfig } from "../core/control/inputs.ts";
+import { Latch, type Refusal } from "../core/control/latch.ts";
+import { type MotionLimits, motionLimits, TICK_S } from "../core/control/limits.ts";
+import type { Permit } from "../core/control/permit.ts";
+import type { RobotConfig } from "../core/control/robot-config.ts";
+import { Senses } from "../core/control/senses.ts";
+import { obstacleCapMps } from "../core/control/speed-cap.ts";
+import type { Stop } from "../core/control/stop.ts";
+import { Trip } from "../core/control/trip.ts";
+import type { Pose } from "../core/world/geometry.ts";
+import type { MotionListener } from "./link.ts";
+import { envelopeSchema, type MotionCommand, type MotionEvent } from "./protocol.ts";
+import { statusOf } from "./status.ts";
+
+/** A status is the heartbeat, and the supervisor answers each one with a lease. */
+const MOVING_STATUS_TICKS = 3;
+const PARKED_STATUS_TICKS = 5;
+
+/** Ways to break motion on purpose, for tests and drills. The motion process has none of them. */
+export interface Sabotage {
+  disabledChecks?: readonly GuardCheckName[];
+  /** Stands for a defect in the follower: changes its command before the guard sees it. */
+  distortCommand?: (wheels: WheelSpeeds) => WheelSpeeds;
+}
+
+export interface MotionParts {
+  driver: Driver;
+  robot: RobotConfig;
+  inputs: InputsConfig;
+  emit: MotionListener;
+  /** Only a simulated robot knows where it starts. */
+  knownPose?: Pose | undefined;
+  sabotage?: Sabotage;
+}
+
+const armAttemptSchema = z.object({ command: z.object({ armId: z.string() }) });
+const driveAttemptSchema = z.object({ command: z.object({ permit: z.object({ id: z.string() }) }) });
+
+/** All of motion's logic. It has no clock, timer or socket: its host brings those. */
+export class Motion {
+  private readonly parts: MotionParts;
+  private readonly limits: MotionLimits;
+  private readonly senses: Senses;
+  private readonly latch = new Latch();
+  private trip: Trip | null = null;
+  private command: WheelSpeeds = ZERO;
+  private tickedAtS: number;
+  private ticksSinceStatus = PARKED_STATUS_TICKS;
+  private leasedAtS = Number.NEGATIVE_INFINITY;
+  private stopUnconfirmed = false;
+
+  constructor(parts: MotionParts, nowS: number) {
+    this.parts = parts;
+    this.limits = motionLimits(parts.robot, parts.driver.traits);
+    this.senses = new Senses(this.limits, parts.inputs);
+    this.tickedAtS = nowS - TICK_S;
+    if (parts.knownPose) this.senses.place(parts.knownPose, nowS);
+  }
+
+  get armed(): boolean {
+    return this.latch.armId !== null;
+  }
+
+  /** Sense, steer, judge, drive. */
+  tick(nowS: number): void {
+    const { driver } = this.parts;
+    const gapS = nowS - this.tickedAtS;
+    this.tickedAtS = nowS;
+    this.senses.readBoard(driver.poll(nowS), this.command, gapS, nowS);
+    if (this.armed) this.steerAndJudge(gapS, nowS);
+    driver.drive(this.command, nowS);
+    this.senses.endTick();
+    this.finishLeg(nowS);
+    this.watchForStandstill(nowS);
+    this.ticksSinceStatus += 1;
+    if (this.ticksSinceStatus >= (this.trip ? MOVING_STATUS_TICKS : PARKED_STATUS_TICKS)) {
+      this.announce(nowS);
+    }
+  }
+
+  /** Takes a message from the supervisor. One that cannot be read is a fault. */
+  receive(message: unknown, nowS: number): void {
+    const parsed = envelopeSchema.safeParse(message);
+    if (!parsed.success) {
+      this.rejectMessage(message, z.prettifyError(parsed.error), nowS);
+      return;
+    }
+    const sentAtS = Math.min(parsed.data.sentAtS, nowS);
+    this.leasedAtS = Math.max(this.leasedAtS, sentAtS);
+    this.obey(parsed.data.command, sentAtS, nowS);
+  }
+
+  /** Takes a reading from a sensor that the host itself owns. It renews no lease. */
+  sense(input: Input, nowS: number): void {
+    this.senses.readInput(input, nowS);
+  }
+
+  /** The zero goes first; the bookkeeping can wait. */
+  stop(stop: Stop, nowS: number, checks: Finding[] = []): void {
+    this.parts.driver.zero(nowS);
+    this.command = ZERO;
+    this.latch.disarm(stop, nowS);
+    const permitId = this.trip?.permit.id ?? null;
+    this.trip = null;
+    this.announce(nowS, { type: "stopped", stop, permitId, pose: this.pose, checks });
+    if (permitId !== null) this.parts.emit({ type: "trip-ended", permitId, outcome: "stopped" });
+  }
+
+  private get pose(): Pose {
+    return this.senses.odometry.pose;
+  }
+
+  private obey(command: MotionCommand, sentAtS: number, nowS: number): void {
+    switch (command.type) {
+      case "arm":
+        this.arm(command.armId, command.pose, sentAtS, nowS);
+        break;
+      case "drive":
+        this.beginTrip(command.permit, nowS);
+        break;
+      case "restrict":
+        if (this.trip?.permit.id === command.permitId) this.trip.restrict(command);
+        break;
+      case "cancel":
+        if (this.trip) this.trip.cancelled = true;
+        break;
+      case "stop":
+        this.stop(command.stop, nowS);
+        break;
+      case "input":
+        this.sense(command.input, nowS);
+        break;
+      case "lease":
+        break;
+    }
+  }
+
+  private rejectMessage(message: unknown, problem: string, nowS: number): void {
+    const reason = `The supervisor sent a message that cannot be read: ${problem}`;
+    const remedy = "This is a defect. Report it with the journal, then run `surefoot arm`.";
+    this.stop({ cause: "bad-message", detail: reason, remedy }, nowS);
+    const armId = armAttemptSchema.safeParse(message).data?.command.armId;
+    if (armId) this.parts.emit({ type: "arm-refused", armId, reason, remedy });
+    const permitId = driveAttemptSchema.safeParse(message).data?.command.permit.id;
+    if (permitId !== undefined) this.parts.emit({ type: "permit-refused", permitId, reason, remedy });
+  }
+
+  private arm(armId: string, pose: Pose | undefined, sentAtS: number, nowS: number): void {
+    const refusal = this.prepareToArm(pose, sentAtS, nowS);
+    if (refusal) {
+      this.parts.emit({ type: "arm-refused", armId, ...refusal });
+      return;
+    }
+    this.latch.arm(armId);
+    this.announce(nowS, { type: "armed", armId, pose: this.pose });
+  }
+
+  private prepareToArm(pose: Pose | undefined, sentAtS: number, nowS: number): Refusal | null {
+    if (this.trip) {
+      return { reason: "The robot is on a trip.", remedy: "Let it finish, or cancel it." };
+    }
+    if (this.latch.wasStoppedAfter(sentAtS)) {
+      return { reason: "A stop came after this request.", remedy: "Run `surefoot arm` again." };
+    }
+    if (pose) this.senses.place(pose, nowS);
+    this.senses.wheels.forgive();
+    const verdict = guard(this.senses.facts(null, nowS), this.parts.sabotage?.disabledChecks);
+    if (verdict.action === "stop") {
+      return { reason: verdict.stop.detail, remedy: verdict.stop.remedy };
+    }
+    if (this.senses.poseTrust === "trusted") return null;
+    return {
+      reason: "The robot does not know where it is.",
+      remedy: "Run `surefoot arm --at X,Y,HEADING`, in metres and radians on the map.",
+    };
+  }
+
+  private beginTrip(permit: Permit, nowS: number): void {
+    const admitted = this.trip
+      ? { reason: "Another trip is under way.", remedy: "Let it finish, or cancel it." }
+      : this.latch.admit(permit, this.pose, this.limits.crawlSpeedMps, nowS);
+    if ("reason" in admitted) {
+      this.parts.emit({ type: "permit-refused", permitId: permit.id, ...admitted });
+      return;
+    }
+    this.trip = new Trip(permit, admitted, this.limits);
+    this.announce(nowS, { type: "trip-started", permitId: permit.id });
+  }
+
+  private steerAndJudge(gapS: number, nowS: number): void {
+    const { trip } = this;
+    const proposed = trip && this.steer(trip, gapS, nowS);
+    const verdict = guard(this.senses.facts(proposed, nowS), this.parts.sabotage?.disabledChecks);
+    if (verdict.action === "stop") {
+      if (verdict.pose) this.senses.doubtPose(verdict.pose);
+      this.stop(verdict.stop, nowS, verdict.findings);
+      return;
+    }
+    if (!trip || !proposed) return;
+    const wasHolding = trip.holding;
+    trip.noteBlocked(verdict.action === "hold", nowS);
+    this.command = trip.holding ? ZERO : proposed.command;
+    if (trip.holding === wasHolding) return;
+    const permitId = trip.permit.id;
+    this.announce(
+      nowS,
+      verdict.action === "hold"
+        ? { type: "hold", permitId, detail: verdict.detail }
+        : { type: "hold-ended", permitId },
+    );
+  }
+
+  private steer(trip: Trip, tickGapS: number, nowS: number): TripFacts {
+    const { inputs, sabotage } = this.parts;
+    const freeAheadM = this.senses.freeAheadM();
+    const capMps = obstacleCapMps(freeAheadM, trip.intendedTravelM, inputs.obstacles, this.limits);
+    const command = trip.steer(this.pose, this.senses.driftM, this.command, capMps);
+    return {
+      command: sabotage?.distortCommand?.(command) ?? command,
+      leg: trip.leg,
+      bounds: trip.bounds,
+      expiresInS: trip.permit.expiresAtS - nowS,
+      tickGapS,
+      leaseAgeS: nowS - this.leasedAtS,
+      freeAheadM,
+      obstacleCapMps: capMps,
+    };
+  }
+
+  /** An arrival is reported once the encoders agree that the robot is standing. */
+  private finishLeg(nowS: number): void {
+    const { trip } = this;
+    if (!trip?.isDone(this.command) || this.senses.wheels.unconfirmedZeroS !== null) return;
+    const permitId = trip.permit.id;
+    if (!trip.cancelled) {
+      const { legIndex, leg } = trip;
+      const { stopId } = leg;
+      this.announce(nowS, { type: "arrived", permitId, legIndex, stopId, pose: this.pose });
+      if (trip.beginNextLeg()) return;
+    }
+    this.trip = null;
+    const outcome = trip.cancelled ? "cancelled" : "completed";
+    this.announce(nowS, { type: "trip-ended", permitId, outcome });
+  }
+
+  private watchForStandstill(nowS: number): void {
+    const wasUnconfirmed = this.stopUnconfirmed;
+    this.stopUnconfirmed = isZeroOverdue(this.senses.wheels, this.limits);
+    if (wasUnconfirmed || !this.stopUnconfirmed) return;
+    const detail = "Stop not confirmed: the wheels may still be turning. Cut the motors' power.";
+    this.announce(nowS, { type: "stop-unconfirmed", detail });
+  }
+
+  /** Sends a status, and then the event that it already reflects. */
+  private announce(nowS: number, event?: MotionEvent): void {
+    const facts = this.senses.facts(null, nowS);
+    const status = statusOf(facts, this.senses, this.latch, this.trip, this.tickedAtS);
+    this.ticksSinceStatus = 0;
+    this.parts.emit({ type: "status", status });
+    if (event) this.parts.emit(event);
+  }
+}

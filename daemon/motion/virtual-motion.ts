@@ -1,0 +1,168 @@
+import { Simulator } from "../../drivers/simulator/simulator.ts";
+import type { InputsConfig } from "../core/control/inputs.ts";
+import { TICK_S } from "../core/control/limits.ts";
+import type { RobotConfig } from "../core/control/robot-config.ts";
+import { operatorStop, shutdownStop } from "../core/control/stop.ts";
+import type { Pose } from "../core/world/geometry.ts";
+import type { MotionLink, MotionListener } from "./link.ts";
+import { Motion, type Sabotage } from "./motion.ts";
+import { Overseer } from "./overseer.ts";
+import type { Envelope, MotionCommand, MotionEvent, MotionStatus } from "./protocol.ts";
+
+const RESTART_S = 0.5;
+
+export interface VirtualMotionOptions {
+  robot: RobotConfig;
+  inputs?: InputsConfig;
+  start?: Pose;
+  /** Read on every tick, so a fault can be switched on in mid-trip. */
+  sabotage?: Sabotage;
+}
+
+/**
+ * The real `Motion` and `Overseer` against the simulator, on a clock that moves only when it is
+ * told to. Events are delivered by `advance`, or in a microtask, so a caller may simply await one.
+ */
+export class VirtualMotion implements MotionLink {
+  readonly simulator: Simulator;
+  /** While true, nothing passes in either direction, and nobody watches motion. */
+  supervisorFrozen = false;
+  /** While true, motion neither ticks nor reads. The overseer kills it if that lasts. */
+  motionFrozen = false;
+
+  private readonly options: VirtualMotionOptions;
+  private readonly overseer: Overseer;
+  private readonly tickListeners = new Set<() => void>();
+  private readonly toMotion: Envelope[] = [];
+  private readonly toSupervisor: MotionEvent[] = [];
+  private motion: Motion | null;
+  private ticks = 0;
+  private restartAtS = Number.POSITIVE_INFINITY;
+  private deathUnnoticed = false;
+  private deliveryScheduled = false;
+
+  constructor(options: VirtualMotionOptions) {
+    const start = options.start ?? { x: 0, y: 0, heading: 0 };
+    this.options = options;
+    this.simulator = new Simulator(options.robot, start);
+    this.motion = this.startMotion(start);
+    const first = this.toSupervisor.shift();
+    if (first?.type !== "status") throw new Error("Motion's first tick must report a status.");
+    this.overseer = new Overseer(first.status, this.nowS());
+  }
+
+  nowS(): number {
+    return this.ticks * TICK_S;
+  }
+
+  status(): MotionStatus {
+    return this.overseer.status;
+  }
+
+  send(command: MotionCommand): void {
+    this.overseer.sent(command);
+    this.toMotion.push({ sentAtS: this.nowS(), command });
+    this.scheduleDelivery();
+  }
+
+  subscribe(listener: MotionListener): () => void {
+    return this.overseer.subscribe(listener);
+  }
+
+  close(): Promise<void> {
+    if (this.motion?.armed) this.motion.stop(shutdownStop("The daemon shut down."), this.nowS());
+    this.deliver();
+    this.motion = null;
+    this.restartAtS = Number.POSITIVE_INFINITY;
+    return Promise.resolve();
+  }
+
+  /** Runs after the world has moved and before motion's tick: the place for sensors and oracles. */
+  everyTick(listener: () => void): () => void {
+    this.tickListeners.add(listener);
+    return () => this.tickListeners.delete(listener);
+  }
+
+  advance(seconds: number): void {
+    this.advanceUntil(() => false, seconds);
+  }
+
+  /** False if `limitS` went by first. */
+  advanceUntil(isDone: () => boolean, limitS: number): boolean {
+    this.deliver();
+    for (let left = Math.round(limitS / TICK_S); !isDone(); left -= 1) {
+      if (left <= 0) return false;
+      this.step();
+    }
+    return true;
+  }
+
+  /** A request on motion's own stop socket, which does not pass through the supervisor. */
+  requestStop(detail: string): void {
+    if (!this.motionFrozen) this.motion?.stop(operatorStop(detail), this.nowS());
+    this.scheduleDelivery();
+  }
+
+  /** As SIGKILL does. Once the supervisor notices, it zeroes the board and restarts motion. */
+  killMotion(): void {
+    this.motion = null;
+    this.motionFrozen = false;
+    this.deathUnnoticed = true;
+  }
+
+  private step(): void {
+    this.ticks += 1;
+    const nowS = this.nowS();
+    this.simulator.advanceTo(nowS);
+    for (const listener of this.tickListeners) listener();
+    this.deliver();
+    if (!this.motionFrozen) this.motion?.tick(nowS);
+    this.deliver();
+    if (!this.supervisorFrozen) this.oversee(nowS);
+  }
+
+  private oversee(nowS: number): void {
+    if (this.motion && this.overseer.isOverdue(nowS)) this.killMotion();
+    if (this.deathUnnoticed) {
+      this.deathUnnoticed = false;
+      this.restartAtS = nowS + RESTART_S;
+      this.simulator.zero(nowS);
+      this.overseer.lost("The motion process died or froze.", false);
+    } else if (nowS >= this.restartAtS) {
+      this.restartAtS = Number.POSITIVE_INFINITY;
+      this.motion = this.startMotion(undefined);
+      this.deliver();
+    }
+  }
+
+  private startMotion(knownPose: Pose | undefined): Motion {
+    const { robot, inputs = {}, sabotage = {} } = this.options;
+    const emit = (event: MotionEvent): void => void this.toSupervisor.push(event);
+    const parts = { driver: this.simulator, robot, inputs, emit, knownPose, sabotage };
+    const motion = new Motion(parts, this.nowS());
+    motion.tick(this.nowS());
+    return motion;
+  }
+
+  private scheduleDelivery(): void {
+    if (this.deliveryScheduled) return;
+    this.deliveryScheduled = true;
+    queueMicrotask(() => {
+      this.deliveryScheduled = false;
+      this.deliver();
+    });
+  }
+
+  private deliver(): void {
+    const nowS = this.nowS();
+    while (!this.supervisorFrozen) {
+      const envelope = this.motionFrozen ? undefined : this.toMotion.shift();
+      if (envelope && this.motion) this.motion.receive(envelope, nowS);
+      else if (envelope) this.overseer.undelivered(envelope.command);
+      const event = this.toSupervisor.shift();
+      if (event?.type === "status") this.send({ type: "lease" });
+      if (event) this.overseer.heard(event, nowS);
+      if (!envelope && !event) return;
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import type { Leg, Permit } from "../../daemon/core/control/permit.ts";
+import { robotConfigSchema } from "../../daemon/core/control/robot-config.ts";
+import { EMULATED_ROBOT } from "./bridge-firmware.ts";
+
+export const ROBOT = robotConfigSchema.parse(EMULATED_ROBOT);
+
+let permitsMade = 0;
+
+export function leg(points: number[][], extra: Partial<Leg> = {}): Leg {
+  const route = points.map(([x, y]) => ({ x, y }));
+  return { stopId: "goal", points: route, facingRad: null, clearanceM: null, ...extra };
+}
+
+export function box(left: number, bottom: number, right: number, top: number) {
+  return [
+    { x: left, y: bottom },
+    { x: right, y: bottom },
+    { x: right, y: top },
+    { x: left, y: top },
+  ];
+}
+
+/** Stands in for the gate: a permit for the link's present arming, ten metres along +x by default. */
+export function permitFor(link, extra: Partial<Permit> = {}): Permit {
+  const { armId, pose } = link.status();
+  permitsMade += 1;
+  return {
+    id: `permit-${permitsMade}`,
+    armId: armId ?? "none",
+    legs: [
+      leg([
+        [pose.x, pose.y],
+        [pose.x + 10, pose.y],
+      ]),
+    ],
+    maxSpeedMps: 1,
+    keepOut: [],
+    slowZones: [],
+    startByS: link.nowS() + 2,
+    expiresAtS: link.nowS() + 600,
+    ...extra,
+  };
+}
