@@ -68,7 +68,7 @@ export class ModelProcess {
     if (this.#state.state === "failed" && !this.#closed) this.#loaded = this.#start();
     const state = await this.settled();
     if (state.state === "failed") throw new ModelError(state.reason);
-    const next = this.#nextReply();
+    const next = this.#nextReply(this.#options.deadlineMs);
     this.#child?.send(request);
     const reply = await next;
     if (reply.type === "failed") throw new ModelError(reply.reason);
@@ -112,8 +112,7 @@ export class ModelProcess {
     return this.#state;
   }
 
-  #nextReply(): Promise<Reply> {
-    const { deadlineMs = DEADLINE_MS } = this.#options;
+  #nextReply(deadlineMs = DEADLINE_MS): Promise<Reply> {
     const timer = setTimeout(
       () => this.#fail(`The model gave no answer in ${deadlineMs / 1000} s.`),
       deadlineMs,

@@ -17,7 +17,7 @@ def read_concepts(pattern: str) -> list[Concept]:
     for path in sorted(FOLDER.glob(pattern)):
         for line in path.read_text(encoding="utf8").splitlines():
             if line.strip() and not line.startswith("#"):
-                names, _, parents = line.partition("<")
+                names, _, parents = line.partition("~")[0].partition("<")
                 concepts.append(Concept(split_names(names), split_names(parents)))
     return concepts
 

@@ -47,7 +47,7 @@ export function weigh(scores: RiskScores, { weights }: DecisionSettings): Risk {
     weights.ambiguity * scores.ambiguity +
     weights.hallucination * scores.hallucination +
     weights.conflict * scores.conflict;
-  return { ...scores, overall: Math.round(sum * 100) / 100 };
+  return { ...scores, overall: Number(sum.toFixed(2)) };
 }
 
 /** Ceilings first, then the weighted sum. A score that is not a number ends in a rejection. */

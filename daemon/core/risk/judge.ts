@@ -4,7 +4,7 @@ import { type DecisionSettings, decide, type RiskScores, weigh } from "./decisio
 import type { Evidence } from "./evidence.ts";
 import type { World } from "./ground.ts";
 import { type Outcome, outcomesOf, riskScoresOf, rounded } from "./outcomes.ts";
-import { entriesOf, readingsOf } from "./readings.ts";
+import { entriesOf, type Reading, readingsOf } from "./readings.ts";
 import { readReply } from "./replies.ts";
 import { unaccountedName } from "./unaccounted.ts";
 
@@ -100,18 +100,17 @@ function judgeTrip(
       return { ...held, decision: "clarify", answer: `I am not sure that I understood. ${held.answer}` };
     return confirm({ ...held, answer: reasons.join(" ") }, other, world);
   }
+  const doubt = doubtAbout(reading, passedOver);
   const [open] = grounding.findings;
   if (open?.risk === "ambiguity") {
     const options = optionsOf(open.candidates ?? [], world.finder);
     const answer = `${open.text} ${choiceText(options)}`.trim();
     if (options.length === 0 || open.stop === undefined) return { ...held, decision: "clarify", answer };
-    const pending = { reading, confidence: passedOver ? 0 : confidence, stop: open.stop };
+    const pending = { reading, confidence: doubt ? 0 : confidence, stop: open.stop };
     return { ...held, decision: "clarify", answer, question: { options, pending } };
   }
-  if (decision === "clarify" || passedOver || confidence < settings.min_confidence) {
-    const answer = passedOver
-      ? `I do not know what you want with "${passedOver}".`
-      : "I am not sure that I understood.";
+  if (decision === "clarify" || doubt || confidence < settings.min_confidence) {
+    const answer = doubt ?? "I am not sure that I understood.";
     return confirm({ ...held, answer }, outcomes[0] as Outcome, world);
   }
   return {
@@ -123,6 +122,13 @@ function judgeTrip(
     unchecked: [...new Set(grounding.unchecked)],
     constraints: { slow: reading.slow, avoid: grounding.avoid },
   };
+}
+
+/** What makes a question of a reading, however likely it is. */
+function doubtAbout({ stops }: Reading, passedOver: string | undefined): string | undefined {
+  if (passedOver) return `I do not know what you want with "${passedOver}".`;
+  const guessed = stops.find((stop) => stop.guessedFor)?.guessedFor;
+  return guessed && `I do not know the name "${guessed}".`;
 }
 
 function confirm(held: Judgement, { reading, grounding }: Outcome, { finder }: World): Judgement {

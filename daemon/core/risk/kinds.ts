@@ -24,6 +24,7 @@ export function placesOfKind(terms: readonly string[], index: MapIndex): Place[]
       ...(index.byHead.get(key) ?? []),
     ],
     index.byNickname.get(key) ?? [],
+    concepts.flatMap((concept) => index.byLooseConcept.get(concept) ?? []),
   ];
   const found = readings.find((places) => places.length > 0) ?? [];
   // A word that fits an object and the room that holds it means the object.
@@ -48,6 +49,7 @@ export function roomsOfKind(terms: readonly string[], index: MapIndex): Place[] 
     index.byNickname.get(key),
     concepts.flatMap((concept) => index.byWiderConcept.get(concept) ?? []),
     ROOM_WORDS.has(key) ? index.rooms : index.byHead.get(key),
+    concepts.flatMap((concept) => index.byLooseConcept.get(concept) ?? []),
   ];
   return (
     readings.map((places = []) => places.filter((place) => place.isRoom)).find((rooms) => rooms.length > 0) ??

@@ -5,6 +5,8 @@ export interface Concept {
   parents: Concept[];
   /** Every more general concept. */
   ancestors: Set<Concept>;
+  /** Neighbouring concepts whose names people use for this one. */
+  looselyCalled: Concept[];
 }
 
 /** The concepts that each name, by its key, stands for. */
@@ -37,18 +39,21 @@ function parseConcepts(text: string, allTerms: Set<string>): Concepts {
     .split("\n")
     .filter((line) => line.trim() && !line.startsWith("#"))
     .map((line) => {
-      const [names = [], parents = []] = line.split("<").map(split);
-      const concept: Concept = { name: names[0] ?? "", parents: [], ancestors: new Set() };
-      return { names, parents, concept };
+      const [strict = "", loose] = line.split("~");
+      const [names = [], parents = []] = strict.split("<").map(split);
+      const concept: Concept = { name: names[0] ?? "", parents: [], ancestors: new Set(), looselyCalled: [] };
+      return { names, parents, loose: split(loose), concept };
     });
   const byFirstName = new Map(lines.map(({ concept }) => [concept.name, concept]));
   const byKey = new Map<string, Concept[]>();
-  for (const { names, parents, concept } of lines) {
-    concept.parents = parents.map((name) => {
-      const parent = byFirstName.get(name);
-      if (!parent) throw new Error(`The lexicon puts "${concept.name}" under "${name}", which has no line.`);
-      return parent;
-    });
+  const lineOf = (name: string): Concept => {
+    const concept = byFirstName.get(name);
+    if (!concept) throw new Error(`The lexicon refers to "${name}", which has no line.`);
+    return concept;
+  };
+  for (const { names, parents, loose, concept } of lines) {
+    concept.parents = parents.map(lineOf);
+    concept.looselyCalled = loose.map(lineOf);
     for (const terms of names.map(termsOf)) {
       addTo(byKey, keyOf(terms), concept);
       for (const term of terms) allTerms.add(term);

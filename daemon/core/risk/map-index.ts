@@ -12,6 +12,7 @@ export interface MapIndex {
   byId: Map<string, Place[]>;
   bySynonym: Map<Concept, Place[]>;
   byWiderConcept: Map<Concept, Place[]>;
+  byLooseConcept: Map<Concept, Place[]>;
   /** By the last words of a longer type: "rack" for a shoe rack. */
   byHead: Map<string, Place[]>;
   /** By what else it is called: its id without the number, or a room's name without "room". */
@@ -37,6 +38,7 @@ export function indexMap(places: Places, lexicon: Lexicon): MapIndex {
     byId: new Map(),
     bySynonym: new Map(),
     byWiderConcept: new Map(),
+    byLooseConcept: new Map(),
     byHead: new Map(),
     byNickname: new Map(),
     termsByPlace: new Map(),
@@ -69,6 +71,7 @@ function addPlace(index: MapIndex, place: Place): void {
     for (const concept of placed ? [] : (concepts.get(key) ?? [])) {
       addTo(start === 0 ? index.bySynonym : index.byWiderConcept, concept, place);
       for (const ancestor of concept.ancestors) addTo(index.byWiderConcept, ancestor, place);
+      for (const loose of start === 0 ? concept.looselyCalled : []) addTo(index.byLooseConcept, loose, place);
     }
     placed ||= concepts.has(key);
   }

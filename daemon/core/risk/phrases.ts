@@ -85,7 +85,8 @@ function endingAt(
     }
   }
 
-  if (places.length > 0) return { places: exact ? places : unlike(places, modifiers, index), modifiers };
+  if (places.length > 0)
+    return { places: exact ? places : unlike(places, ending, modifiers, index), modifiers };
   if (ending.length === 1 || conceptsOf(ending, index).length === 0) return undefined;
 
   // A known kind that the map lacks. A plain "cup" will do for a coffee cup; a dining table will not
@@ -114,16 +115,13 @@ function isPlainly(place: Place, kind: string[], index: MapIndex): boolean {
 }
 
 /** A shared last word is no match: an unknown "zorb table" is not the dining table, nor Ann's office Tom's. */
-function unlike(places: Place[], modifiers: string[], index: MapIndex): Place[] {
-  const strange = parseModifiers(modifiers, index).filter(
-    (modifier) => modifier.kind === "property" && !isPropertyValue(modifier.terms, index),
-  );
-  const synonyms = new Set([...index.bySynonym.values()].flat());
-  const wide = new Set([...index.byHead.values()].flat());
+function unlike(places: Place[], kind: string[], modifiers: string[], index: MapIndex): Place[] {
+  const strange = parseModifiers(modifiers, index)
+    .filter((modifier) => modifier.kind === "property" && !isPropertyValue(modifier.terms, index))
+    .flatMap((modifier) => modifier.terms);
   return places.filter(
     (place) =>
-      (synonyms.has(place) && !wide.has(place)) ||
-      strange.every(({ terms }) => terms.every((term) => index.termsByPlace.get(place)?.has(term))),
+      strange.every((term) => index.termsByPlace.get(place)?.has(term)) || isPlainly(place, kind, index),
   );
 }
 

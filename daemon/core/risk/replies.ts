@@ -45,9 +45,9 @@ export function readReply(
     return ids[number - 1] ? settled({ chosenIds: ids.slice(number - 1, number) }) : { kind: "unclear" };
   if (act.value === "yes") {
     if (options.length > 1 || act.probability < SURE_ENOUGH) return { kind: "unclear" };
-    return options.length === 1
-      ? settled({ chosenIds: ids })
-      : { kind: "settled", reading: pending.reading, confidence: 1 };
+    if (options.length === 1) return settled({ chosenIds: ids });
+    const stops = pending.reading.stops.map(({ guessedFor: _, ...stop }) => stop);
+    return { kind: "settled", reading: { ...pending.reading, stops }, confidence: 1 };
   }
 
   const [stop, ...moreStops] = said.value.stops;

@@ -1,4 +1,5 @@
 import type { Tags } from "./evidence.ts";
+import { conceptsOf } from "./kinds.ts";
 import type { MapIndex } from "./map-index.ts";
 import { keyOf, termsOf } from "./names.ts";
 import type { Reading } from "./readings.ts";
@@ -17,8 +18,9 @@ export function unaccountedName(reading: Reading, { words }: Tags, index: MapInd
         .slice(start, start + length)
         .map(({ word }) => word)
         .join(" ");
-      const key = keyOf(termsOf(name));
-      if (key !== "room" && index.byName.has(key)) return name;
+      const terms = termsOf(name);
+      const synonym = conceptsOf(terms, index).some((concept) => index.bySynonym.has(concept));
+      if (keyOf(terms) !== "room" && (synonym || index.byName.has(keyOf(terms)))) return name;
     }
   }
   return undefined;
