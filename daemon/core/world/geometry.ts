@@ -12,3 +12,25 @@ export interface Pose extends Point {
 export function distanceM(from: Point, to: Point): number {
   return Math.hypot(to.x - from.x, to.y - from.y);
 }
+
+/** A closed outline; its last point joins its first. */
+export type Polygon = readonly Point[];
+
+export function pathLengthM(points: readonly Point[]): number {
+  return segmentsOf(points).reduce((sum, [from, to]) => sum + distanceM(from, to), 0);
+}
+
+export function segmentsOf(points: readonly Point[]): [Point, Point][] {
+  return points.slice(1).map((to, index) => [points[index] as Point, to]);
+}
+
+export function edgesOf(polygon: Polygon): [Point, Point][] {
+  return segmentsOf([...polygon, ...polygon.slice(0, 1)]);
+}
+
+/** Where a horizontal line crosses the outline. */
+export function crossingsAtY(polygon: Polygon, y: number): number[] {
+  return edgesOf(polygon)
+    .filter(([from, to]) => from.y > y !== to.y > y)
+    .map(([from, to]) => from.x + ((y - from.y) / (to.y - from.y)) * (to.x - from.x));
+}

@@ -1,4 +1,4 @@
-import type { Point } from "./geometry.ts";
+import { crossingsAtY, type Point, type Polygon } from "./geometry.ts";
 import type { MapObject, MapRoom, SemanticMap } from "./map-schema.ts";
 
 /** An object or a room: anything that a plan can name. */
@@ -34,8 +34,28 @@ function roomPosition(room: MapRoom, objects: Places): Point | undefined {
   if (room.position) return room.position;
   const points = room.outline ?? room.objects.flatMap((id) => objects.get(id)?.position ?? []);
   if (points.length === 0) return undefined;
-  return {
+  const middle = {
     x: points.reduce((sum, point) => sum + point.x, 0) / points.length,
     y: points.reduce((sum, point) => sum + point.y, 0) / points.length,
   };
+  return room.outline ? ontoFloor(middle, room.outline) : middle;
+}
+
+/** The middle of an L-shaped room's corners can lie outside it, or on its inner wall. */
+function ontoFloor(middle: Point, outline: Polygon): Point {
+  const xs = crossingsAtY(outline, middle.y).sort((a, b) => a - b);
+  let best = { x: middle.x, widthM: 0 };
+  for (let index = 0; index + 1 < xs.length; index += 2) {
+    const [left, right] = xs.slice(index) as [number, number];
+    if (right - left > best.widthM) best = { x: (left + right) / 2, widthM: right - left };
+  }
+  return { x: best.x, y: middle.y };
+}
+
+/** "sofa (Living Room)": how a place is named to a person. */
+export function placeLabel(places: Places, id: string): string {
+  const place = places.get(id);
+  if (!place) return id;
+  const room = place.isRoom ? undefined : places.get(place.roomId ?? "");
+  return room ? `${place.type} (${room.type})` : place.type;
 }

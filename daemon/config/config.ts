@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { driverConfigSchema } from "../../drivers/config.ts";
+import { inputsConfigSchema } from "../core/control/inputs.ts";
+import { robotConfigSchema } from "../core/control/robot-config.ts";
+import { policySchema } from "../core/gate/policy.ts";
+import { decisionSettingsSchema } from "../core/risk/decision-layer.ts";
+import { unsafeLimits } from "../motion/unsafe-limits.ts";
+import { validate } from "./input-error.ts";
+import { besideConfig, readYamlFile } from "./yaml-file.ts";
+
+const pathSchema = z.string().min(1);
+
+const listenSchema = z.string().refine((address) => {
+  const port = /^(?:\[[\da-f:]+\]|[\w.-]+):(\d{1,5})$/i.exec(address)?.[1];
+  return Number(port) <= 65_535;
+}, "expected HOST:PORT, such as 127.0.0.1:7447");
+
+const sectionsSchema = z.strictObject({
+  map: pathSchema,
+  state_dir: pathSchema,
+  /** Reserved for the HTTP interface. Nothing listens on it, and `run` says so. */
+  listen: listenSchema.optional(),
+  driver: driverConfigSchema,
+  robot: robotConfigSchema,
+  inputs: inputsConfigSchema.prefault({}),
+  calibration: z
+    .strictObject({ date: z.iso.date("expected a date, such as 2026-03-31").optional() })
+    .prefault({}),
+  policy: policySchema.prefault({}),
+  decision: decisionSettingsSchema.prefault({}),
+  model: z
+    .strictObject({ file: pathSchema.optional(), threads: z.int().min(1).max(64).optional() })
+    .prefault({}),
+  journal: z
+    .strictObject({
+      max_age_days: z.number().min(1).default(90),
+      max_size_mb: z.number().min(1).default(200),
+    })
+    .prefault({}),
+});
+
+export type Config = z.infer<typeof sectionsSchema>;
+
+interface Problem {
+  path: (string | number)[];
+  message: string;
+}
+
+function policyProblems({ policy, robot, inputs, calibration }: Config): Problem[] {
+  const problems: Problem[] = [];
+  const add = (message: string, ...path: Problem["path"]): void => void problems.push({ path, message });
+  const tooSlow = `must be at least robot.min_speed_mps (${robot.min_speed_mps}), or the wheels will not turn`;
+  for (const key of ["max_speed_mps", "slow_speed_mps"] as const) {
+    if ((policy[key] ?? Infinity) < robot.min_speed_mps) add(tooSlow, "policy", key);
+  }
+  for (const source of policy.required_inputs.filter((required) => !inputs[required])) {
+    add(`"${source}" is required, so it must be listed under inputs`, "policy", "required_inputs");
+  }
+  if (policy.calibration_valid_days !== undefined && calibration.date === undefined) {
+    add("missing, and policy.calibration_valid_days needs it", "calibration", "date");
+  }
+  return problems;
+}
+
+/** Runs a check across sections as soon as those sections are valid, so that all errors come at once. */
+function across(sections: (keyof Config)[], find: (config: Config) => Problem[]): z.core.$ZodCheck<Config> {
+  return z.superRefine<Config>(
+    (config, context) => {
+      for (const problem of find(config)) context.addIssue({ code: "custom", ...problem });
+    },
+    {
+      when: ({ issues }) =>
+        !issues.some(({ path = [], code }) =>
+          path.length === 0 ? code === "invalid_type" : sections.some((section) => path[0] === section),
+        ),
+    },
+  );
+}
+
+const configSchema = sectionsSchema.check(
+  across(["driver", "robot"], (config) => unsafeLimits(config.driver, config.robot)),
+  across(["policy", "robot", "inputs", "calibration"], policyProblems),
+);
+
+export function parseConfig(value: unknown, source = "The config"): Config {
+  return validate(configSchema, value, source);
+}
+
+export function withResolvedPort(driver: Config["driver"], configFile: string): Config["driver"] {
+  return "port" in driver ? { ...driver, port: besideConfig(configFile, driver.port) } : driver;
+}
+
+/** Every path in the result is absolute. */
+export function loadConfig(file: string): Config {
+  const config = parseConfig(readYamlFile(file), file);
+  return {
+    ...config,
+    map: besideConfig(file, config.map),
+    state_dir: besideConfig(file, config.state_dir),
+    driver: withResolvedPort(config.driver, file),
+    model: { ...config.model, file: config.model.file && besideConfig(file, config.model.file) },
+  };
+}

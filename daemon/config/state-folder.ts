@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import { problemsError } from "./input-error.ts";
+import { besideConfig, readConfigKey } from "./yaml-file.ts";
+
+export interface StateFolder {
+  path: string;
+  journal: string;
+  lock: string;
+  apiSocket: string;
+  stopSocket: string;
+}
+
+export function stateFolderAt(path: string): StateFolder {
+  return {
+    path,
+    journal: join(path, "journal.sqlite"),
+    lock: join(path, "daemon.lock"),
+    apiSocket: join(path, "api.sock"),
+    stopSocket: join(path, "stop.sock"),
+  };
+}
+
+/** How a command finds its daemon, without validating the rest of the config. */
+export function stateFolderOf(configFile: string): StateFolder {
+  const path = readConfigKey(configFile, "state_dir");
+  if (typeof path !== "string" || path === "")
+    throw problemsError(configFile, ["state_dir: expected a path"]);
+  return stateFolderAt(besideConfig(configFile, path));
+}
