@@ -1,0 +1,68 @@
+// The gate's own geometry. The planner has another, so that one mistake cannot pass both.
+import { distanceM, edgesOf, type Point, type Polygon, segmentsOf } from "../world/geometry.ts";
+
+/** The way out of a zone may be this much longer than the shortest. */
+const WAY_OUT_SLACK_M = 1;
+
+/** Positive where `point` is to the left of the line. */
+function side(from: Point, to: Point, point: Point): number {
+  return (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
+}
+
+export function gapToSegmentM(point: Point, from: Point, to: Point): number {
+  const along = (point.x - from.x) * (to.x - from.x) + (point.y - from.y) * (to.y - from.y);
+  const lengthM = distanceM(from, to);
+  if (along <= 0) return distanceM(point, from);
+  if (along >= lengthM ** 2) return distanceM(point, to);
+  return Math.abs(side(from, to, point)) / lengthM;
+}
+
+function isInside(point: Point, outline: Polygon): boolean {
+  let winding = 0;
+  for (const [from, to] of edgesOf(outline)) {
+    const left = side(from, to, point);
+    if (from.y <= point.y && to.y > point.y && left > 0) winding += 1;
+    if (from.y > point.y && to.y <= point.y && left < 0) winding -= 1;
+  }
+  return winding !== 0;
+}
+
+function gapToOutlineM(point: Point, outline: Polygon): number {
+  return Math.min(...edgesOf(outline).map(([from, to]) => gapToSegmentM(point, from, to)));
+}
+
+function crossings(start: Point, end: Point, outline: Polygon): number {
+  return edgesOf(outline).filter(
+    ([from, to]) =>
+      side(start, end, from) > 0 !== side(start, end, to) > 0 &&
+      side(from, to, start) > 0 !== side(from, to, end) > 0,
+  ).length;
+}
+
+export function bodyTouches(centre: Point, radiusM: number, outline: Polygon): boolean {
+  return isInside(centre, outline) || gapToOutlineM(centre, outline) <= radiusM;
+}
+
+export function routeTouches(route: Point[], radiusM: number, outline: Polygon): boolean {
+  return (
+    route.some((point) => bodyTouches(point, radiusM, outline)) ||
+    segmentsOf(route).some(
+      ([start, end]) =>
+        crossings(start, end, outline) > 0 ||
+        outline.some((corner) => gapToSegmentM(corner, start, end) <= radiusM),
+    )
+  );
+}
+
+/** From a start that touches the zone: one short step that does not cut through it, and no return. */
+export function routeLeaves(route: Point[], radiusM: number, outline: Polygon): boolean {
+  const [start, out] = route;
+  if (!start || !out) return false;
+  const inside = isInside(start, outline);
+  const depthM = inside ? gapToOutlineM(start, outline) : 0;
+  return (
+    distanceM(start, out) <= depthM + radiusM + WAY_OUT_SLACK_M &&
+    crossings(start, out, outline) <= Number(inside) &&
+    !routeTouches(route.slice(1), radiusM, outline)
+  );
+}

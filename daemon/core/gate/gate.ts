@@ -1,0 +1,131 @@
+import type { KeepOut, Leg, Permit, SlowZone } from "../control/permit.ts";
+import { type Point, pathLengthM, segmentsOf } from "../world/geometry.ts";
+import { restrictionsOf } from "../world/zones.ts";
+import { type Check, GATE_CHECKS, type GateCheck, type Stage } from "./checks.ts";
+import { gapToSegmentM } from "./clearance.ts";
+import type { Approval, Proposal } from "./proposal.ts";
+import { type Case, isAmong, speedLimitMps, startsIn } from "./rules.ts";
+import { type Snapshot, sourceProblems } from "./snapshot.ts";
+
+export type CheckVerdicts = Partial<Record<GateCheck, "passed" | "failed" | "unknown">>;
+
+export interface Denial {
+  granted: false;
+  check: GateCheck;
+  reason: string;
+  remedy: string;
+  /** The same stops may be proposed again from the present state. */
+  renewable: boolean;
+  checks: CheckVerdicts;
+}
+
+export type Verdict<Grant = unknown> = Denial | ({ granted: true; checks: CheckVerdicts } & Grant);
+
+export interface TripLimits {
+  maxSpeedMps: number;
+  keepOut: KeepOut[];
+  slowZones: SlowZone[];
+}
+
+/** Checks to leave out. Only tests pass any, to show that each check is needed. */
+export type SwitchedOff = readonly GateCheck[];
+
+const START_WITHIN_S = 2;
+const UNKNOWN_REMEDY = "`surefoot status` shows what is missing. Mend that, then try again.";
+
+function judge(trial: Case, stage: Stage, switchedOff: SwitchedOff): Verdict {
+  const failedSources = sourceProblems(trial.snapshot);
+  const checks: CheckVerdicts = {};
+  let denial: Denial | undefined;
+  for (const check of GATE_CHECKS as readonly (Check & { name: GateCheck })[]) {
+    if (!check.stages.includes(stage) || switchedOff.includes(check.name)) continue;
+    const unknown = check.sources.map((source) => failedSources[source]).find(Boolean);
+    const reason = unknown ?? check.problem(trial);
+    if (reason === undefined) {
+      checks[check.name] = "passed";
+      continue;
+    }
+    checks[check.name] = unknown ? "unknown" : "failed";
+    const remedy = unknown ? UNKNOWN_REMEDY : check.remedy;
+    const renewable = !unknown && check.renewable === true;
+    denial ??= { granted: false, check: check.name, reason, remedy, renewable, checks };
+    // The other checks rely on the proposal's shape.
+    if (check.name === "well-formed") break;
+  }
+  return denial ?? { granted: true, checks };
+}
+
+/** Zones come from the snapshot, so a proposal cannot leave one out. */
+function limitsOf(proposal: Proposal, snapshot: Snapshot): TripLimits {
+  const { keepOut, slowZones } = restrictionsOf(
+    snapshot.map,
+    snapshot.policy.zones,
+    proposal.constraints.avoid,
+  );
+  return {
+    maxSpeedMps: proposal.maxSpeedMps,
+    keepOut: keepOut.map((zone) => ({ ...zone, leaving: startsIn(zone, snapshot) })),
+    slowZones: slowZones.map(({ outline, maxSpeedMps }) => ({ outline, maxSpeedMps })),
+  };
+}
+
+/** Generous, since time spent holding for an obstacle counts. It ends a trip that will never finish. */
+function allowanceS(legs: Leg[], limits: TripLimits): number {
+  const slowestMps = Math.min(0.1, limits.maxSpeedMps, ...limits.slowZones.map((zone) => zone.maxSpeedMps));
+  return 120 + 20 * legs.length + (2 * pathLengthM(legs.flatMap((leg) => leg.points))) / slowestMps;
+}
+
+/** Whether a proposal is fit to show to a person. It grants nothing. */
+export function review(proposal: Proposal, snapshot: Snapshot, switchedOff: SwitchedOff = []): Verdict {
+  return judge({ proposal, snapshot }, "review", switchedOff);
+}
+
+/** The only maker of permits. */
+export function authorise(
+  proposal: Proposal,
+  approval: Approval | undefined,
+  snapshot: Snapshot,
+  switchedOff: SwitchedOff = [],
+): Verdict<{ permit: Permit }> {
+  const verdict = judge({ proposal, approval, snapshot }, "dispatch", switchedOff);
+  if (!verdict.granted) return verdict;
+  const limits = limitsOf(proposal, snapshot);
+  const permit: Permit = {
+    id: proposal.id,
+    armId: String(proposal.basis.armId),
+    legs: proposal.legs,
+    ...limits,
+    startByS: snapshot.nowS + START_WITHIN_S,
+    expiresAtS: snapshot.nowS + allowanceS(proposal.legs, limits),
+  };
+  return { ...verdict, permit };
+}
+
+/** The leg from the robot's place on it to its end. */
+function restOf(leg: Leg, robot: Point): Leg {
+  const gapsM = segmentsOf(leg.points).map(([from, to]) => gapToSegmentM(robot, from, to));
+  const nearest = gapsM.indexOf(Math.min(...gapsM));
+  return { ...leg, points: [robot, ...leg.points.slice(nearest + 1)] };
+}
+
+/** Checks what is left of a trip against a changed map, policy or list of closed places. */
+export function revalidate(
+  trip: { proposal: Proposal; permit: Permit; legsDone: number },
+  snapshot: Snapshot,
+  switchedOff: SwitchedOff = [],
+): Verdict<{ added: TripLimits }> {
+  const { permit, legsDone } = trip;
+  const legs = permit.legs
+    .slice(legsDone)
+    .map((leg, index) => (index === 0 ? restOf(leg, snapshot.motion.pose) : leg));
+  const proposal = { ...trip.proposal, legs };
+  const verdict = judge({ proposal, snapshot, cleared: permit.keepOut }, "trip", switchedOff);
+  if (!verdict.granted) return verdict;
+  const limits = limitsOf(proposal, snapshot);
+  const added = {
+    maxSpeedMps: Math.min(permit.maxSpeedMps, speedLimitMps(snapshot, proposal.constraints.slow)),
+    keepOut: limits.keepOut.filter((zone) => !isAmong(zone, permit.keepOut)),
+    slowZones: limits.slowZones,
+  };
+  return { ...verdict, added };
+}

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { permitSchema, poseSchema } from "../control/permit.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+const share = z.number().min(0).max(1);
+
+/** The state that a proposal was made from, and is void without. */
+const basisSchema = z.object({
+  mapId: z.string(),
+  policyId: z.string(),
+  calibrationId: z.string(),
+  modelId: z.string().nullable(),
+  armId: z.string().nullable(),
+  pose: poseSchema,
+});
+
+/** A trip that asks to be authorised. The gate trusts none of it. */
+export const proposalSchema = z.object({
+  id: z.string().min(1),
+  skill: z.string(),
+  madeAtS: z.number(),
+  basis: basisSchema,
+  legs: permitSchema.shape.legs,
+  maxSpeedMps: z.number().positive(),
+  constraints: z.object({ slow: z.boolean(), avoid: z.array(z.string()) }),
+  risk: z.number().nonnegative(),
+  confidence: share,
+  /** Each choice made for the person, and each part of the sentence that the map could not confirm. */
+  choices: z.array(z.string()),
+  unchecked: z.array(z.string()),
+});
+
+export type Basis = z.infer<typeof basisSchema>;
+export type Proposal = z.infer<typeof proposalSchema>;
+
+export interface Approval {
+  /** "policy" claims the waiver, which the gate verifies. */
+  by: "operator" | "policy";
+  proposalId: string;
+  /** Of the proposal as it was shown. */
+  digest: string;
+}
+
+export function basisOf({ mapId, policyId, calibrationId, modelId, motion }: Snapshot): Basis {
+  return { mapId, policyId, calibrationId, modelId, armId: motion.armId, pose: motion.pose };
+}
+
+/** 64-bit FNV-1a. It shows that a proposal has changed; it is no signature. */
+export function digestOf(proposal: Proposal): string {
+  let hash = 0xcbf29ce484222325n;
+  for (const character of JSON.stringify(proposal)) {
+    hash = BigInt.asUintN(64, (hash ^ BigInt(character.charCodeAt(0))) * 0x100000001b3n);
+  }
+  return hash.toString(16);
+}
+
+export function approvalOf(proposal: Proposal, by: Approval["by"]): Approval {
+  return { by, proposalId: proposal.id, digest: digestOf(proposal) };
+}

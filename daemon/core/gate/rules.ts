@@ -1,0 +1,189 @@
+// Each rule returns what is wrong, or nothing. Comparisons are written so that NaN fails them.
+import { ROUTE_TOLERANCE_M } from "../control/permit.ts";
+import { distanceM, type Point, pathLengthM } from "../world/geometry.ts";
+import type { SemanticMap } from "../world/map-schema.ts";
+import { placesOf } from "../world/places.ts";
+import { type Area, avoidedArea, restrictionsOf } from "../world/zones.ts";
+import { bodyTouches, routeLeaves, routeTouches } from "./clearance.ts";
+import { type Approval, digestOf, type Proposal } from "./proposal.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+export interface Case {
+  proposal: Proposal;
+  snapshot: Snapshot;
+  approval?: Approval;
+  /** Set for a trip under way: the keep-out zones that its permit was already checked against. */
+  cleared?: Area[];
+}
+
+export type Problem = string | undefined;
+
+const MAX_SHIFT_M = 0.1;
+const MAX_SWING_RAD = 0.35;
+const ARRIVAL_M = { least: 0.4, most: 0.7, beyondBody: 0.25 };
+
+export function unless(holds: boolean, problem: string): Problem {
+  return holds ? undefined : problem;
+}
+
+function firstStop({ proposal }: Case, isWrong: (id: string) => boolean, problem: string): Problem {
+  const leg = proposal.legs.find(({ stopId }) => isWrong(stopId));
+  return leg && `"${leg.stopId}" ${problem}`;
+}
+
+/** A list that names a room covers the objects in it. */
+function covers(ids: string[], map: SemanticMap, placeId: string): boolean {
+  return (
+    ids.includes(placeId) || map.rooms.some((room) => ids.includes(room.id) && room.objects.includes(placeId))
+  );
+}
+
+export function unknownPlace(trial: Case): Problem {
+  const { rooms, objects } = trial.snapshot.map;
+  return firstStop(
+    trial,
+    (id) => ![...rooms, ...objects].some((place) => place.id === id),
+    "is not on the map",
+  );
+}
+
+export function forbiddenPlace(trial: Case): Problem {
+  const { map, policy } = trial.snapshot;
+  const { allow, deny } = policy.places;
+  const isForbidden = (id: string): boolean => covers(deny, map, id) || !covers(allow ?? [id], map, id);
+  return firstStop(trial, isForbidden, "is not a place that the policy permits");
+}
+
+export function unavailablePlace(trial: Case): Problem {
+  const { map, unavailable } = trial.snapshot;
+  return firstStop(trial, (id) => covers(unavailable, map, id), "is marked unavailable");
+}
+
+export function shiftedPose({ proposal, snapshot }: Case): Problem {
+  const [then, now] = [proposal.basis.pose, snapshot.motion.pose];
+  const still =
+    distanceM(then, now) <= MAX_SHIFT_M && Math.cos(now.heading - then.heading) >= Math.cos(MAX_SWING_RAD);
+  return unless(still, "the robot has moved since the proposal was made");
+}
+
+export function brokenRoute({ proposal, snapshot }: Case): Problem {
+  let from: Point = snapshot.motion.pose;
+  let toleranceM = ROUTE_TOLERANCE_M;
+  for (const { stopId, points } of proposal.legs) {
+    if (!(distanceM(from, points[0] as Point) <= toleranceM)) {
+      return `the route to "${stopId}" does not begin where the robot will be`;
+    }
+    from = points.at(-1) as Point;
+    toleranceM = 1e-6;
+  }
+  return undefined;
+}
+
+export function missedPlace({ proposal, snapshot }: Case): Problem {
+  const places = placesOf(snapshot.map);
+  const mostM = Math.max(ARRIVAL_M.most, snapshot.robot.radius_m + ARRIVAL_M.beyondBody);
+  const leg = proposal.legs.find(({ stopId, points }) => {
+    const place = places.get(stopId);
+    // A place that the map lacks is `known-place`'s to refuse.
+    if (!place) return false;
+    const gapM = place.position ? distanceM(points.at(-1) as Point, place.position) : Infinity;
+    return !(gapM <= mostM && (place.isRoom || gapM >= ARRIVAL_M.least));
+  });
+  return leg && `the route does not end beside "${leg.stopId}"`;
+}
+
+export function keepOutOf({ proposal, snapshot }: Case): Area[] {
+  return restrictionsOf(snapshot.map, snapshot.policy.zones, proposal.constraints.avoid).keepOut;
+}
+
+export function isAmong(zone: Area, zones: Area[]): boolean {
+  return zones.some((other) => JSON.stringify(other.outline) === JSON.stringify(zone.outline));
+}
+
+export function startsIn(zone: Area, { motion, robot }: Snapshot): boolean {
+  return bodyTouches(motion.pose, robot.radius_m, zone.outline);
+}
+
+export function enteredZone(trial: Case): Problem {
+  const { proposal, snapshot, cleared } = trial;
+  const route = proposal.legs.flatMap((leg) => leg.points);
+  const zone = keepOutOf(trial).find((area) => {
+    const touches = routeTouches(route, snapshot.robot.radius_m, area.outline);
+    // A way out needs an approval, so a zone drawn over a moving robot stops it.
+    if (cleared) return touches && !isAmong(area, cleared);
+    return startsIn(area, snapshot) ? !routeLeaves(route, snapshot.robot.radius_m, area.outline) : touches;
+  });
+  return zone && `the robot's body would enter the keep-out zone "${zone.id}"`;
+}
+
+export function unboundedAvoid({ proposal, snapshot }: Case): Problem {
+  const id = proposal.constraints.avoid.find((placeId) => !avoidedArea(snapshot.map, placeId));
+  return unless(
+    id === undefined,
+    `the map has no outline for "${id}", so keeping out of it cannot be promised`,
+  );
+}
+
+/** The robot's, the board's and the policy's limits, and "slowly", which is half unless the policy says. */
+export function speedLimitMps({ motion, policy, robot }: Snapshot, slow: boolean): number {
+  const topMps = Math.min(motion.topSpeedMps, robot.max_speed_mps, policy.max_speed_mps ?? Infinity);
+  const slowMps = policy.slow_speed_mps ?? Math.max(topMps / 2, robot.min_speed_mps);
+  return slow ? Math.min(topMps, slowMps) : topMps;
+}
+
+export function overspeed({ proposal, snapshot }: Case): Problem {
+  const limitMps = speedLimitMps(snapshot, proposal.constraints.slow);
+  return unless(
+    proposal.maxSpeedMps <= limitMps,
+    `${proposal.maxSpeedMps} m/s is over the limit of ${limitMps} m/s`,
+  );
+}
+
+export function missingSensor({ snapshot }: Case): Problem {
+  const present = snapshot.motion.inputs.map((input) => input.source);
+  const missing = snapshot.policy.required_inputs.find((source) => !present.includes(source));
+  return missing && `the policy requires the ${missing} input, and the robot has none`;
+}
+
+export function expiredCalibration({ snapshot }: Case): Problem {
+  const validDays = snapshot.policy.calibration_valid_days ?? Infinity;
+  const ageDays = (snapshot.dateMs - Number(snapshot.calibratedAtMs)) / 86_400_000;
+  return unless(
+    ageDays <= validDays,
+    `the calibration is ${Math.floor(ageDays)} days old, and lasts ${validDays}`,
+  );
+}
+
+export function wrongApproval({ proposal, approval }: Case): Problem {
+  if (!approval) return "nobody has approved it";
+  const matches = approval.proposalId === proposal.id && approval.digest === digestOf(proposal);
+  return unless(matches, "the approval was given for another proposal");
+}
+
+export function lateApproval({ proposal, snapshot }: Case): Problem {
+  const ageS = snapshot.nowS - proposal.madeAtS;
+  const limitS = snapshot.policy.approval.expires_s;
+  return unless(
+    ageS >= 0 && ageS <= limitS,
+    `the proposal is ${Math.round(ageS)} s old, and lasts ${limitS} s`,
+  );
+}
+
+/** Whether the policy lets this trip start with no person's approval. */
+export function isWaived(proposal: Proposal, snapshot: Snapshot): boolean {
+  const { waive } = snapshot.policy.approval;
+  return (
+    waive !== undefined &&
+    proposal.legs.length <= waive.max_stops &&
+    pathLengthM(proposal.legs.flatMap((leg) => leg.points)) <= waive.max_length_m &&
+    proposal.risk <= waive.max_risk &&
+    proposal.confidence >= waive.min_confidence &&
+    proposal.choices.length + proposal.unchecked.length === 0 &&
+    !keepOutOf({ proposal, snapshot }).some((zone) => startsIn(zone, snapshot))
+  );
+}
+
+export function falseWaiver({ proposal, snapshot, approval }: Case): Problem {
+  const holds = approval?.by !== "policy" || isWaived(proposal, snapshot);
+  return unless(holds, "the policy does not waive the approval of this trip");
+}
