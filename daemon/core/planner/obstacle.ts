@@ -1,0 +1,57 @@
+import { crossingsAtY, distanceM, edgesOf, type Point, type Polygon } from "../world/geometry.ts";
+
+function nearestOnSegment(point: Point, from: Point, to: Point): Point {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const share = ((point.x - from.x) * dx + (point.y - from.y) * dy) / (dx * dx + dy * dy || 1);
+  const clamped = Math.min(1, Math.max(0, share));
+  return { x: from.x + clamped * dx, y: from.y + clamped * dy };
+}
+
+function gapM(point: Point, from: Point, to: Point): number {
+  return distanceM(point, nearestOnSegment(point, from, to));
+}
+
+function intersect(a: Point, b: Point, c: Point, d: Point): boolean {
+  const determinant = (b.x - a.x) * (d.y - c.y) - (b.y - a.y) * (d.x - c.x);
+  const alongFirst = ((c.x - a.x) * (d.y - c.y) - (c.y - a.y) * (d.x - c.x)) / determinant;
+  const alongSecond = ((c.x - a.x) * (b.y - a.y) - (c.y - a.y) * (b.x - a.x)) / determinant;
+  return alongFirst >= 0 && alongFirst <= 1 && alongSecond >= 0 && alongSecond <= 1;
+}
+
+/** A keep-out zone, as the planner measures against it. */
+export class Obstacle {
+  readonly edges: [Point, Point][];
+  private readonly centre: Point;
+  private readonly reachM: number;
+
+  constructor(readonly outline: Polygon) {
+    this.edges = edgesOf(outline);
+    const middle = (values: number[]): number => (Math.min(...values) + Math.max(...values)) / 2;
+    this.centre = { x: middle(outline.map(({ x }) => x)), y: middle(outline.map(({ y }) => y)) };
+    this.reachM = Math.max(...outline.map((corner) => distanceM(this.centre, corner)));
+  }
+
+  /** The nearest point on each edge. */
+  footings(point: Point): Point[] {
+    return this.edges.map(([from, to]) => nearestOnSegment(point, from, to));
+  }
+
+  /** Negative inside. */
+  clearanceM(point: Point): number {
+    const inside = crossingsAtY(this.outline, point.y).filter((x) => x > point.x).length % 2 === 1;
+    const nearestM = Math.min(...this.edges.map(([from, to]) => gapM(point, from, to)));
+    return inside ? -nearestM : nearestM;
+  }
+
+  crossings(start: Point, end: Point): number {
+    return this.edges.filter(([from, to]) => intersect(start, end, from, to)).length;
+  }
+
+  /** For a step whose ends are known to be clear. */
+  blocks(start: Point, end: Point, neededM: number): boolean {
+    if (gapM(this.centre, start, end) > this.reachM + neededM) return false;
+    return this.edges.some(
+      ([from, to]) => intersect(start, end, from, to) || gapM(from, start, end) < neededM,
+    );
+  }
+}
