@@ -1,0 +1,105 @@
+import type { Database, Statement } from "better-sqlite3";
+import type { Stamped } from "./entries.ts";
+import { JournalReader, openDatabase } from "./reader.ts";
+import { migrate } from "./schema.ts";
+
+/** Writes block the event loop, which must keep renewing motion's lease. */
+const LOCK_WAIT_MS = 50;
+const STARTUP_LOCK_WAIT_MS = 2000;
+/** However old they look, so that a wrong calendar cannot erase what just happened. */
+const ALWAYS_KEPT_ENTRIES = 200;
+const PRUNED_AT_ONCE = 1000;
+
+export interface Batch {
+  entries: Stamped[];
+  /** Maps and configs that the entries refer to, by id. */
+  documents?: ReadonlyMap<string, unknown>;
+  /** Whether to wait for the disk. A later flushed write also makes the earlier ones durable. */
+  flush: boolean;
+}
+
+export class Journal extends JournalReader {
+  private readonly insert: Statement;
+
+  constructor(database: Database) {
+    super(database);
+    this.insert = database.prepare(
+      `INSERT INTO entries (at, monotonic_s, type, instruction_id, request_id, map_id, config_id, model_id, body)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    );
+  }
+
+  /** Writes all of the batch, or throws and writes none. */
+  append({ entries, documents = new Map(), flush }: Batch): void {
+    this.database.pragma(`synchronous = ${flush ? "FULL" : "NORMAL"}`);
+    this.database
+      .transaction(() => {
+        for (const [id, body] of documents) {
+          this.database
+            .prepare("INSERT OR IGNORE INTO documents VALUES (?, ?)")
+            .run(id, JSON.stringify(body));
+        }
+        for (const entry of entries) this.write(entry);
+      })
+      .immediate();
+  }
+
+  sizeBytes(): number {
+    const count = (name: string): number => Number(this.database.pragma(name, { simple: true }));
+    return (count("page_count") - count("freelist_count")) * count("page_size");
+  }
+
+  /**
+   * Removes some of the oldest entries if any are too old or the file is too large, and returns how
+   * many. An instruction goes whole, so no trip is left without its permit. Call it until it gives 0.
+   */
+  prune(limits: { before: string; maxBytes: number }): number {
+    const oversized = this.sizeBytes() > limits.maxBytes;
+    const oldest = this.database
+      .prepare<[number, number], { seq: number; at: string }>(
+        "SELECT seq, at FROM entries WHERE seq <= (SELECT max(seq) FROM entries) - ? ORDER BY seq LIMIT ?",
+      )
+      .all(ALWAYS_KEPT_ENTRIES, PRUNED_AT_ONCE);
+    const firstKept = oversized ? -1 : oldest.findIndex((entry) => entry.at >= limits.before);
+    const cutSeq = (firstKept < 0 ? oldest : oldest.slice(0, firstKept)).at(-1)?.seq;
+    if (cutSeq === undefined) return 0;
+    const { changes } = this.database
+      .prepare(
+        `DELETE FROM entries WHERE seq <= @cutSeq
+           OR instruction_id IN (SELECT instruction_id FROM entries WHERE seq <= @cutSeq)`,
+      )
+      .run({ cutSeq });
+    return changes;
+  }
+
+  /** After pruning: drops the maps and configs that no entry names, and hands free pages back. */
+  compact(): void {
+    this.database.exec(`
+      DELETE FROM documents WHERE id NOT IN (SELECT map_id FROM entries UNION SELECT config_id FROM entries);
+      PRAGMA incremental_vacuum;
+      PRAGMA wal_checkpoint(TRUNCATE);`);
+  }
+
+  private write(entry: Stamped): void {
+    const { at, monotonicS, type, id, requestId, mapId, configId, modelId, ...body } = entry;
+    this.insert.run(at, monotonicS, type, id, requestId, mapId, configId, modelId, JSON.stringify(body));
+    if (entry.type !== "availability") return;
+    // A table of its own, because a place must stay closed after the entry has been pruned.
+    const change = entry.available
+      ? "DELETE FROM unavailable_places WHERE id = ?"
+      : "INSERT OR IGNORE INTO unavailable_places VALUES (?)";
+    this.database.prepare(change).run(entry.placeId);
+  }
+}
+
+/** Opens or creates a journal for writing. ":memory:" gives one that lasts as long as the object. */
+export function openJournal(file: string): Journal {
+  const database = openDatabase(file, { timeout: STARTUP_LOCK_WAIT_MS }, (opened) => {
+    opened.pragma("auto_vacuum = INCREMENTAL");
+    opened.pragma("journal_mode = WAL");
+    opened.pragma("synchronous = FULL");
+    migrate(opened);
+    opened.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
+  });
+  return new Journal(database);
+}

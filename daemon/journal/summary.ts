@@ -1,0 +1,70 @@
+import { type Pose, pathLengthM } from "../core/world/geometry.ts";
+import type { Entry } from "./entries.ts";
+
+export function describePose({ x, y, heading }: Pose): string {
+  return `${x.toFixed(2)},${y.toFixed(2)},${heading.toFixed(2)}`;
+}
+
+function describeProposal({
+  decision,
+  plan,
+  assessment,
+  trip,
+}: Extract<Entry, { type: "proposal" }>): string {
+  const parts = [[decision, plan.join(", ")].join(" ").trim()];
+  if (trip) {
+    const lengthM = pathLengthM(trip.legs.flatMap((leg) => leg.points));
+    parts.push(`${trip.id}, ${lengthM.toFixed(1)} m at up to ${trip.maxSpeedMps.toFixed(2)} m/s`);
+  }
+  if (assessment) parts.push(`risk ${assessment.risk.overall.toFixed(2)}`, assessment.answer);
+  return parts.join("; ");
+}
+
+/** One line for a person. It may hold a user's text as it was typed. */
+export function summarise(entry: Entry): string {
+  switch (entry.type) {
+    case "started":
+      return `Surefoot ${entry.version}`;
+    case "reloaded":
+      return `changed: ${entry.changed.join(", ") || "nothing"}`;
+    case "model":
+      return `${entry.state}: ${entry.reason ?? `${entry.file} on ${entry.backend}`}`;
+    case "armed":
+      return `at ${describePose(entry.pose)}`;
+    case "availability":
+      return `${entry.placeId} is ${entry.available ? "available" : "unavailable"}`;
+    case "instruction":
+      return entry.resumes ? `resume ${entry.resumes}: ${entry.text}` : entry.text;
+    case "proposal":
+      return describeProposal(entry);
+    case "approval":
+      return `${entry.approval.proposalId}, by ${entry.approval.by === "policy" ? "the policy's waiver" : "an operator"}`;
+    case "refusal":
+      return `${entry.check}: ${entry.reason}`;
+    case "withdrawn":
+      return `${entry.proposalId}: ${entry.reason}`;
+    case "permit":
+      return `${entry.permit.id}, to ${entry.permit.legs.map((leg) => leg.stopId).join(", ")}`;
+    case "revalidated":
+      return `carries on at up to ${entry.added.maxSpeedMps.toFixed(2)} m/s`;
+    case "progress":
+      return `at ${describePose(entry.pose)}, ${entry.speedMps.toFixed(2)} m/s`;
+    case "hold":
+    case "stop-unconfirmed":
+      return entry.detail;
+    case "hold-ended":
+      return "the way is clear";
+    case "arrival":
+      return `${entry.stopId}, at ${describePose(entry.pose)}`;
+    case "trip-ended":
+      return [entry.outcome, ...(entry.remaining.length > 0 ? [entry.remaining.join(", ")] : [])].join(
+        "; not reached: ",
+      );
+    case "stop":
+      return `${entry.cause}: ${entry.detail}`;
+    case "reply":
+      return "kept in case the request is sent again";
+    case "gap":
+      return `${entry.lost} entries were lost while the journal could not be written`;
+  }
+}
