@@ -1,0 +1,89 @@
+import { once } from "node:events";
+import { chmodSync, rmSync } from "node:fs";
+import { createServer, type Socket } from "node:net";
+import { z } from "zod";
+import { InputError, messageOf, validate } from "../config/input-error.ts";
+import { socketAddress } from "../motion/socket-address.ts";
+import { type Operations, perform } from "./operations.ts";
+
+const MAX_LINE_LENGTH = 2 ** 20;
+const MAX_UNREAD_BYTES = 4 * 2 ** 20;
+const MAX_CALLS_IN_FLIGHT = 1024;
+const MAX_CONNECTIONS = 128;
+const FAREWELL_MS = 200;
+
+const callSchema = z.strictObject({ call: z.int(), operation: z.string(), request: z.unknown().default({}) });
+
+/** One line out for each line in, in the order that they finish. `call` is null if the line was unreadable. */
+export type Answer = { call: number | null } & ({ result: unknown } | { error: string; badInput: boolean });
+
+function parseLine(line: string): z.infer<typeof callSchema> {
+  try {
+    return validate(callSchema, JSON.parse(line), "The request");
+  } catch (error) {
+    throw new InputError(messageOf(error));
+  }
+}
+
+async function answer(operations: Operations, line: string): Promise<Answer> {
+  let call: number | null = null;
+  try {
+    const parsed = parseLine(line);
+    call = parsed.call;
+    return { call, result: (await perform(operations, parsed.operation, parsed.request)) ?? null };
+  } catch (error) {
+    return { call, error: messageOf(error), badInput: error instanceof InputError };
+  }
+}
+
+function converse(socket: Socket, operations: Operations): void {
+  let partial = "";
+  let inFlight = 0;
+  const endIfDone = (): void => {
+    if (socket.readableEnded && inFlight === 0) socket.end();
+  };
+  const reply = (message: Answer): void => {
+    inFlight -= 1;
+    if (socket.writableLength > MAX_UNREAD_BYTES) socket.destroy();
+    if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+    endIfDone();
+  };
+  socket.setEncoding("utf8");
+  socket.on("error", () => socket.destroy());
+  socket.on("end", endIfDone);
+  socket.on("data", (chunk: string) => {
+    const lines = (partial + chunk).split("\n");
+    partial = lines.pop() ?? "";
+    inFlight += lines.length;
+    if (partial.length > MAX_LINE_LENGTH || inFlight > MAX_CALLS_IN_FLIGHT) return void socket.destroy();
+    for (const line of lines) void answer(operations, line).then(reply);
+  });
+}
+
+/** Serves JSON Lines on a Unix socket, which only the daemon's user and group may open. */
+export async function serve(socketPath: string, operations: Operations): Promise<{ close(): Promise<void> }> {
+  const sockets = new Set<Socket>();
+  const server = createServer({ allowHalfOpen: true }, (socket) => {
+    sockets.add(socket);
+    socket.on("close", () => sockets.delete(socket));
+    converse(socket, operations);
+  });
+  server.maxConnections = MAX_CONNECTIONS;
+  // The caller holds the state folder's lock, so a socket that is there belongs to a dead daemon.
+  rmSync(socketPath, { force: true });
+  const { address, release } = socketAddress(socketPath);
+  server.once("close", release);
+  await once(server.listen(address), "listening");
+  chmodSync(socketPath, 0o660);
+  return {
+    async close(): Promise<void> {
+      const closed = once(server.close(), "close");
+      for (const socket of sockets) socket.end();
+      const timer = setTimeout(() => {
+        for (const socket of sockets) socket.destroy();
+      }, FAREWELL_MS);
+      await closed;
+      clearTimeout(timer);
+    },
+  };
+}

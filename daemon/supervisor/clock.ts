@@ -1,0 +1,16 @@
+import { monotonicS } from "../motion/clock.ts";
+
+export interface Clock {
+  /** Monotonic, and the same clock as motion's. Every expiry is measured on it. */
+  nowS(): number;
+  /** The wall clock, which can step. */
+  wallMs(): number;
+}
+
+export const systemClock: Clock = { nowS: monotonicS, wallMs: () => Date.now() };
+
+/** A calendar that is read once and then follows the monotonic clock, so that a step changes no age. */
+export function steadyCalendar(clock: Clock): () => number {
+  const originMs = clock.wallMs() - clock.nowS() * 1000;
+  return () => Math.round(originMs + clock.nowS() * 1000);
+}

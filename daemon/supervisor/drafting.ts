@@ -1,0 +1,115 @@
+import type { Site } from "../config/site.ts";
+import { basisOf, type Proposal } from "../core/gate/proposal.ts";
+import { keepOutOf, speedLimitMps, startsIn } from "../core/gate/rules.ts";
+import type { Moment } from "../core/gate/snapshot.ts";
+import { estimateDurationS, planLegs } from "../core/planner/legs.ts";
+import type { Assessment } from "../core/risk/assessment.ts";
+import { type Point, pathLengthM } from "../core/world/geometry.ts";
+import { placeLabel } from "../core/world/places.ts";
+import { restrictionsOf } from "../core/world/zones.ts";
+import type { Refusal } from "../journal/entries.ts";
+
+/** Where to go and how, before there is a route. */
+export type Intent = { stops: string[] } & Pick<
+  Proposal,
+  "constraints" | "risk" | "confidence" | "choices" | "unchecked"
+>;
+
+export function intentOfAssessment({
+  plan,
+  constraints,
+  risk,
+  confidence,
+  choices,
+  unchecked,
+}: Assessment): Intent {
+  return { stops: plan, constraints, risk: risk.overall, confidence, choices, unchecked };
+}
+
+export function intentOfProposal(proposal: Proposal, legsDone = 0): Intent {
+  const { legs, constraints, risk, confidence, choices, unchecked } = proposal;
+  return {
+    stops: legs.slice(legsDone).map((leg) => leg.stopId),
+    constraints,
+    risk,
+    confidence,
+    choices,
+    unchecked,
+  };
+}
+
+/** Plans a trip and binds it to the state that it was planned from. */
+export function draft(id: string, intent: Intent, site: Site, moment: Moment): Proposal | Refusal {
+  const { stops, ...reasons } = intent;
+  const snapshot = { ...site.domain, ...moment };
+  const { places } = site.map;
+  const restrictions = restrictionsOf(snapshot.map, snapshot.policy.zones, intent.constraints.avoid);
+  const routing = planLegs(stops, moment.motion.pose, {
+    places,
+    restrictions,
+    radiusM: snapshot.robot.radius_m,
+  });
+  if ("unreachable" in routing) {
+    const reason = `there is no route to "${placeLabel(places, routing.unreachable)}": ${routing.reason}`;
+    return { check: "route", reason, remedy: "Choose another place, or mend the map." };
+  }
+  return {
+    id,
+    skill: "go_to",
+    madeAtS: moment.nowS,
+    basis: basisOf(snapshot),
+    legs: routing.legs,
+    maxSpeedMps: speedLimitMps(snapshot, intent.constraints.slow),
+    ...reasons,
+  };
+}
+
+/** What a person needs in order to judge a proposal. Every figure is derived from the proposal itself. */
+export interface ProposalView {
+  id: string;
+  stops: { id: string; label: string }[];
+  route: Point[];
+  lengthM: number;
+  durationS: number;
+  maxSpeedMps: number;
+  avoiding: string[];
+  choices: string[];
+  unchecked: string[];
+  expiresInS: number;
+}
+
+function caveats(proposal: Proposal, lengthM: number, site: Site, moment: Moment): string[] {
+  const { inputs, robot, driver } = site.config;
+  const snapshot = { ...site.domain, ...moment };
+  const notes = keepOutOf({ proposal, snapshot })
+    .filter((zone) => startsIn(zone, snapshot))
+    .map((zone) => `The robot starts in the keep-out zone "${zone.id}", and will crawl out of it first.`);
+  const blind = inputs.obstacles ? "" : ", and no sensor watches for obstacles";
+  notes.push(`The map has no walls, so the route takes the floor to be open${blind}.`);
+  const leftM = Math.max(0, robot.max_travel_without_fix_m - moment.motion.travelSinceFixM);
+  // The simulator gives itself position fixes.
+  if (!inputs.position && driver.kind !== "simulator" && lengthM > leftM) {
+    notes.push(`With no position fix, the robot will stop after ${leftM.toFixed(1)} m and ask where it is.`);
+  }
+  return notes;
+}
+
+export function viewOf(proposal: Proposal, site: Site, moment: Moment): ProposalView {
+  const { legs, maxSpeedMps, constraints } = proposal;
+  const { map, policy, robot } = site.domain;
+  const route = legs.flatMap((leg) => leg.points);
+  const lengthM = pathLengthM(route);
+  const { slowZones } = restrictionsOf(map, policy.zones, []);
+  return {
+    id: proposal.id,
+    stops: legs.map(({ stopId }) => ({ id: stopId, label: placeLabel(site.map.places, stopId) })),
+    route,
+    lengthM,
+    durationS: estimateDurationS({ legs, maxSpeedMps, start: proposal.basis.pose }, slowZones, robot),
+    maxSpeedMps,
+    avoiding: constraints.avoid.map((id) => placeLabel(site.map.places, id)),
+    choices: proposal.choices,
+    unchecked: [...proposal.unchecked, ...caveats(proposal, lengthM, site, moment)],
+    expiresInS: Math.max(0, proposal.madeAtS + policy.approval.expires_s - moment.nowS),
+  };
+}
