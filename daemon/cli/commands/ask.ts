@@ -1,0 +1,31 @@
+import { isStopCommand } from "../../core/risk/stop-command.ts";
+import { requestStop } from "../../motion/stop-socket.ts";
+import { stoppedReply } from "../../supervisor/replies.ts";
+import { defineCommand } from "../command.ts";
+import { folderOf, withDaemon } from "../connection.ts";
+import { followReply, TRIP_OPTIONS } from "../follow-reply.ts";
+
+export const command = defineCommand({
+  operands: "TEXT",
+  count: [1, Infinity],
+  options: {
+    yes: { help: "approve the proposal" },
+    "request-id": { value: "ID", help: "makes a retry safe: the same id never starts a second trip" },
+    ...TRIP_OPTIONS,
+  },
+  example: 'surefoot ask "go to the desk, then the sofa" --yes --wait',
+  async run(options, words) {
+    const text = words.join(" ");
+    // Straight to motion, like `surefoot stop`, so that it works with the supervisor frozen.
+    const stopped =
+      isStopCommand(text) &&
+      (await requestStop(folderOf(options).stopSocket, `told to stop: "${text.slice(0, 100)}"`).then(
+        () => true,
+        () => false,
+      ));
+    const request = { text, approve: options.yes, requestId: options["request-id"] };
+    return withDaemon(options, async (daemon) =>
+      followReply(daemon, stopped ? stoppedReply(null) : await daemon.call("ask", request), options),
+    );
+  },
+});

@@ -1,0 +1,118 @@
+import { z } from "zod";
+import type { Assessor } from "../../assess/assessor.ts";
+import { loadConfig } from "../../config/config.ts";
+import { InputError, messageOf, validate } from "../../config/input-error.ts";
+import { type LoadedMap, loadMap, prepareMap } from "../../config/map-file.ts";
+import type { Assessment } from "../../core/risk/assessment.ts";
+import { type DecisionSettings, decisionSettingsSchema } from "../../core/risk/decision-layer.ts";
+import type { Point } from "../../core/world/geometry.ts";
+import { pointSchema } from "../../core/world/map-schema.ts";
+import { defineCommand, EXIT, JSON_OPTION, parseCount, parseNumbers } from "../command.ts";
+import { inputLines, parseJsonLine } from "../json-lines.ts";
+import { withModel } from "../model.ts";
+import { print, printJson, warn } from "../terminal.ts";
+
+const ORIGIN: Point = { x: 0, y: 0 };
+const MAPS_KEPT = 16;
+const EXIT_BY_DECISION = { execute: EXIT.done, clarify: EXIT.clarify, reject: EXIT.refused };
+
+const caseSchema = z.object({
+  id: z.union([z.string(), z.number()]),
+  query: z.string(),
+  map: z.union([z.string(), z.looseObject({})]).optional(),
+  start: pointSchema.optional(),
+});
+
+interface Defaults {
+  map: LoadedMap | undefined;
+  start: Point;
+  settings: DecisionSettings;
+}
+
+async function answer(
+  assessor: Assessor,
+  text: string,
+  { map, start, settings }: Defaults & { map: LoadedMap },
+): Promise<Omit<Assessment, "evidence" | "question"> & { options?: unknown }> {
+  const { places, distances } = map;
+  const {
+    evidence: _,
+    question,
+    ...rest
+  } = await assessor.assess({ text, places, distances, start, settings });
+  return { ...rest, options: question?.options };
+}
+
+/** A bad line gets an answer too, a rejection with `error`, so that the lines after it are not lost. */
+async function assessBatch(assessor: Assessor, defaults: Defaults): Promise<number> {
+  const maps = new Map<string, LoadedMap>();
+  const mapOf = (given: string | object, source: string): LoadedMap => {
+    const key = JSON.stringify(given);
+    const map =
+      maps.get(key) ?? (typeof given === "string" ? loadMap(given) : prepareMap(given, `${source}'s map`));
+    if (!maps.has(key) && maps.size >= MAPS_KEPT) maps.clear();
+    maps.set(key, map);
+    return map;
+  };
+  let status: number = EXIT.done;
+  for await (const { line, source } of inputLines()) {
+    let id: unknown = null;
+    try {
+      const value = parseJsonLine(line, source);
+      id = caseSchema.pick({ id: true }).safeParse(value).data?.id ?? null;
+      const given = validate(caseSchema, value, source);
+      const map = given.map === undefined ? defaults.map : mapOf(given.map, source);
+      if (!map) throw new InputError(`${source} has no map, and no --map was given.`);
+      printJson({
+        id,
+        ...(await answer(assessor, given.query, { ...defaults, map, start: given.start ?? defaults.start })),
+      });
+    } catch (error) {
+      warn(messageOf(error));
+      printJson({ id, decision: "reject", plan: [], answer: messageOf(error), error: messageOf(error) });
+      status = error instanceof InputError && status !== EXIT.failed ? EXIT.badInput : EXIT.failed;
+    }
+  }
+  return status;
+}
+
+export const command = defineCommand({
+  operands: "TEXT | --batch",
+  count: [0, Infinity],
+  options: {
+    map: { value: "FILE", help: "the map" },
+    start: { value: "X,Y", help: "where the robot stands; 0,0 by default" },
+    batch: { help: "read JSON Lines of {id, query, map, start}, and print one answer a line" },
+    config: { value: "FILE", help: "take the map, model and thresholds from this config" },
+    model: { value: "FILE", help: "the model's file" },
+    threads: { value: "N", help: "the model's threads" },
+    ...JSON_OPTION,
+  },
+  example: 'surefoot assess "go to the sofa" --map home.json --start 0.2,4 --json',
+  async run(options, words) {
+    if (Boolean(options.batch) === words.length > 0) throw new InputError("Give either TEXT or --batch.");
+    const config = options.config === undefined ? undefined : loadConfig(options.config);
+    const mapFile = options.map ?? config?.map;
+    const [x = ORIGIN.x, y = ORIGIN.y] =
+      options.start === undefined ? [] : parseNumbers("start", "X,Y", options.start);
+    const defaults = {
+      map: mapFile === undefined ? undefined : loadMap(mapFile),
+      start: { x, y },
+      settings: config?.decision ?? decisionSettingsSchema.parse({}),
+    };
+    const threads =
+      options.threads === undefined ? config?.model.threads : parseCount("threads", options.threads);
+    const model = { file: options.model ?? config?.model.file, threads };
+    if (options.batch) return withModel(model, (assessor) => assessBatch(assessor, defaults));
+
+    const { map } = defaults;
+    if (!map) throw new InputError("Name the map with --map FILE.");
+    const result = await withModel(model, (assessor) =>
+      answer(assessor, words.join(" "), { ...defaults, map }),
+    );
+    const risks = Object.entries(result.risk).map(([name, score]) => `${name} ${score.toFixed(2)}`);
+    if (options.json) printJson(result);
+    else print(result.answer, `${[result.decision, ...result.plan].join(" ")} (${risks.join(", ")})`);
+    return EXIT_BY_DECISION[result.decision];
+  },
+});

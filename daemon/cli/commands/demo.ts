@@ -1,0 +1,96 @@
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { defaultModelFile } from "../../../models/manifest.ts";
+import { pullModel } from "../../../models/pull/pull.ts";
+import type { DaemonClient } from "../../api/client.ts";
+import { loadMap } from "../../config/map-file.ts";
+import { packageFile } from "../../config/package-root.ts";
+import { type Daemon, startDaemon } from "../../supervisor/daemon.ts";
+import { sentence } from "../../supervisor/replies.ts";
+import { defineCommand, EXIT, JSON_OPTION } from "../command.ts";
+import { withDaemon } from "../connection.ts";
+import { converse } from "../conversation.ts";
+import { followReply } from "../follow-reply.ts";
+import { startModel } from "../model.ts";
+import { shutdownSignal } from "../shutdown.ts";
+import { print, progressBar, warn } from "../terminal.ts";
+
+const HOME_FILE = packageFile("daemon/cli/demo-home.json");
+
+const DEMO_CONFIG = {
+  map: "home.json",
+  state_dir: "state",
+  driver: { kind: "simulator" },
+  robot: {
+    radius_m: 0.17,
+    wheel_radius_m: 0.033,
+    track_width_m: 0.29,
+    ticks_per_rev: 3436,
+    max_speed_mps: 0.6,
+  },
+};
+
+function introduction(configFile: string): string[] {
+  const { document, places } = loadMap(HOME_FILE);
+  return [
+    "A simulated robot stands in the hall of this home:",
+    ...document.rooms.map(
+      (room) => `  ${room.type.padEnd(14)} ${room.objects.map((id) => places.get(id)?.type).join(", ")}`,
+    ),
+    'Try "before you go to the sofa, stop by the desk", "go to the bed" or "go to the piano".',
+    `From another terminal, reach it with --config ${configFile}`,
+  ];
+}
+
+async function drive(
+  daemon: Daemon,
+  configFile: string,
+  text: string | undefined,
+  json?: boolean,
+): Promise<number> {
+  const model = await daemon.assessor.settled();
+  if (model.state === "failed") throw new Error(model.reason);
+  return withDaemon({ config: configFile }, async (client: DaemonClient) => {
+    const arming = await client.call("arm", {});
+    if (!arming.armed) throw new Error(sentence(arming.refusal));
+    if (text !== undefined) {
+      return followReply(client, await client.call("ask", { text, approve: true }), { wait: true, json });
+    }
+    print(...introduction(configFile));
+    await converse(client, configFile);
+    return EXIT.done;
+  });
+}
+
+/** Stops are told by the prompt or the reply, so only what they cannot know is logged. */
+function logUnlessStop(line: string): void {
+  if (!line.startsWith("Stopped")) warn(line);
+}
+
+export const command = defineCommand({
+  operands: "[TEXT]",
+  count: [0, Infinity],
+  options: JSON_OPTION,
+  notes: ["With TEXT it arms, approves, drives and exits as `ask --wait` does. Without, it opens a prompt."],
+  example: 'surefoot demo "go to the sofa"',
+  async run({ json }, words) {
+    await pullModel({ file: defaultModelFile(), onProgress: progressBar() });
+    const folder = mkdtempSync(join(tmpdir(), "surefoot-demo-"));
+    const configFile = join(folder, "surefoot.yaml");
+    const interrupted = shutdownSignal().then(() => EXIT.failed);
+    let daemon: Daemon | undefined;
+    try {
+      copyFileSync(HOME_FILE, join(folder, DEMO_CONFIG.map));
+      writeFileSync(configFile, stringify(DEMO_CONFIG));
+      daemon = await startDaemon({ configFile, startAssessor: startModel, log: logUnlessStop });
+      const text = words.length > 0 ? words.join(" ") : undefined;
+      return await Promise.race([drive(daemon, configFile, text, json), interrupted]);
+    } finally {
+      await daemon?.close();
+      rmSync(folder, { recursive: true, force: true });
+      process.stdin.destroy();
+    }
+  },
+});

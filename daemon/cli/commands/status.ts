@@ -1,0 +1,16 @@
+import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
+import { withDaemon } from "../connection.ts";
+import { print, printJson } from "../terminal.ts";
+import { statusLines } from "../wording.ts";
+
+export const command = defineCommand({
+  options: { ...JSON_OPTION, ...CONFIG_OPTION },
+  notes: ["The exit status is 1 until the daemon can take `arm` and `ask`."],
+  example: "surefoot status --json",
+  async run(options) {
+    const status = await withDaemon(options, (daemon) => daemon.call("status", {}));
+    if (options.json) printJson(status);
+    else print(...statusLines(status));
+    return status.ready ? EXIT.done : EXIT.failed;
+  },
+});

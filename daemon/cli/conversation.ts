@@ -1,0 +1,111 @@
+import { createInterface } from "node:readline";
+import type { DaemonClient } from "../api/client.ts";
+import { messageOf } from "../config/input-error.ts";
+import { isStopCommand } from "../core/risk/stop-command.ts";
+import type { Reply } from "../supervisor/replies.ts";
+import { isYes } from "./follow-reply.ts";
+import { runCommand } from "./table.ts";
+import { print, warn } from "./terminal.ts";
+import { endingLine, replyLines } from "./wording.ts";
+
+const SLASH_COMMANDS = ["arm", "stop", "cancel", "status", "log", "explain", "place", "reload"];
+const HELP = [
+  'Say where to go. "stop" or Ctrl-C stops the robot, and Ctrl-D leaves.',
+  `Commands: ${[...SLASH_COMMANDS, "resume", "help", "quit"].map((name) => `/${name}`).join(" ")}`,
+];
+
+/** The interactive prompt. It keeps reading while the model or the robot works, so a stop never queues. */
+class Conversation {
+  private readonly terminal = createInterface({ input: process.stdin, output: process.stdout });
+  private proposalId: string | undefined;
+  private trip: Promise<void> | undefined;
+  private turns: Promise<void> = Promise.resolve();
+  private turnsWaiting = 0;
+  private stops = 0;
+  private closed = false;
+
+  constructor(
+    private readonly daemon: DaemonClient,
+    private readonly configFile: string,
+  ) {}
+
+  async run(): Promise<void> {
+    print(...HELP);
+    this.prompt();
+    this.terminal.on("line", (line) => this.hear(line.trim()));
+    this.terminal.on(
+      "SIGINT",
+      () => void (this.trip || this.turnsWaiting > 0 ? this.stop() : this.terminal.close()),
+    );
+    await new Promise((resolve) => this.terminal.on("close", resolve));
+    this.closed = true;
+    await this.turns;
+    // A person who walks away leaves no robot moving. A script's last trip is seen through.
+    if (this.trip && this.terminal.terminal) await this.daemon.call("cancel", {});
+    await this.trip;
+  }
+
+  private hear(line: string): void {
+    if (line === "/stop" || isStopCommand(line)) return void this.stop();
+    const stopsBefore = this.stops;
+    this.turnsWaiting += 1;
+    this.turns = this.turns
+      .then(() => (stopsBefore === this.stops ? this.take(line) : undefined))
+      .catch((error) => warn(messageOf(error)))
+      .then(() => {
+        this.turnsWaiting -= 1;
+        this.prompt();
+      });
+  }
+
+  private async stop(): Promise<void> {
+    this.stops += 1;
+    this.proposalId = undefined;
+    await runCommand(["stop", "--config", this.configFile]);
+    print("Type /arm to go on.");
+    this.prompt();
+  }
+
+  private async take(line: string): Promise<void> {
+    const id = this.proposalId;
+    if (line.startsWith("/")) return this.command(line.slice(1).split(/\s+/));
+    this.proposalId = undefined;
+    if (id && isYes(line)) return this.show(await this.daemon.call("approve", { id }), true);
+    if (id) await this.daemon.call("decline", { id });
+    if (id && /^(no?)?$/i.test(line)) return print("Not approved.");
+    if (line !== "") this.show(await this.daemon.call("ask", { text: line }), false);
+  }
+
+  private async command([name = "", ...args]: string[]): Promise<void> {
+    if (name === "quit") this.terminal.close();
+    else if (name === "resume") this.show(await this.daemon.call("resume", {}), false);
+    else if (SLASH_COMMANDS.includes(name)) await runCommand([name, ...args, "--config", this.configFile]);
+    else print(...HELP);
+  }
+
+  private show(reply: Reply, wasShown: boolean): void {
+    const started = reply.outcome === "started";
+    print(...(started && wasShown ? ["On its way."] : replyLines(reply)));
+    this.proposalId = started ? undefined : reply.proposal?.id;
+    if (!started || !reply.id) return;
+    this.trip = this.daemon
+      .call("wait", { id: reply.id })
+      .then(endingLine, messageOf)
+      .then((line) => {
+        this.trip = undefined;
+        if (this.terminal.terminal) process.stdout.write("\r\x1b[K");
+        print(line);
+        this.prompt();
+      });
+  }
+
+  private prompt(): void {
+    if (this.closed || !this.terminal.terminal) return;
+    this.terminal.setPrompt(this.proposalId ? "Go? [y/N] " : "> ");
+    this.terminal.prompt(true);
+  }
+}
+
+export function converse(daemon: DaemonClient, configFile: string): Promise<void> {
+  return new Conversation(daemon, configFile).run();
+}

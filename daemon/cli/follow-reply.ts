@@ -1,0 +1,69 @@
+import { createInterface } from "node:readline";
+import type { DaemonClient } from "../api/client.ts";
+import type { Outcome, Reply } from "../supervisor/replies.ts";
+import { CONFIG_OPTION, EXIT, JSON_OPTION } from "./command.ts";
+import { print, printJson } from "./terminal.ts";
+import { endingLine, replyLines } from "./wording.ts";
+
+export const TRIP_OPTIONS = {
+  wait: { help: "return when the trip ends, with status 0 only on arrival" },
+  ...JSON_OPTION,
+  ...CONFIG_OPTION,
+} as const;
+
+const EXIT_BY_OUTCOME: Record<Outcome, number> = {
+  proposed: EXIT.done,
+  started: EXIT.done,
+  stopped: EXIT.done,
+  question: EXIT.clarify,
+  rejected: EXIT.refused,
+  refused: EXIT.refused,
+  failed: EXIT.failed,
+};
+
+export function isYes(line: string): boolean {
+  return /^y(es)?$/i.test(line.trim());
+}
+
+function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  return new Promise((resolve) => {
+    terminal.on("close", () => resolve(false));
+    terminal.question(question, (line) => {
+      resolve(isYes(line));
+      terminal.close();
+    });
+  });
+}
+
+/** Shows a reply, asks for an approval if a person is there to give it, and waits if told to. */
+export async function followReply(
+  daemon: DaemonClient,
+  first: Reply,
+  { wait, json }: { wait?: boolean; json?: boolean },
+): Promise<number> {
+  const say = json ? () => {} : print;
+  let reply = first;
+  say(...replyLines(reply));
+  while (reply.proposal && reply.outcome !== "started" && !json) {
+    const { id, expiresInS } = reply.proposal;
+    if (!process.stdin.isTTY || !process.stdout.isTTY) {
+      say(`Approve it within ${Math.floor(expiresInS)} s: surefoot approve ${id}`);
+      break;
+    }
+    if (!(await confirm("Go? [y/N] "))) {
+      await daemon.call("decline", { id });
+      say("Not approved.");
+      return EXIT.refused;
+    }
+    reply = await daemon.call("approve", { id });
+    say(...(reply.outcome === "started" ? ["On its way."] : replyLines(reply)));
+  }
+
+  const mayDrive = reply.outcome === "started" || reply.outcome === "proposed";
+  const trip = wait && mayDrive && reply.id ? await daemon.call("wait", { id: reply.id }) : undefined;
+  if (json) printJson({ ...reply, trip });
+  if (!trip) return EXIT_BY_OUTCOME[reply.outcome];
+  say(endingLine(trip));
+  return trip.outcome === "completed" ? EXIT.done : EXIT.failed;
+}

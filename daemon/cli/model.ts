@@ -1,0 +1,22 @@
+import type { Assessor } from "../assess/assessor.ts";
+import { startAssessor } from "../assess/model-assessor.ts";
+import type { Config } from "../config/config.ts";
+
+export function startModel({ file, threads }: Config["model"]): Assessor {
+  return startAssessor({ modelFile: file, threads });
+}
+
+/** Waits for the model to load, and ends its process afterwards. */
+export async function withModel<Result>(
+  model: Config["model"],
+  use: (assessor: Assessor) => Promise<Result>,
+): Promise<Result> {
+  const assessor = startModel(model);
+  try {
+    const state = await assessor.settled();
+    if (state.state === "failed") throw new Error(state.reason);
+    return await use(assessor);
+  } finally {
+    await assessor.close();
+  }
+}

@@ -1,0 +1,81 @@
+// What the terminal says about proposals, trips and the daemon's state.
+import { describePose } from "../journal/summary.ts";
+import type { ProposalView } from "../supervisor/drafting.ts";
+import { type Ending, type Reply, sentence } from "../supervisor/replies.ts";
+import type { Status } from "../supervisor/status.ts";
+import type { Effect } from "../supervisor/supervisor.ts";
+
+function field(name: string, values: string[]): string[] {
+  return values.map((value, index) => `  ${(index === 0 ? name : "").padEnd(10)} ${value}`);
+}
+
+export function proposalLines(view: ProposalView): string[] {
+  const { lengthM, durationS, maxSpeedMps } = view;
+  return [
+    `Proposal ${view.id}`,
+    ...field(
+      "Stops",
+      view.stops.map((stop, index) => `${index + 1}. ${stop.label} [${stop.id}]`),
+    ),
+    ...field("Route", [
+      `${lengthM.toFixed(1)} m, about ${Math.ceil(durationS)} s, at up to ${maxSpeedMps.toFixed(2)} m/s`,
+    ]),
+    ...field("Avoiding", view.avoiding),
+    ...field("Chosen", view.choices),
+    ...field("Unchecked", view.unchecked),
+  ];
+}
+
+export function replyLines(reply: Reply): string[] {
+  return [
+    ...(reply.duplicate
+      ? ["This request was received before, and nothing new was done. Its reply was:"]
+      : []),
+    reply.answer,
+    ...(reply.proposal ? proposalLines(reply.proposal) : []),
+  ];
+}
+
+export function endingLine({ outcome, reached, remaining, stop, reason }: Ending): string {
+  if (outcome === "completed") return `Arrived at ${reached.join(", then ")}.`;
+  if (outcome === "not-driven") return `Not driven: ${reason?.replace(/\.$/, "")}.`;
+  const left = remaining.length > 0 ? ` before reaching ${remaining.join(", ")}` : "";
+  if (outcome === "cancelled") return `Cancelled${left}.`;
+  return stop
+    ? `Stopped${left} (${stop.cause}). ${sentence({ reason: stop.detail, remedy: stop.remedy })}`
+    : `Stopped${left}.`;
+}
+
+export function effectLines({ trip, refusal }: Effect): string[] {
+  if (refusal) return [`The trip was stopped. ${sentence(refusal)}`];
+  return trip === "carries-on" ? ["The trip was validated again, and carries on."] : [];
+}
+
+function modelText({ model }: Status): string {
+  return model.state === "ready" ? `${model.file} on ${model.backend}` : model.state;
+}
+
+export function statusLines(status: Status): string[] {
+  const { stop, trip, board, resumable, unavailable } = status;
+  const optional = (value: string | null | undefined): string[] => (value ? [value] : []);
+  return [
+    `The robot is ${status.state}${trip?.holding ? ", and holding for an obstacle" : ""}.`,
+    ...field("Pose", [status.poseTrusted ? describePose(status.pose) : "not known"]),
+    ...field("Trip", optional(trip && `${trip.id}, to ${trip.remaining.join(", ")}`)),
+    ...field("Stopped", optional(stop && `${stop.cause}: ${stop.detail}`)),
+    ...field("Unfinished", optional(resumable.join(", "))),
+    ...field("Board", [board.detail]),
+    ...field("Model", [modelText(status)]),
+    ...field(
+      "Inputs",
+      status.inputs.map(({ source, problem }) => `${source}: ${problem ?? "usable"}`),
+    ),
+    ...field("Closed", optional(unavailable.join(", "))),
+    ...field("Question", optional(status.question)),
+    ...field(
+      "To go on",
+      status.recovery.map((step, index) => `${index + 1}. ${step}`),
+    ),
+    ...(status.proposal ? proposalLines(status.proposal) : []),
+  ];
+}
