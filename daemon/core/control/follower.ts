@@ -1,6 +1,6 @@
 import type { Pose } from "../world/geometry.ts";
 import { fastestWheelMps, type WheelSpeeds, ZERO } from "./board.ts";
-import { type MotionLimits, speedToStopWithinMps } from "./limits.ts";
+import { type MotionLimits, speedToStopWithinMps, TICK_S } from "./limits.ts";
 import type { Leg } from "./permit.ts";
 import { seenFrom, wrapRad } from "./plane.ts";
 import { Stretch } from "./stretch.ts";
@@ -10,6 +10,8 @@ const ALIGNED_RAD = 0.05;
 /** Pointing further off the route than this, the robot stops and turns back to it. */
 const MISALIGNED_RAD = 1;
 const LOOK_AHEAD_M = 0.2;
+/** Of the acceleration limit. The rest is kept for steering while the robot slows. */
+const BRAKING_SHARE = 0.7;
 
 /**
  * Steers along one leg: turn on the spot, pursue a point ahead on the route, and at the end turn
@@ -39,15 +41,15 @@ export class Follower {
   }
 
   /** The speeds to aim for. `ramp` makes them reachable. */
-  steer(pose: Pose, capMps: number): WheelSpeeds {
+  steer(pose: Pose, current: WheelSpeeds, capMps: number): WheelSpeeds {
     const stretch = this.stretches[0];
-    if (stretch) return this.follow(stretch, pose, capMps);
+    if (stretch) return this.follow(stretch, pose, (current.leftMps + current.rightMps) / 2, capMps);
     const turn = this.facingRad === null ? null : this.turn(this.facingRad - pose.heading, capMps);
     if (turn === null) this.facingRad = null;
     return turn ?? ZERO;
   }
 
-  private follow(stretch: Stretch, pose: Pose, capMps: number): WheelSpeeds {
+  private follow(stretch: Stretch, pose: Pose, forwardMps: number, capMps: number): WheelSpeeds {
     stretch.track(pose);
     if (stretch.remainingM <= ARRIVAL_M) {
       this.stretches.shift();
@@ -55,9 +57,9 @@ export class Follower {
       this.turnSign = 0;
       return ZERO;
     }
-    const { robot, reactionS, topSpeedMps } = this.limits;
+    const { robot, reactionS } = this.limits;
     // A faster robot must look further, or its delay makes it weave.
-    const lookAheadM = Math.max(LOOK_AHEAD_M, 4 * reactionS * topSpeedMps);
+    const lookAheadM = Math.max(LOOK_AHEAD_M, 4 * reactionS * forwardMps);
     const target = seenFrom(pose, stretch.pointAhead(lookAheadM));
     const offRad = Math.atan2(target.y, target.x);
     if (!this.aligned || Math.abs(offRad) > MISALIGNED_RAD) {
@@ -68,7 +70,10 @@ export class Follower {
     const curvaturePerM = (2 * target.y) / (target.x ** 2 + target.y ** 2);
     const spread = (curvaturePerM * robot.track_width_m) / 2;
     const speedMps = Math.min(
+      // Asking for more than one tick can give would leave the ramp nothing to steer with.
+      Math.max(0, forwardMps) + robot.acceleration_mps2 * TICK_S,
       this.approachMps(stretch.remainingM),
+      this.bendMps(stretch),
       capMps / (1 + Math.abs(spread)),
       robot.max_turn_radps / Math.abs(curvaturePerM),
     );
@@ -92,10 +97,24 @@ export class Follower {
     return { leftMps: -this.turnSign * speedMps, rightMps: this.turnSign * speedMps };
   }
 
+  /** Slow enough to reach each bend at a speed from which the wheels can change to take it. */
+  private bendMps(stretch: Stretch): number {
+    const { robot, slowingMps2, topSpeedMps, crawlSpeedMps } = this.limits;
+    const horizonM = LOOK_AHEAD_M + topSpeedMps ** 2 / (2 * slowingMps2);
+    let leastSquared = Number.POSITIVE_INFINITY;
+    for (const { offM, bendRad } of stretch.bendsWithin(horizonM)) {
+      const atBendSquared = (LOOK_AHEAD_M ** 2 * slowingMps2) / (bendRad * robot.track_width_m);
+      const roomM = Math.max(0, offM - LOOK_AHEAD_M);
+      leastSquared = Math.min(leastSquared, atBendSquared + slowingMps2 * roomM);
+    }
+    return Math.max(crawlSpeedMps, Math.sqrt(leastSquared));
+  }
+
   private approachMps(remainingM: number): number {
     const { crawlSpeedMps, reactionS, slowingMps2 } = this.limits;
     // The pose is one reaction old, and the command takes another to act.
-    return Math.max(crawlSpeedMps, speedToStopWithinMps(remainingM, 2 * reactionS, slowingMps2));
+    const speedMps = speedToStopWithinMps(remainingM, 2 * reactionS, BRAKING_SHARE * slowingMps2);
+    return Math.max(crawlSpeedMps, speedMps);
   }
 }
 

@@ -11,6 +11,8 @@ interface Segment {
   /** Distances from the beginning of the stretch. */
   fromM: number;
   toM: number;
+  /** How far the route turns where this segment begins. */
+  bendRad: number;
 }
 
 /** A part of a route that is driven without stopping, and the robot's progress along it. */
@@ -21,7 +23,7 @@ export class Stretch {
   private doneM = 0;
 
   private constructor(start: Pose, lengthM: number) {
-    this.current = { start, fromM: 0, toM: lengthM };
+    this.current = { start, fromM: 0, toM: lengthM, bendRad: 0 };
     this.lengthM = lengthM;
   }
 
@@ -35,8 +37,9 @@ export class Stretch {
       if (lengthM < SAME_POINT_M) continue;
       const start = { x: from.x, y: from.y, heading: bearingRad(from, to) };
       const last = stretches.at(-1);
-      if (last && Math.abs(wrapRad(start.heading - previousRad)) <= SHARP_BEND_RAD) {
-        last.ahead.push({ start, fromM: last.lengthM, toM: last.lengthM + lengthM });
+      const bendRad = Math.abs(wrapRad(start.heading - previousRad));
+      if (last && bendRad <= SHARP_BEND_RAD) {
+        last.ahead.push({ start, fromM: last.lengthM, toM: last.lengthM + lengthM, bendRad });
         last.lengthM += lengthM;
       } else {
         stretches.push(new Stretch(start, lengthM));
@@ -59,6 +62,16 @@ export class Stretch {
       if (!next) return;
       this.current = next;
     }
+  }
+
+  /** The last bend and those up to `horizonM` ahead, each with how far off it is. */
+  bendsWithin(horizonM: number): { offM: number; bendRad: number }[] {
+    const bends = [{ offM: this.doneM - this.current.fromM, bendRad: this.current.bendRad }];
+    for (const { fromM, bendRad } of this.ahead) {
+      if (fromM - this.doneM > horizonM) break;
+      bends.push({ offM: fromM - this.doneM, bendRad });
+    }
+    return bends;
   }
 
   /** Past its end the stretch goes straight on, which keeps the steering calm on arrival. */

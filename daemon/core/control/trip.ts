@@ -50,7 +50,7 @@ export class Trip {
       zoneCapMps(this.bounds, pose, this.limits),
       Math.max(crawlSpeedMps, obstacleCapMps),
     );
-    const wanted = this.cancelled || this.holding ? ZERO : this.follower.steer(pose, capMps);
+    const wanted = this.cancelled || this.holding ? ZERO : this.follower.steer(pose, current, capMps);
     // One tick's worth however late the tick is, so that there is no catching up.
     return ramp(current, wanted, robot.acceleration_mps2 * TICK_S, capMps);
   }
