@@ -27,12 +27,15 @@ export function bridgeTraits(metresPerCount: number): BoardTraits {
 
 /** Rounds towards zero, so as never to exceed a limit. A speed that cannot be sent stops both. */
 export function encodeSpeeds(wheels: WheelSpeeds, speedStepMps: number): string {
-  const [left, right] = [wheels.leftMps, wheels.rightMps].map((speedMps) =>
-    // The nudge keeps an exact multiple of the step from falling to the one below.
-    Math.trunc((speedMps / speedStepMps) * (1 + 1e-9)),
-  );
-  const fits = (value = Number.NaN): boolean => Math.abs(value) <= LARGEST_ARGUMENT;
-  return fits(left) && fits(right) ? `m ${left} ${right}\r` : ZERO_COMMAND;
+  const left = countsPerFrame(wheels.leftMps, speedStepMps);
+  const right = countsPerFrame(wheels.rightMps, speedStepMps);
+  return left === null || right === null ? ZERO_COMMAND : `m ${left} ${right}\r`;
+}
+
+function countsPerFrame(speedMps: number, speedStepMps: number): number | null {
+  // The nudge keeps an exact multiple of the step from falling to the one below.
+  const counts = Math.trunc((speedMps / speedStepMps) * (1 + 1e-9));
+  return Number.isFinite(speedMps) && Math.abs(counts) <= LARGEST_ARGUMENT ? counts : null;
 }
 
 /** There is no checksum, so only a line of exactly the right shape is believed. */

@@ -28,7 +28,7 @@ const BAD_LINE_MEMORY_S = 1;
 /** A speed command and a request for the counts, until the counts come back. */
 interface Exchange {
   askedAtS: number;
-  lastSentAtS: number;
+  retryAtS: number;
   /** Counts that come before the command's own reply answer an earlier request. */
   commandAnswered: boolean;
 }
@@ -97,11 +97,12 @@ export class RosArduinoBridge implements Driver {
       const command = encodeSpeeds(wheels, this.traits.speedStepMps);
       if (!this.send(command + READ_COUNTS)) return;
       this.driving = command !== ZERO_COMMAND;
-      talk.exchange = { askedAtS: nowS, lastSentAtS: nowS, commandAnswered: false };
-    } else if (nowS - talk.exchange.lastSentAtS > REPLY_TIMEOUT_S) {
+      talk.exchange = { askedAtS: nowS, retryAtS: nowS + REPLY_TIMEOUT_S, commandAnswered: false };
+    } else if (nowS >= talk.exchange.retryAtS) {
       // The request is repeated, and so is a zero. A command to move never is.
       this.send(isZero(wheels) ? ZERO_COMMAND + READ_COUNTS : READ_COUNTS);
-      talk.exchange.lastSentAtS = nowS;
+      talk.lines.spoilUnfinished();
+      talk.exchange.retryAtS = nowS + REPLY_TIMEOUT_S;
       talk.exchange.commandAnswered = true;
     } else if (this.driving && isZero(wheels)) {
       this.zero();
@@ -134,8 +135,12 @@ export class RosArduinoBridge implements Driver {
       talk.exchange = null;
       return;
     }
+    if (reply.kind !== "ok") {
+      talk.badLinesAtS.push(nowS);
+      // It stood where the counts were due, so there is nothing left to wait for.
+      if (exchange?.commandAnswered) exchange.retryAtS = nowS;
+    }
     if (exchange) exchange.commandAnswered = true;
-    if (reply.kind !== "ok") talk.badLinesAtS.push(nowS);
   }
 
   private problem(talk: Conversation): string | null {

@@ -11,4 +11,9 @@ export class LineSplitter {
     this.unfinished = (lines.pop() ?? "").slice(0, LONGEST_LINE);
     return lines.map((line) => line.replace(/\r$/, ""));
   }
+
+  /** Marks a line whose end is overdue, so that it and the next cannot pass for one good line. */
+  spoilUnfinished(): void {
+    if (this.unfinished !== "") this.unfinished = "\0";
+  }
 }
