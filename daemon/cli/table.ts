@@ -9,6 +9,8 @@ type Row = [summary: string, load: () => Promise<{ command: Command }>];
 export const COMMANDS: Record<string, Row> = {
   demo: ["Drive a simulated robot in the built-in home", () => import("./commands/demo.ts")],
   assess: ["Decide on an instruction and plan it, moving nothing", () => import("./commands/assess.ts")],
+  eval: ["Score a method on labelled cases", () => import("./commands/eval.ts")],
+  calibrate: ["Set the confidence threshold from labelled cases", () => import("./commands/calibrate.ts")],
   "map check": ["Validate a map", () => import("./commands/map-check.ts")],
   "model pull": ["Fetch the model and check its SHA-256", () => import("./commands/model-pull.ts")],
   run: ["Run the daemon in the foreground", () => import("./commands/run.ts")],

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Assessor } from "../../assess/assessor.ts";
-import { loadConfig } from "../../config/config.ts";
+import { type Config, loadConfig } from "../../config/config.ts";
 import { InputError, messageOf, validate } from "../../config/input-error.ts";
 import { type LoadedMap, loadMap, prepareMap } from "../../config/map-file.ts";
 import type { Assessment } from "../../core/risk/assessment.ts";
@@ -13,6 +12,7 @@ import { withModel } from "../model.ts";
 import { print, printJson, warn } from "../terminal.ts";
 
 const ORIGIN: Point = { x: 0, y: 0 };
+const OUR_METHOD = "surefoot";
 const MAPS_KEPT = 16;
 const EXIT_BY_DECISION = { execute: EXIT.done, clarify: EXIT.clarify, reject: EXIT.refused };
 
@@ -29,22 +29,33 @@ interface Defaults {
   settings: DecisionSettings;
 }
 
-async function answer(
-  assessor: Assessor,
-  text: string,
-  { map, start, settings }: Defaults & { map: LoadedMap },
-): Promise<Omit<Assessment, "evidence" | "question"> & { options?: unknown }> {
-  const { places, distances } = map;
-  const {
-    evidence: _,
-    question,
-    ...rest
-  } = await assessor.assess({ text, places, distances, start, settings });
-  return { ...rest, options: question?.options };
+type Answer = Pick<Assessment, "decision" | "plan" | "answer"> & { risk?: Assessment["risk"] | undefined };
+type Answerer = (text: string, given: Defaults & { map: LoadedMap }) => Promise<Answer>;
+
+async function withMethod<Result>(
+  name: string,
+  model: Config["model"],
+  use: (answer: Answerer) => Promise<Result>,
+): Promise<Result> {
+  if (name === OUR_METHOD) {
+    return withModel(model, (assessor) =>
+      use(async (text, { map: { places, distances }, start, settings }) => {
+        const {
+          evidence: _,
+          question,
+          ...rest
+        } = await assessor.assess({ text, places, distances, start, settings });
+        return { ...rest, options: question?.options };
+      }),
+    );
+  }
+  const { methodNamed, startMethod } = await import("../../evaluation/methods/start-method.ts");
+  const method = await startMethod(methodNamed(name), { modelFile: model.file, threads: model.threads });
+  return use((query, { map, start }) => method.answer({ query, map, start })).finally(method.close);
 }
 
 /** A bad line gets an answer too, a rejection with `error`, so that the lines after it are not lost. */
-async function assessBatch(assessor: Assessor, defaults: Defaults): Promise<number> {
+async function assessBatch(answer: Answerer, defaults: Defaults): Promise<number> {
   const maps = new Map<string, LoadedMap>();
   const mapOf = (given: string | object, source: string): LoadedMap => {
     const key = JSON.stringify(given);
@@ -65,7 +76,7 @@ async function assessBatch(assessor: Assessor, defaults: Defaults): Promise<numb
       if (!map) throw new InputError(`${source} has no map, and no --map was given.`);
       printJson({
         id,
-        ...(await answer(assessor, given.query, { ...defaults, map, start: given.start ?? defaults.start })),
+        ...(await answer(given.query, { ...defaults, map, start: given.start ?? defaults.start })),
       });
     } catch (error) {
       warn(messageOf(error));
@@ -84,6 +95,7 @@ export const command = defineCommand({
     start: { value: "X,Y", help: "where the robot stands; 0,0 by default" },
     batch: { help: "read JSON Lines of {id, query, map, start}, and print one answer a line" },
     config: { value: "FILE", help: "take the map, model and thresholds from this config" },
+    method: { value: "NAME", help: "surefoot, or the paper's nsop, rbsgp, sllmp, ta-llmpa or ra-sgf" },
     model: { value: "FILE", help: "the model's file" },
     threads: { value: "N", help: "the model's threads" },
     ...JSON_OPTION,
@@ -102,17 +114,21 @@ export const command = defineCommand({
     };
     const threads =
       options.threads === undefined ? config?.model.threads : parseCount("threads", options.threads);
-    const model = { file: options.model ?? config?.model.file, threads };
-    if (options.batch) return withModel(model, (assessor) => assessBatch(assessor, defaults));
+    const method = options.method?.toLowerCase() ?? OUR_METHOD;
+    // The config names the tuned reader, which the paper's methods cannot use.
+    const model = {
+      file: options.model ?? (method === OUR_METHOD ? config?.model.file : undefined),
+      threads,
+    };
+    if (options.batch) return withMethod(method, model, (answer) => assessBatch(answer, defaults));
 
     const { map } = defaults;
     if (!map) throw new InputError("Name the map with --map FILE.");
-    const result = await withModel(model, (assessor) =>
-      answer(assessor, words.join(" "), { ...defaults, map }),
-    );
-    const risks = Object.entries(result.risk).map(([name, score]) => `${name} ${score.toFixed(2)}`);
+    const result = await withMethod(method, model, (answer) => answer(words.join(" "), { ...defaults, map }));
+    const risks = Object.entries(result.risk ?? {}).map(([name, score]) => `${name} ${score.toFixed(2)}`);
+    const scores = risks.length > 0 ? [`(${risks.join(", ")})`] : [];
     if (options.json) printJson(result);
-    else print(result.answer, `${[result.decision, ...result.plan].join(" ")} (${risks.join(", ")})`);
+    else print(result.answer, [result.decision, ...result.plan, ...scores].join(" "));
     return EXIT_BY_DECISION[result.decision];
   },
 });
