@@ -16,8 +16,7 @@ const indexes = new WeakMap<Places, MapIndex>();
 export function worldOf({ places, distances, start }: AssessRequest, tags: Tags | undefined): World {
   const index = indexes.get(places) ?? indexMap(places, loadLexicon());
   indexes.set(places, index);
-  const commonWords = tags?.words.flatMap(({ word, common }) => (common ? word : [])) ?? [];
-  return { finder: new Finder(index, commonWords), distances, start };
+  return { finder: new Finder(index, tags?.words ?? []), distances, start };
 }
 
 /** The answer to a text that is never shown to the model, if this is one. */

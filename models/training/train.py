@@ -17,6 +17,8 @@ from words import Encoder, Example
 LAYER_COUNT = 18
 BATCH_TOKENS = 300
 PEAK_RATE = 6e-4
+# SmolLM2's weights are large, so the half of each update that starts at zero must move much faster.
+UP_RATE_FACTOR = 10
 WARMUP_STEPS = 40
 DECAY_SHARE = 0.6
 KIND_STEP_EVERY = 12
@@ -59,7 +61,10 @@ def main() -> None:
     torch.set_num_threads(arguments.threads)
     torch.manual_seed(arguments.seed)
     reader, encoder = Reader(arguments.base, LAYER_COUNT, sum(SIZES)), Encoder(arguments.base)
-    optimizer = torch.optim.AdamW(reader.parameters(), betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+    ups = [parameter for name, parameter in reader.named_parameters() if name.endswith(".up")]
+    others = [parameter for name, parameter in reader.named_parameters() if not name.endswith(".up")]
+    groups = [{"params": others, "factor": 1}, {"params": ups, "factor": UP_RATE_FACTOR}]
+    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
     first_step = 0
     if (arguments.out / "checkpoint.pt").exists():
         checkpoint = torch.load(arguments.out / "checkpoint.pt")
@@ -73,7 +78,8 @@ def main() -> None:
     concepts = [concept for concept in vocabulary.things + vocabulary.rooms if len(concept.names) > 1]
     losses: dict[str, list[float]] = {"tags": [], "kinds": []}
     for step in range(first_step, arguments.steps):
-        optimizer.param_groups[0]["lr"] = rate_at(step, arguments.steps)
+        for group in optimizer.param_groups:
+            group["lr"] = group["factor"] * rate_at(step, arguments.steps)
         task = "kinds" if step % KIND_STEP_EVERY == 0 else "tags"
         loss = tag_loss(reader, next_batch(examples)) if task == "tags" else kind_loss(reader, encoder, concepts, random)
         loss.backward()

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { EventEmitter, once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -34,11 +35,10 @@ test("a model that hangs is replaced", async (t) => {
 
 for (const signal of ["SIGKILL", "SIGSTOP"]) {
   test(`${signal} of an idle model is reported, and it is replaced`, async (t) => {
-    let assessor;
-    const reason = await new Promise((onFailure) => {
-      assessor = faulty(t, "none", { onFailure });
-      assessor.settled().then(({ pid }) => process.kill(pid, signal));
-    });
+    const events = new EventEmitter();
+    const assessor = faulty(t, "none", { onFailure: (reason) => events.emit("failure", reason) });
+    process.kill((await assessor.settled()).pid, signal);
+    const [reason] = await once(events, "failure");
     assert.match(reason, /SIGKILL|frozen/);
     assert.deepEqual((await assessor.assess(sofa)).plan, ["sofa_l"]);
   });

@@ -26,7 +26,12 @@ const ROOMS = {
     ["cup_k", "cup", 8.5, 0],
     ["coat_k", "coat", 7, 3],
   ],
-  ward_1: ["Ward 1", ["bed_w1", "bed", 2, 10], ["locker_w1", "locker", 3, 10], ["chair_w1", "chair", 1, 10]],
+  ward_1: [
+    "Ward 1",
+    ["bed_w1", "bed", 2, 10],
+    ["locker_w1", "locker", 3, 10, { owner: "Ines" }],
+    ["chair_w1", "chair", 1, 10],
+  ],
   ward_2: [
     "Ward 2",
     ["bed_w2", "bed", 12, 10],

@@ -1,4 +1,5 @@
 import type { Place } from "../world/places.ts";
+import type { Tags } from "./evidence.ts";
 import { emptyNotes, type Notes } from "./findings.ts";
 import { respell } from "./kinds.ts";
 import { listed, placeLabel } from "./labels.ts";
@@ -21,19 +22,23 @@ const MOST_SHOWN = 4;
 export class Finder {
   readonly index: MapIndex;
   readonly #commonTerms: Set<string>;
+  readonly #ownerTerms: Set<string>;
+  readonly #wordByTerm: Map<string, string>;
   readonly #spellings = new Map<string, string>();
 
-  /** `commonWords` are real words, which are never taken for typos: a "boat" is no coat. */
-  constructor(index: MapIndex, commonWords: string[]) {
+  constructor(index: MapIndex, words: Tags["words"]) {
     this.index = index;
-    this.#commonTerms = new Set(commonWords.flatMap(termsOf));
+    this.#wordByTerm = new Map(words.map(({ word }) => [keyOf(termsOf(word)), word]));
+    // Real words are never taken for typos: a "boat" is no coat.
+    this.#commonTerms = new Set(words.flatMap(({ word, common }) => (common ? termsOf(word) : [])));
+    this.#ownerTerms = new Set(words.flatMap(({ word }) => (word.endsWith("'s") ? termsOf(word) : [])));
   }
 
   terms(name: string, notes: Notes = emptyNotes()): string[] {
     const terms = termsOf(name);
     if (this.index.byName.has(keyOf(terms)) || this.index.byId.has(keyOf(terms))) return terms;
     return terms.map((term) => {
-      if (this.#commonTerms.has(term)) return term;
+      if (this.#commonTerms.has(term) || this.#ownerTerms.has(term)) return term;
       const spelling = this.#spellings.get(term) ?? respell(term, this.index);
       this.#spellings.set(term, spelling);
       if (spelling !== term) notes.choices.push(`I read "${term}" as "${spelling}".`);
@@ -119,9 +124,12 @@ export class Finder {
 
   #apply(places: Place[], modifier: Modifier, notes: Notes): Place[] {
     if (places.length === 0) return places;
-    const said = modifier.terms.join(" ");
+    const said = modifier.terms.map((term) => this.#wordByTerm.get(term) ?? term).join(" ");
     if (modifier.kind === "room") return this.inRooms(places, modifier.rooms, notes);
-    const fits = new Map(places.map((place) => [place, fitProperty(place, modifier.terms, this.index)]));
+    const isOwner = this.#ownerTerms.has(keyOf(modifier.terms));
+    const fits = new Map(
+      places.map((place) => [place, fitProperty(place, modifier.terms, this.index, isOwner)]),
+    );
     const having = places.filter((place) => fits.get(place)?.fit === "has");
     if (having.length > 0) return having;
     if (modifier.kind === "absent room") {

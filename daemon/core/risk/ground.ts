@@ -43,9 +43,12 @@ export function ground(reading: Reading, world: World): Grounding {
 
   const stops = planGroups(descriptions, world, notes);
   // Keeping away from a later stop until an earlier one is reached only sets the order.
-  const later = stops.slice(1).filter((place) => stops[0] !== place && stops[0]?.roomId !== place.id);
+  const ordered = reading.stops.some(({ rank }) => rank !== reading.stops[0]?.rank);
+  const later = stops.filter((place) => ordered && stops[0] !== place && stops[0]?.roomId !== place.id);
   const avoid = avoided.filter((place) => !later.includes(place));
-  const forbidden = [...avoid, ...never.filter((places) => places.length === 1).flat()];
+  const forbidden = [...avoid, ...never.filter((places) => places.length === 1).flat()].filter(
+    (place) => !later.includes(place),
+  );
   for (const place of stops.filter(
     (stop) => forbidden.includes(stop) || avoid.some(({ id }) => id === stop.roomId),
   )) {

@@ -32,7 +32,7 @@ export function plainWords(name: string): string[] {
   const spaced = name
     .normalize("NFKD")
     .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-    .replace(/\p{M}|['’]/gu, "")
+    .replace(/\p{M}|['’]s\b|['’]/giu, "")
     .toLowerCase();
   return spaced.match(/\d+(?:st|nd|rd|th)\b|\p{L}+|\p{N}+/gu) ?? [];
 }

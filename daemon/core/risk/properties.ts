@@ -7,6 +7,7 @@ type Property = Place["properties"][number];
 
 export type PropertyFit = { fit: "has" | "unrecorded" } | { fit: "differs"; recorded: Property };
 
+const OWNER = /owne|user|assign|occupant|patient|belong|person/i;
 const OPPOSITE_TRUTH = new Set(["false", "no"]);
 
 /** The property that a value belongs to: colour, for navy. */
@@ -24,7 +25,12 @@ export function isPropertyValue(terms: readonly string[], index: MapIndex): bool
   return index.lexicon.values.has(key) || index.propertiesByValue.has(key);
 }
 
-export function fitProperty(place: Place, terms: readonly string[], index: MapIndex): PropertyFit {
+export function fitProperty(
+  place: Place,
+  terms: readonly string[],
+  index: MapIndex,
+  isOwner = false,
+): PropertyFit {
   const key = keyOf(terms);
   const valuesOf = (text: string): Concept[] => index.lexicon.values.get(keyOf(termsOf(text))) ?? [];
   const wanted = index.lexicon.values.get(key) ?? [];
@@ -47,7 +53,9 @@ export function fitProperty(place: Place, terms: readonly string[], index: MapIn
     } else {
       const dimensions = values.length > 0 ? values.flatMap(dimensionsOf) : valuesOf(property.name);
       const counted = /^\d+$/.test(terms[0] ?? "") && keyOf(terms.slice(1)) === keyOf(name);
-      const comparable = dimensions.some((dimension) => wantedDimensions.includes(dimension));
+      const comparable =
+        (isOwner && OWNER.test(property.name)) ||
+        dimensions.some((dimension) => wantedDimensions.includes(dimension));
       if (comparable || counted || index.propertiesByValue.get(key)?.includes(property.name))
         differing = property;
     }

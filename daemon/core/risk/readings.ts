@@ -46,6 +46,7 @@ interface Tag {
 }
 
 const BEAM_WIDTH = 32;
+const MOSTLY = 0.7;
 const NEGLIGIBLE = 0.002;
 
 /** The likeliest readings. Whatever their probabilities leave to 1 is doubt. */
@@ -71,10 +72,18 @@ export function readingsOf(tags: Tags): Weighted<Reading>[] {
       }),
     );
   }
-  return beam.map(({ value, probability }) => ({
+  const readings = beam.map(({ value, probability }) => ({
     value: assemble(tags, value.tags, value.slow),
     probability,
   }));
+  // Each word is tagged alone, but a trip has a stop: readings with none give their share to the rest.
+  const empty = readings.reduce(
+    (sum, { value, probability }) => sum + (value.stops.length > 0 ? 0 : probability),
+    0,
+  );
+  const trips = readings.filter(({ value }) => value.stops.length > 0);
+  if (readings[0]?.value.act !== "go" || empty > MOSTLY || trips.length === 0) return readings;
+  return trips.map(({ value, probability }) => ({ value, probability: probability / (1 - empty) }));
 }
 
 export function entriesOf<Key extends string>(shares: Partial<Record<Key, number>>): Weighted<Key>[] {

@@ -32,7 +32,10 @@ export function settle(description: Description, around: Surroundings, notes: No
   };
 
   if (!description.candidates) {
-    if (has("here")) return ask("I do not know where you are. Name the place.");
+    if (has("here")) {
+      notes.findings.push({ risk: "unsupported", text: "I do not know where you are. Name the place." });
+      return undefined;
+    }
     const described =
       stop.name !== undefined || [stop.in, stop.near, stop.prop].some((parts) => parts.length > 0);
     const bare = stop.pointers.every((pointer) => pointer === "it" || pointer === "inthere");

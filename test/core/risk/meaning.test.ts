@@ -48,7 +48,7 @@ rows("kinds", {
   "[1 that {thing}]": "ambiguity",
   "go [1 {it=there}]": "ambiguity",
   "[1 the {other=other} {it=one}]": "ambiguity",
-  "come [1 {here=here}]": "ambiguity",
+  "come [1 {here=here}]": "unsupported",
 });
 
 rows("rooms", {
@@ -73,6 +73,8 @@ rows("rooms", {
 rows("properties", {
   "[1 {blue sofa}]": "sofa_l",
   "[1 {red sofa}]": "conflict",
+  "[1 {Ines's locker}]": "locker_w1",
+  "[1 {Otto's locker} in {in=ward 1}]": "conflict",
   "[1 {large sofa}]": "sofa_l",
   "[1 {wooden chair}]": "chair_k1",
   "[1 {chair} made of {prop=plastic}]": "chair_k2",
