@@ -14,9 +14,6 @@ const simulatorSchema = z.strictObject({
 });
 
 /** The `driver` section of the config. `kind` has no default: the simulator is always a choice. */
-export const driverConfigSchema = z.discriminatedUnion("kind", [
-  rosArduinoBridgeSchema,
-  simulatorSchema,
-]);
+export const driverConfigSchema = z.discriminatedUnion("kind", [rosArduinoBridgeSchema, simulatorSchema]);
 
 export type DriverConfig = z.infer<typeof driverConfigSchema>;

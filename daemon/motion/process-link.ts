@@ -116,8 +116,15 @@ export class ProcessLink implements MotionLink {
     return this.firstOverseer;
   }
 
+  /** A simulated robot lives in the motion process, and must not jump home when that restarts. */
+  private nextSettings(): MotionSettings {
+    const { settings } = this;
+    if (settings.driver.kind !== "simulator" || !this.firstOverseer) return settings;
+    return { ...settings, driver: { ...settings.driver, start: this.status().pose } };
+  }
+
   private spawn(): void {
-    const child = fork(MAIN, [JSON.stringify(this.settings)], {
+    const child = fork(MAIN, [JSON.stringify(this.nextSettings())], {
       // In its own group, motion outlives a Ctrl-Z or a kill of ours, and stops the robot.
       detached: true,
       stdio: ["ignore", "ignore", "inherit", "ipc"],

@@ -8,14 +8,7 @@ import {
 import type { Driver } from "../driver.ts";
 import { LineSplitter } from "../serial/line-splitter.ts";
 import type { Wire } from "../serial/wire.ts";
-import {
-  bridgeTraits,
-  decodeReply,
-  encodeSpeeds,
-  READ_BAUD,
-  READ_COUNTS,
-  ZERO_COMMAND,
-} from "./codec.ts";
+import { bridgeTraits, decodeReply, encodeSpeeds, READ_BAUD, READ_COUNTS, ZERO_COMMAND } from "./codec.ts";
 
 const GREETING_INTERVAL_S = 0.25;
 const REPLY_TIMEOUT_S = 0.15;

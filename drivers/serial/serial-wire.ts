@@ -104,9 +104,7 @@ export class SerialWire implements Wire {
 async function openPort(path: string, baudRate: number): Promise<OpenPort> {
   // Imported here so that a broken native build is reported, and the simulator does without it.
   const { SerialPort } = await import("serialport").catch((error: Error) => {
-    throw new Error(
-      `The native module serialport failed to load: ${error.message}. Run \`npm rebuild\`.`,
-    );
+    throw new Error(`The native module serialport failed to load: ${error.message}. Run \`npm rebuild\`.`);
   });
   try {
     return await SerialPort.binding.open({ path, baudRate, lock: true });

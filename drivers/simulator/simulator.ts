@@ -113,7 +113,9 @@ export class Simulator implements Driver {
   /** Returns the ground that the wheel covered. */
   private turn(wheel: SimulatedWheel, commandMps: number, stepS: number): number {
     const targetMps = Math.abs(commandMps) < wheel.deadBandMps ? 0 : commandMps * wheel.motorGain;
-    const mostMps = Math.max(this.robot.braking_mps2, this.robot.acceleration_mps2) * stepS;
+    const { braking_mps2, acceleration_mps2 } = this.robot;
+    const isSlowing = (targetMps - wheel.speedMps) * wheel.speedMps < 0;
+    const mostMps = (isSlowing ? braking_mps2 : Math.max(braking_mps2, acceleration_mps2)) * stepS;
     const changeMps = Math.min(mostMps, Math.max(-mostMps, targetMps - wheel.speedMps));
     const turnedM = (wheel.speedMps + changeMps / 2) * stepS;
     wheel.speedMps += changeMps;

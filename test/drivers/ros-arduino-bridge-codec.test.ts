@@ -20,7 +20,19 @@ test("a speed that is not a number, or would overflow, stops both wheels", () =>
 
 test("only a line of exactly the right shape is read as counts", () => {
   assert.deepEqual(decodeReply("-2147483648 200"), { kind: "counts", left: -2147483648, right: 200 });
-  for (const line of ["", " ", "200 ", " 200", "2O0 200", "200 200OK", "1 2 3", "1e3 5", "0x1 2", "1.5 2", "Invalid Command"]) {
+  for (const line of [
+    "",
+    " ",
+    "200 ",
+    " 200",
+    "2O0 200",
+    "200 200OK",
+    "1 2 3",
+    "1e3 5",
+    "0x1 2",
+    "1.5 2",
+    "Invalid Command",
+  ]) {
     assert.equal(decodeReply(line).kind, "garbled", JSON.stringify(line));
   }
 });

@@ -13,7 +13,7 @@ function bench({ replyDelayS = 0.002, robot = ROBOT } = {}) {
   const replies: { dueS: number; text: string }[] = [];
   const events = [];
   let nowS = 0;
-  let status;
+  const statuses = [];
   const wire = {
     name: "/dev/test",
     connection: 0,
@@ -31,7 +31,7 @@ function bench({ replyDelayS = 0.002, robot = ROBOT } = {}) {
     close: async () => {},
   };
   const driver = new RosArduinoBridge(wire, 57600, metresPerCount(robot));
-  const emit = (event) => (event.type === "status" ? (status = event.status) : events.push(event));
+  const emit = (event) => (event.type === "status" ? statuses.push(event.status) : events.push(event));
   const motion = new Motion({ driver, robot, inputs: {}, emit }, nowS);
   const send = (command) => motion.receive({ sentAtS: nowS, command }, nowS);
   const rig = {
@@ -39,7 +39,7 @@ function bench({ replyDelayS = 0.002, robot = ROBOT } = {}) {
     wire,
     events,
     nowS: () => nowS,
-    status: () => status,
+    status: () => statuses.at(-1),
     stop: () => motion.stop(operatorStop("test"), nowS),
     run(seconds: number) {
       for (let tick = 0; tick < Math.round(seconds / 0.02); tick += 1) {
@@ -66,7 +66,19 @@ function bench({ replyDelayS = 0.002, robot = ROBOT } = {}) {
 test("the quickest and the slowest board both arrive, by the board's own pose", () => {
   for (const replyDelayS of [0.002, 0.046, 0.092]) {
     const rig = bench({ replyDelayS });
-    rig.setOff({ legs: [leg([[0, 0], [1, 0], [2, 0.4], [2, -1]], { facingRad: 1, clearanceM: 0.1 })] });
+    rig.setOff({
+      legs: [
+        leg(
+          [
+            [0, 0],
+            [1, 0],
+            [2, 0.4],
+            [2, -1],
+          ],
+          { facingRad: 1, clearanceM: 0.1 },
+        ),
+      ],
+    });
     rig.run(25);
     assert.equal(rig.events.at(-1).outcome, "completed", JSON.stringify(rig.status().stop));
     const { x, y, heading } = rig.firmware.pose;
@@ -105,7 +117,14 @@ test("an occasional bad line is skipped, and never read as zero", () => {
     () => "",
   ];
   const rig = bench();
-  rig.setOff({ legs: [leg([[0, 0], [4, 0]])] });
+  rig.setOff({
+    legs: [
+      leg([
+        [0, 0],
+        [4, 0],
+      ]),
+    ],
+  });
   let count = 0;
   rig.firmware.distort = (reply) => (++count % 37 === 0 ? damages[((count / 74) | 0) % 4](reply) : reply);
   rig.run(16);
@@ -131,7 +150,13 @@ test("when the port backs up and drains, one old command at most comes before th
     rig.run(blockedS);
     rig.firmware.blocked = false;
     rig.run(1);
-    assert.match(rig.firmware.commands.slice(heard).map((each) => (isMoving(each) ? "m" : "0")).join(""), /^m?0+$/);
+    assert.match(
+      rig.firmware.commands
+        .slice(heard)
+        .map((each) => (isMoving(each) ? "m" : "0"))
+        .join(""),
+      /^m?0+$/,
+    );
   }
 });
 

@@ -22,8 +22,20 @@ test("a permit takes the board's own pose through each stop in order", async (t)
   const { board, arm, drive, next } = await startMotionRig(t);
   assert.match((await arm()).remedy, /--at/, "a pose is not trusted after a start");
   await arm(ORIGIN);
-  const desk = leg([[0, 0], [0.3, 0]], { stopId: "desk" });
-  const sofa = leg([[0.3, 0], [0.5, 0.2]], { stopId: "sofa", facingRad: 0 });
+  const desk = leg(
+    [
+      [0, 0],
+      [0.3, 0],
+    ],
+    { stopId: "desk" },
+  );
+  const sofa = leg(
+    [
+      [0.3, 0],
+      [0.5, 0.2],
+    ],
+    { stopId: "sofa", facingRad: 0 },
+  );
   await drive({ legs: [desk, sofa] });
 
   assert.equal((await next("arrived", "stopped")).stopId, "desk");
@@ -132,5 +144,8 @@ test("the zero-only helper stops a board that was left with half a command", asy
   const { driver } = settingsFor(board.path, "");
   await zeroBoard(driver);
   await eventually("a zero", () => !isMoving(board.commands.at(-1)));
-  await assert.rejects(zeroBoard({ ...driver, port: `${board.path}-gone` }), /Cannot zero the board on .*-gone/);
+  await assert.rejects(
+    zeroBoard({ ...driver, port: `${board.path}-gone` }),
+    /Cannot zero the board on .*-gone/,
+  );
 });

@@ -21,14 +21,40 @@ const SILENCES = Object.keys(HEALTHY_READINGS).flatMap((source) => {
   return [
     { ...common, name: `${source} goes silent`, detail: age, inject: (rig) => (rig.read = () => null) },
     { ...common, name: `${source} repeats its stamp`, detail: age, inject: stamped((faultAtS) => faultAtS) },
-    { ...common, name: `${source} is dated in the future`, detail: /60.00 s in the future/, inject: stamped((_, nowS) => nowS + 60) },
+    {
+      ...common,
+      name: `${source} is dated in the future`,
+      detail: /60.00 s in the future/,
+      inject: stamped((_, nowS) => nowS + 60),
+    },
   ];
 });
 
 const ENCODER_FAULTS = ["left", "right"].flatMap((side) => [
-  { name: `the ${side} encoder dies`, check: "wheel", budgetS: 1, losesPose: true, detail: new RegExp(`${side}.*not counting`), inject: (rig) => (rig.simulator[side].encoderGain = 0) },
-  { name: `the ${side} encoder counts backwards`, check: "wheel", budgetS: 1, losesPose: true, detail: new RegExp(`${side}.*backwards`), inject: (rig) => (rig.simulator[side].encoderGain = -1) },
-  { name: `the ${side} count leaps by a million`, check: "encoder-leap", budgetS: 0.2, losesPose: true, detail: new RegExp(side), inject: (rig) => (rig.simulator[side].count += 1e6) },
+  {
+    name: `the ${side} encoder dies`,
+    check: "wheel",
+    budgetS: 1,
+    losesPose: true,
+    detail: new RegExp(`${side}.*not counting`),
+    inject: (rig) => (rig.simulator[side].encoderGain = 0),
+  },
+  {
+    name: `the ${side} encoder counts backwards`,
+    check: "wheel",
+    budgetS: 1,
+    losesPose: true,
+    detail: new RegExp(`${side}.*backwards`),
+    inject: (rig) => (rig.simulator[side].encoderGain = -1),
+  },
+  {
+    name: `the ${side} count leaps by a million`,
+    check: "encoder-leap",
+    budgetS: 0.2,
+    losesPose: true,
+    detail: new RegExp(side),
+    inject: (rig) => (rig.simulator[side].count += 1e6),
+  },
 ]);
 
 /** Each is injected two seconds into a straight trip along +x. */
@@ -37,7 +63,9 @@ const FAULTS = [
   ...ENCODER_FAULTS,
   {
     name: "the position source repeats its pose with new stamps",
-    check: "position-input", source: "position", budgetS: 0.5,
+    check: "position-input",
+    source: "position",
+    budgetS: 0.5,
     inject(rig) {
       const pose = rig.simulator.truePose;
       rig.read = () => ({ pose });
@@ -45,24 +73,44 @@ const FAULTS = [
   },
   {
     name: "the position source jumps to the next corridor",
-    check: "position-jump", source: "position", budgetS: 0.1, losesPose: true,
-    inject: (rig) => (rig.read = () => ({ pose: { ...rig.simulator.truePose, x: rig.simulator.truePose.x + 2 } })),
+    check: "position-jump",
+    source: "position",
+    budgetS: 0.1,
+    losesPose: true,
+    inject: (rig) =>
+      (rig.read = () => ({ pose: { ...rig.simulator.truePose, x: rig.simulator.truePose.x + 2 } })),
   },
   ...["emergency_stop", "bumper"].map((source) => ({
     name: `${source} is pressed and released within one tick`,
-    check: source.replace("_", "-"), source, budgetS: 0.1,
-    inject: (rig) => rig.link.send({ type: "input", input: { source, measuredAtS: rig.link.nowS(), pressed: true } }),
+    check: source.replace("_", "-"),
+    source,
+    budgetS: 0.1,
+    inject: (rig) =>
+      rig.link.send({ type: "input", input: { source, measuredAtS: rig.link.nowS(), pressed: true } }),
   })),
   {
     name: "both counts reset",
-    check: "encoder-leap", budgetS: 0.2, losesPose: true,
+    check: "encoder-leap",
+    budgetS: 0.2,
+    losesPose: true,
     inject: ({ simulator }) => (simulator.left.count = simulator.right.count = 0),
   },
-  { name: "the supervisor freezes", check: "lease", budgetS: 0.5, inject: (rig) => (rig.link.supervisorFrozen = true) },
-  { name: "the board goes silent", check: "board", budgetS: 0.5, inject: (rig) => (rig.simulator.cable = "silent") },
+  {
+    name: "the supervisor freezes",
+    check: "lease",
+    budgetS: 0.5,
+    inject: (rig) => (rig.link.supervisorFrozen = true),
+  },
+  {
+    name: "the board goes silent",
+    check: "board",
+    budgetS: 0.5,
+    inject: (rig) => (rig.simulator.cable = "silent"),
+  },
   {
     name: "the tick stalls, too briefly for the supervisor to act",
-    check: "tick", budgetS: 0.5,
+    check: "tick",
+    budgetS: 0.5,
     inject({ link }) {
       link.advanceUntil(() => link.status().atS === link.nowS(), 1);
       link.motionFrozen = true;
@@ -72,33 +120,51 @@ const FAULTS = [
   },
   {
     name: "both motors run away",
-    check: "overspeed", budgetS: 0.5,
+    check: "overspeed",
+    budgetS: 0.5,
     inject: ({ simulator }) => (simulator.left.motorGain = simulator.right.motorGain = 2.5),
   },
   {
     name: "the follower asks for too much",
-    check: "command", budgetS: 0.1,
+    check: "command",
+    budgetS: 0.1,
     inject: (rig) => (rig.sabotage.distortCommand = () => ({ leftMps: 0.31, rightMps: 0.31 })),
   },
   {
     name: "the follower veers off the route",
-    check: "route", budgetS: 2.5,
+    check: "route",
+    budgetS: 2.5,
     inject: (rig) => (rig.sabotage.distortCommand = () => ({ leftMps: 0.2, rightMps: 0.3 })),
   },
   {
     name: "the body, but not the centre, is about to graze a keep-out zone",
-    check: "keep-out", budgetS: 1.5,
+    check: "keep-out",
+    budgetS: 1.5,
     permit: { keepOut: [{ id: "stairs", outline: box(1, 0.15, 2, 1), leaving: false }] },
   },
   {
     name: "odometry drifts past the route's clearance",
-    check: "drift", budgetS: 2, losesPose: true,
-    permit: { legs: [leg([[0, 0], [10, 0]], { clearanceM: 0.02 })] },
+    check: "drift",
+    budgetS: 2,
+    losesPose: true,
+    permit: {
+      legs: [
+        leg(
+          [
+            [0, 0],
+            [10, 0],
+          ],
+          { clearanceM: 0.02 },
+        ),
+      ],
+    },
   },
   { name: "the permit runs out", check: "permit-expiry", budgetS: 0.5, permit: { expiresAtS: 2.5 } },
   {
     name: "a crawling board ignores the zero of a hold",
-    check: "standstill", source: "obstacles", budgetS: 1.5,
+    check: "standstill",
+    source: "obstacles",
+    budgetS: 1.5,
     permit: { maxSpeedMps: 0.06 },
     inject(rig) {
       rig.simulator.ignoresZero = true;

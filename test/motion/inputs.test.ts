@@ -27,7 +27,10 @@ test("the robot slows, holds short of an obstacle, and goes on after two clear s
   rig.link.advance(1.95);
   assert.equal(rig.zeroSinceS(), heldAtS, "the clear seconds start again");
   assert.equal(rig.finish(), "completed");
-  assert.deepEqual(rig.events.slice(2).map((event) => event.type), ["hold", "hold-ended", "arrived", "trip-ended"]);
+  assert.deepEqual(
+    rig.events.slice(2).map((event) => event.type),
+    ["hold", "hold-ended", "arrived", "trip-ended"],
+  );
 });
 
 test("with the obstacle check switched off, the robot drives into it", () => {
@@ -40,7 +43,10 @@ test("a fast robot with a slow, late sensor still holds short", () => {
   const rig = virtualRig({ robot: { ...ROBOT, max_speed_mps: 0.9 }, inputs: { obstacles: {} } });
   const delayed = [];
   rig.sensor("obstacles", () => {
-    delayed.push({ measuredAtS: rig.link.nowS(), ranges: rangesTo(rig.simulator.truePose, [{ x: 5, y: 0 }]) });
+    delayed.push({
+      measuredAtS: rig.link.nowS(),
+      ranges: rangesTo(rig.simulator.truePose, [{ x: 5, y: 0 }]),
+    });
     return delayed.length % 10 === 0 && delayed.at(-10);
   });
   rig.link.advance(0.3);
@@ -50,15 +56,33 @@ test("a fast robot with a slow, late sensor still holds short", () => {
 });
 
 test("things beside the route, behind the robot or beyond the goal do not hold it", () => {
-  const rig = amongObstacles([{ x: 1, y: 0.25 }, { x: -0.2, y: 0 }, { x: 2.3, y: 0 }]);
-  rig.setOff({ legs: [leg([[0, 0], [2, 0]])] });
+  const rig = amongObstacles([
+    { x: 1, y: 0.25 },
+    { x: -0.2, y: 0 },
+    { x: 2.3, y: 0 },
+  ]);
+  rig.setOff({
+    legs: [
+      leg([
+        [0, 0],
+        [2, 0],
+      ]),
+    ],
+  });
   assert.equal(rig.finish(), "completed");
   assert.deepEqual(rig.ofType("hold"), []);
 });
 
 test("a robot that faces a wall may turn away from it", () => {
   const rig = amongObstacles([{ x: 0.2, y: 0 }]);
-  rig.setOff({ legs: [leg([[0, 0], [-1, 0]])] });
+  rig.setOff({
+    legs: [
+      leg([
+        [0, 0],
+        [-1, 0],
+      ]),
+    ],
+  });
   assert.equal(rig.finish(), "completed");
 });
 
@@ -92,7 +116,17 @@ test("late position fixes correct a slipping wheel, and lift the limit on travel
     return delayed.length % 5 === 0 && delayed.at(-11);
   });
   rig.simulator.left.grip = 0.95;
-  rig.setOff({ legs: [leg([[0, 0], [20, 0]])] }, 10);
+  rig.setOff(
+    {
+      legs: [
+        leg([
+          [0, 0],
+          [20, 0],
+        ]),
+      ],
+    },
+    10,
+  );
   assert.ok(Math.abs(rig.link.status().pose.x - rig.simulator.truePose.x) < 0.03, "the delay is made up");
   assert.equal(rig.finish(), "completed");
   assert.ok(Math.hypot(rig.simulator.truePose.x - 20, rig.simulator.truePose.y) < 0.05);
@@ -129,9 +163,12 @@ test("when the board fails, every check that relies on it is unknown", () => {
   rig.setOff();
   rig.simulator.cable = "unplugged";
   rig.finish(0.1);
-  const verdicts = Object.fromEntries(rig.ofType("stopped")[0].checks.map(({ name, verdict }) => [name, verdict]));
+  const verdicts = Object.fromEntries(
+    rig.ofType("stopped")[0].checks.map(({ name, verdict }) => [name, verdict]),
+  );
   assert.equal(verdicts.board, "failed");
-  for (const name of ["wheel", "overspeed", "drift", "route", "keep-out"]) assert.equal(verdicts[name], "unknown");
+  for (const name of ["wheel", "overspeed", "drift", "route", "keep-out"])
+    assert.equal(verdicts[name], "unknown");
 });
 
 test("a reset of small counts, too small to be a leap, still puts the pose in doubt", () => {

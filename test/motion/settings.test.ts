@@ -7,7 +7,8 @@ import { driverConfigSchema } from "../../drivers/config.ts";
 import { ROBOT } from "../support/permits.ts";
 
 const BRIDGE = driverConfigSchema.parse({ kind: "ros-arduino-bridge", port: "/dev/ttyACM0" });
-const unsafeKeys = (changes) => unsafeLimits(BRIDGE, { ...ROBOT, ...changes }).map(({ path }) => path.join("."));
+const unsafeKeys = (changes) =>
+  unsafeLimits(BRIDGE, { ...ROBOT, ...changes }).map(({ path }) => path.join("."));
 
 test("a driver is never chosen for the user", () => {
   assert.equal(driverConfigSchema.safeParse({}).success, false);
@@ -17,7 +18,10 @@ test("a driver is never chosen for the user", () => {
 test("millimetres, NaN and a misspelt key are all reported at once", () => {
   const robot = { ...ROBOT, wheel_radius_m: 33, max_speed_mps: Number.NaN, brakeing_mps2: 1 };
   const { issues } = robotConfigSchema.safeParse(robot).error;
-  assert.deepEqual(issues.map((issue) => issue.path[0] ?? issue.keys[0]), ["wheel_radius_m", "max_speed_mps", "brakeing_mps2"]);
+  assert.deepEqual(
+    issues.map((issue) => issue.path[0] ?? issue.keys[0]),
+    ["wheel_radius_m", "max_speed_mps", "brakeing_mps2"],
+  );
 });
 
 test("a freshness limit cannot outlast the budget for a silent sensor", () => {

@@ -7,7 +7,21 @@ test("a stop at any moment is a zero at once, with the supervisor frozen or not"
   for (let seed = 1; seed <= 40; seed += 1) {
     const random = seededRandom(seed);
     const rig = virtualRig();
-    rig.setOff({ legs: [leg([[0, 0], [0, 1], [1, 1]], { facingRad: 3 })] }, random(0, 10));
+    rig.setOff(
+      {
+        legs: [
+          leg(
+            [
+              [0, 0],
+              [0, 1],
+              [1, 1],
+            ],
+            { facingRad: 3 },
+          ),
+        ],
+      },
+      random(0, 10),
+    );
     rig.link.supervisorFrozen = random() < 0.5;
     const askedAtS = rig.link.nowS();
     rig.link.requestStop("test");
@@ -16,7 +30,10 @@ test("a stop at any moment is a zero at once, with the supervisor frozen or not"
     rig.link.supervisorFrozen = false;
     rig.link.advance(3);
     assert.ok(rig.zeroSinceS() <= askedAtS, `seed ${seed}`);
-    assert.deepEqual(rig.events.slice(-2).map((event) => event.type), ["stopped", "trip-ended"]);
+    assert.deepEqual(
+      rig.events.slice(-2).map((event) => event.type),
+      ["stopped", "trip-ended"],
+    );
   }
 });
 
@@ -28,7 +45,10 @@ test("the latch keeps its first cause until the next arming", () => {
   rig.simulator.cable = "connected";
   rig.link.requestStop("test");
   rig.link.advance(1);
-  assert.deepEqual(rig.ofType("stopped").map((event) => event.stop.cause), ["board", "operator"]);
+  assert.deepEqual(
+    rig.ofType("stopped").map((event) => event.stop.cause),
+    ["board", "operator"],
+  );
   assert.equal(rig.link.status().stop.cause, "board");
   assert.equal(rig.arm().type, "armed");
   assert.equal(rig.link.status().stop, null);
@@ -80,7 +100,10 @@ test("after a stall of a second, the first command is a zero and input that wait
   silence();
   // The whole computer stalls, with a reading still in the pipe.
   Object.assign(rig.link, { motionFrozen: true, supervisorFrozen: true });
-  rig.link.send({ type: "input", input: { source: "bumper", measuredAtS: rig.link.nowS() + 0.01, pressed: false } });
+  rig.link.send({
+    type: "input",
+    input: { source: "bumper", measuredAtS: rig.link.nowS() + 0.01, pressed: false },
+  });
   const heard = rig.commands.length;
   rig.link.advance(1);
   assert.equal(rig.commands.length, heard, "nothing feeds the board while the tick is wedged");
@@ -88,7 +111,10 @@ test("after a stall of a second, the first command is a zero and input that wait
   rig.link.advance(0.02);
   assert.ok(rig.commands.slice(heard).every(({ leftMps, rightMps }) => leftMps === 0 && rightMps === 0));
   const failed = rig.ofType("stopped")[0].checks.filter((check) => check.verdict === "failed");
-  assert.deepEqual(failed.map((check) => check.name), ["tick", "lease", "bumper-input"]);
+  assert.deepEqual(
+    failed.map((check) => check.name),
+    ["tick", "lease", "bumper-input"],
+  );
 });
 
 test("a board that ignores the zero is reported, and cannot be armed until it stops", () => {

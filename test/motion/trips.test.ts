@@ -1,35 +1,43 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { box, leg, permitFor, ROBOT } from "../support/permits.ts";
+import { box, leg, permitFor, ROBOT, windingLeg } from "../support/permits.ts";
 import { seededRandom, virtualRig } from "../support/virtual-rig.ts";
 
 const fastest = ({ leftMps, rightMps }) => Math.max(Math.abs(leftMps), Math.abs(rightMps));
 const angleBetween = (a, b) => Math.abs(Math.atan2(Math.sin(a - b), Math.cos(a - b)));
-const straight = (lengthM, extra?) => ({ legs: [leg([[0, 0], [lengthM, 0]], extra)] });
+const straight = (lengthM, extra?) => ({
+  legs: [
+    leg(
+      [
+        [0, 0],
+        [lengthM, 0],
+      ],
+      extra,
+    ),
+  ],
+});
 
 test("random routes are driven to each stop in order, within the speed and acceleration limits", () => {
   for (let seed = 1; seed <= 120; seed += 1) {
     const random = seededRandom(seed);
     const robot = { ...ROBOT, max_speed_mps: random(0.1, 1), acceleration_mps2: random(0.2, 1.5) };
     const rig = virtualRig({ robot, start: { x: 0, y: 0, heading: random(-Math.PI, Math.PI) } });
-    let at = [0, 0];
-    let directionRad = 0;
-    const legs = ["a", "b"].map((stopId) => {
-      const points = [at];
-      for (let count = Math.floor(random(0, 6)); count > 0; count -= 1) {
-        directionRad += random() < 0.6 ? random(-0.5, 0.5) : random(-Math.PI, Math.PI);
-        const lengthM = random(0, 1.2);
-        at = [at[0] + lengthM * Math.cos(directionRad), at[1] + lengthM * Math.sin(directionRad)];
-        points.push(at);
-      }
-      return leg(points, { stopId, facingRad: random(-Math.PI, Math.PI) });
-    });
+    const first = windingLeg(random);
+    const { x, y } = first.points.at(-1);
+    const legs = [
+      { ...first, stopId: "a" },
+      { ...windingLeg(random, [x, y]), stopId: "b" },
+    ];
     const arrivals = [];
     rig.link.subscribe((event) => event.type === "arrived" && arrivals.push(rig.simulator.truePose));
     rig.setOff({ legs }, 0);
 
     assert.equal(rig.finish(), "completed", `seed ${seed}`);
-    assert.deepEqual(rig.ofType("arrived").map((event) => event.stopId), ["a", "b"], `seed ${seed}`);
+    assert.deepEqual(
+      rig.ofType("arrived").map((event) => event.stopId),
+      ["a", "b"],
+      `seed ${seed}`,
+    );
     legs.forEach(({ points, facingRad }, index) => {
       const { x, y, heading } = arrivals[index];
       assert.ok(Math.hypot(x - points.at(-1).x, y - points.at(-1).y) < 0.08, `seed ${seed}`);
@@ -37,7 +45,10 @@ test("random routes are driven to each stop in order, within the speed and accel
     });
     rig.commands.slice(1).forEach((command, index) => {
       const before = rig.commands[index];
-      const change = { leftMps: command.leftMps - before.leftMps, rightMps: command.rightMps - before.rightMps };
+      const change = {
+        leftMps: command.leftMps - before.leftMps,
+        rightMps: command.rightMps - before.rightMps,
+      };
       assert.ok(fastest(command) <= robot.max_speed_mps + 1e-9, `seed ${seed}`);
       assert.ok(fastest(change) <= robot.acceleration_mps2 * 0.02 + 1e-9, `seed ${seed}`);
       assert.ok(Math.abs(command.leftMps - command.rightMps) / 0.29 <= 1.5 + 1e-9, `seed ${seed}`);
@@ -47,7 +58,10 @@ test("random routes are driven to each stop in order, within the speed and accel
 
 test("a smooth curve is driven without stopping, inside a narrow clearance", () => {
   const rig = virtualRig();
-  const points = Array.from({ length: 32 }, (_, step) => [0.5 * Math.sin(step / 10), 0.5 - 0.5 * Math.cos(step / 10)]);
+  const points = Array.from({ length: 32 }, (_, step) => [
+    0.5 * Math.sin(step / 10),
+    0.5 - 0.5 * Math.cos(step / 10),
+  ]);
   rig.setOff({ legs: [leg(points, { clearanceM: 0.06 })] }, 0);
   assert.equal(rig.finish(), "completed");
   const moving = rig.commands.map((command) => (fastest(command) > 0 ? "m" : "0")).join("");
@@ -59,7 +73,10 @@ test("a wheel with a dead band is no fault, and the robot still arrives", () => 
   rig.simulator.left.deadBandMps = 0.045;
   rig.simulator.right.deadBandMps = 0.045;
   // On this curve the inner wheel stays in its dead band for seconds on end.
-  const points = Array.from({ length: 16 }, (_, step) => [0.3 * Math.sin(step / 5), 0.3 - 0.3 * Math.cos(step / 5)]);
+  const points = Array.from({ length: 16 }, (_, step) => [
+    0.3 * Math.sin(step / 5),
+    0.3 - 0.3 * Math.cos(step / 5),
+  ]);
   rig.setOff({ legs: [leg(points, { facingRad: 0 })], maxSpeedMps: 0.08 }, 0);
   assert.equal(rig.finish(), "completed");
   assert.ok(rig.commands.filter(({ leftMps }) => leftMps > 0 && leftMps < 0.045).length > 100);
@@ -110,7 +127,8 @@ test("the body is down to a slow zone's speed before it enters, and speeds up af
   const rig = virtualRig();
   const inside = [];
   rig.link.everyTick(() => {
-    if (Math.abs(rig.simulator.truePose.x - 1.5) < 0.5 + ROBOT.radius_m) inside.push(rig.simulator.left.speedMps);
+    if (Math.abs(rig.simulator.truePose.x - 1.5) < 0.5 + ROBOT.radius_m)
+      inside.push(rig.simulator.left.speedMps);
   });
   rig.setOff({ ...straight(4), slowZones: [{ outline: box(1, -1, 2, 1), maxSpeedMps: 0.1 }] }, 0);
   rig.link.advanceUntil(() => rig.simulator.truePose.x > 3, 60);
@@ -121,7 +139,19 @@ test("the body is down to a slow zone's speed before it enters, and speeds up af
 test("a robot that starts in a keep-out zone crawls out, and may not come back", () => {
   const rig = virtualRig();
   const keepOut = [{ id: "stairs", outline: box(-1, -1, 0.3, 1), leaving: true }];
-  rig.setOff({ keepOut, legs: [leg([[0, 0], [1.5, 0], [0, 0]])] }, 0);
+  rig.setOff(
+    {
+      keepOut,
+      legs: [
+        leg([
+          [0, 0],
+          [1.5, 0],
+          [0, 0],
+        ]),
+      ],
+    },
+    0,
+  );
   rig.link.advanceUntil(() => rig.simulator.truePose.x > 0.3 + ROBOT.radius_m, 20);
   assert.ok(Math.max(...rig.commands.map(fastest)) <= 0.1 + 1e-9);
   assert.equal(rig.finish(), "keep-out");
@@ -153,8 +183,29 @@ test("a permit is refused when it is late, used, misplaced, too slow or from an 
   assert.equal(rig.finish(), "completed");
   assert.match(rig.ask({ type: "drive", permit: used }).reason, /used already/);
   assert.match(rig.drive({ startByS: rig.link.nowS() - 0.01 }).reason, /too late/);
-  assert.match(rig.drive({ legs: [leg([[0.2, 0], [1, 0]])] }).reason, /does not begin/);
-  assert.match(rig.drive({ legs: [leg([[0, 0], [1, 0]]), leg([[3, 0]])] }).reason, /does not begin/);
+  assert.match(
+    rig.drive({
+      legs: [
+        leg([
+          [0.2, 0],
+          [1, 0],
+        ]),
+      ],
+    }).reason,
+    /does not begin/,
+  );
+  assert.match(
+    rig.drive({
+      legs: [
+        leg([
+          [0, 0],
+          [1, 0],
+        ]),
+        leg([[3, 0]]),
+      ],
+    }).reason,
+    /does not begin/,
+  );
   assert.match(rig.drive({ maxSpeedMps: 0.01 }).reason, /too slow/);
 
   const early = permitFor(rig.link);
@@ -181,6 +232,9 @@ test("a step of the wall clock changes no command", (t) => {
     return [rig.finish(), rig.commands];
   };
   const undisturbed = run(() => {});
-  t.mock.timers.enable({ apis: ["Date"], now: 0 });
-  assert.deepEqual(run(() => t.mock.timers.setTime(86_400_000)), undisturbed);
+  const tomorrowMs = Date.now() + 86_400_000;
+  assert.deepEqual(
+    run(() => t.mock.method(Date, "now", () => tomorrowMs)),
+    undisturbed,
+  );
 });

@@ -11,6 +11,19 @@ export function leg(points: number[][], extra: Partial<Leg> = {}): Leg {
   return { stopId: "goal", points: route, facingRad: null, clearanceM: null, ...extra };
 }
 
+/** A leg with gentle bends and sharp corners. */
+export function windingLeg(random: (low?: number, high?: number) => number, start = [0, 0]): Leg {
+  const points = [start];
+  let directionRad = random(-Math.PI, Math.PI);
+  for (let count = Math.floor(random(1, 6)); count > 0; count -= 1) {
+    directionRad += random() < 0.6 ? random(-0.5, 0.5) : random(-Math.PI, Math.PI);
+    const [x, y] = points.at(-1);
+    const lengthM = random(0, 1.2);
+    points.push([x + lengthM * Math.cos(directionRad), y + lengthM * Math.sin(directionRad)]);
+  }
+  return leg(points, { facingRad: random(-Math.PI, Math.PI) });
+}
+
 export function box(left: number, bottom: number, right: number, top: number) {
   return [
     { x: left, y: bottom },

@@ -235,9 +235,7 @@ export function boardProblem(facts: GuardFacts): string | null {
   return `The motor board has been silent for ${seconds(facts.countsAgeS)}.`;
 }
 
-function inTrip(
-  problem: (trip: TripFacts, facts: GuardFacts) => string | null,
-): GuardCheck["problem"] {
+function inTrip(problem: (trip: TripFacts, facts: GuardFacts) => string | null): GuardCheck["problem"] {
   return (facts) => (facts.trip ? problem(facts.trip, facts) : null);
 }
 

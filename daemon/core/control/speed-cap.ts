@@ -6,6 +6,8 @@ import { distanceToZoneM } from "./plane.ts";
 
 /** The speed at which a robot may leave a keep-out zone that it started in. */
 const LEAVING_MPS = 0.1;
+/** How far past the end of a stretch the robot might roll. */
+const OVERRUN_M = 0.05;
 
 /** What a trip may do. A reload can only tighten it. */
 export type Bounds = Pick<Permit, "maxSpeedMps" | "keepOut" | "slowZones">;
@@ -31,7 +33,7 @@ export function obstacleCapMps(
   limits: MotionLimits,
 ): number {
   // The sofa beyond the goal, or the wall beyond a corner, is not in the way.
-  if (!sensor || intendedTravelM === 0 || freeAheadM > intendedTravelM) {
+  if (!sensor || intendedTravelM === 0 || freeAheadM > intendedTravelM + OVERRUN_M) {
     return Number.POSITIVE_INFINITY;
   }
   const delayS = sensor.max_age_s + limits.reactionS;

@@ -25,6 +25,7 @@ export interface WheelEvidence {
 /** More than a count that flickers on an edge. */
 const PROGRESS_M = 0.002;
 const REST_MPS = 0.015;
+const STEADY_MPS = 1e-6;
 
 export class WheelWatch implements WheelEvidence {
   readonly left: WheelProgress = { drivenS: 0, gainedM: 0 };
@@ -38,10 +39,13 @@ export class WheelWatch implements WheelEvidence {
   private readonly limits: MotionLimits;
   private readonly windowS: number;
   private window: (WheelTravel & { fromS: number }) | null = null;
+  private drivenFromMps: number;
+  private lastFastestMps = 0;
   private drivenUntilS = Number.NEGATIVE_INFINITY;
 
   constructor(limits: MotionLimits) {
     this.limits = limits;
+    this.drivenFromMps = limits.crawlSpeedMps;
     // Coarse encoders need longer to tell a crawl from rest.
     this.windowS = Math.max(0.09, (2 * limits.metresPerCount) / limits.crawlSpeedMps);
   }
@@ -49,7 +53,15 @@ export class WheelWatch implements WheelEvidence {
   /** Accounts for a command that has been in force for `elapsedS`, up to now. */
   commanded(wheels: WheelSpeeds, elapsedS: number, nowS: number): void {
     const fadedMps = this.expectedSpeedMps - (this.limits.slowingMps2 / 2) * elapsedS;
-    this.expectedSpeedMps = Math.max(fastestWheelMps(wheels), fadedMps);
+    const fastestMps = fastestWheelMps(wheels);
+    this.expectedSpeedMps = Math.max(fastestMps, fadedMps);
+    // The follower's own crawl must count, whatever rounding did to it.
+    const crawlMps = 0.98 * this.limits.crawlSpeedMps;
+    // A speed limit that keeps both wheels in the dead band excuses neither: on a dead encoder, a
+    // board's speed loop climbs to full power however little is asked of it.
+    const isSteady = fastestMps > 0 && Math.abs(fastestMps - this.lastFastestMps) < STEADY_MPS;
+    this.drivenFromMps = isSteady && fastestMps < crawlMps ? fastestMps / 2 : crawlMps;
+    this.lastFastestMps = fastestMps;
     if (this.isDriven(wheels.leftMps)) this.left.drivenS += elapsedS;
     if (this.isDriven(wheels.rightMps)) this.right.drivenS += elapsedS;
     if (!isZero(wheels)) {
@@ -89,8 +101,7 @@ export class WheelWatch implements WheelEvidence {
   }
 
   private isDriven(commandMps: number): boolean {
-    // The follower's own crawl must count, whatever rounding did to it.
-    return Math.abs(commandMps) >= 0.98 * this.limits.crawlSpeedMps;
+    return Math.abs(commandMps) >= this.drivenFromMps;
   }
 
   private credit(progress: WheelProgress, travelM: number, commandMps: number): void {

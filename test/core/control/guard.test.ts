@@ -31,7 +31,13 @@ function healthyFacts() {
     correction: { shiftM: 0.02, turnRad: 0.01, driftM: 0.02 },
     trip: {
       command: { leftMps: 0.3, rightMps: 0.3 },
-      leg: leg([[0, 0], [5, 0]], { clearanceM: 0.5 }),
+      leg: leg(
+        [
+          [0, 0],
+          [5, 0],
+        ],
+        { clearanceM: 0.5 },
+      ),
       bounds: {
         maxSpeedMps: 1,
         keepOut: [{ id: "stairs", outline: box(0, 1, 2, 2), leaving: false }],
@@ -100,7 +106,11 @@ for (const [name, path, inside, outside] of LIMITS) {
 test("every stopping check has a line above, and every source is an earlier stopping check", () => {
   const earlier = [];
   for (const { name, sources, effect } of GUARD_CHECKS) {
-    assert.deepEqual(sources.filter((source) => !earlier.includes(source)), [], name);
+    assert.deepEqual(
+      sources.filter((source) => !earlier.includes(source)),
+      [],
+      name,
+    );
     if (effect === "stop") earlier.push(name);
   }
   assert.deepEqual([...new Set(LIMITS.map(([name]) => name))], earlier);
