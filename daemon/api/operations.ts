@@ -23,8 +23,6 @@ function operation<Schema extends z.ZodType, Response>(
 const idSchema = z.string().min(1).max(200);
 const nothingSchema = z.strictObject({});
 const approveSchema = z.boolean().default(false);
-/** The reader refuses far shorter texts, with a reason. This only bounds what reaches the journal. */
-const textSchema = z.string().max(20_000, "too long: an instruction has at most 1,000 characters");
 
 /** Everything that the daemon can be asked, apart from how the request travels. */
 export function operationsOf(supervisor: Supervisor, loadSite: () => Site) {
@@ -32,7 +30,7 @@ export function operationsOf(supervisor: Supervisor, loadSite: () => Site) {
     status: operation(nothingSchema, () => ({ ...supervisor.status(), pid: process.pid })),
     arm: operation(z.strictObject({ pose: poseSchema.optional() }), ({ pose }) => supervisor.arm(pose)),
     ask: operation(
-      z.strictObject({ text: textSchema, approve: approveSchema, requestId: idSchema.optional() }),
+      z.strictObject({ text: z.string(), approve: approveSchema, requestId: idSchema.optional() }),
       (request) => supervisor.ask(request),
     ),
     approve: operation(z.strictObject({ id: idSchema }), ({ id }) => supervisor.approve(id)),

@@ -62,18 +62,17 @@ function policyProblems({ policy, robot, inputs, calibration }: Config): Problem
   return problems;
 }
 
-/** Runs a check across sections as soon as those sections are valid, so that all errors come at once. */
+/** Runs a check across sections as soon as those have their shape, so that all errors come at once. */
 function across(sections: (keyof Config)[], find: (config: Config) => Problem[]): z.core.$ZodCheck<Config> {
+  const spoilsShape = ({ path = [], code }: z.core.$ZodRawIssue): boolean =>
+    path.length === 0
+      ? code === "invalid_type"
+      : code !== "custom" && sections.some((key) => key === path[0]);
   return z.superRefine<Config>(
     (config, context) => {
       for (const problem of find(config)) context.addIssue({ code: "custom", ...problem });
     },
-    {
-      when: ({ issues }) =>
-        !issues.some(({ path = [], code }) =>
-          path.length === 0 ? code === "invalid_type" : sections.some((section) => path[0] === section),
-        ),
-    },
+    { when: ({ issues }) => !issues.some(spoilsShape) },
   );
 }
 

@@ -28,6 +28,13 @@ export interface Origin {
   moment: Moment;
 }
 
+/** Ways to break the supervisor on purpose, for tests and drills. The daemon has none of them. */
+export interface PlantedFaults {
+  switchedOff?: SwitchedOff;
+  /** Stands for a defect in the planner: changes a proposal before the gate sees it. */
+  distortProposal?: (proposal: Proposal) => Proposal;
+}
+
 /** Takes an errand through the planner, the gate, an approval and the journal, in that order. */
 export class Approvals {
   /** One proposal waits at a time. A newer one replaces it. */
@@ -37,7 +44,7 @@ export class Approvals {
     private readonly situation: Situation,
     private readonly recorder: Recorder,
     private readonly trips: Trips,
-    private readonly switchedOff: SwitchedOff,
+    private readonly faults: PlantedFaults,
     private readonly onEnd: (ending: Ending) => void,
   ) {}
 
@@ -48,7 +55,8 @@ export class Approvals {
   /** `approved` says that a person gave the approval along with the instruction. */
   async propose(errand: Errand, origin: Origin, approved: boolean): Promise<Reply> {
     const { instructionId: id, text, intent, revision, assessment } = errand;
-    const drafted = draft(revision === 1 ? id : `${id}.${revision}`, intent, origin.site, origin.moment);
+    const planned = draft(revision === 1 ? id : `${id}.${revision}`, intent, origin.site, origin.moment);
+    const drafted = "legs" in planned ? (this.faults.distortProposal?.(planned) ?? planned) : planned;
     const trip = "legs" in drafted ? drafted : undefined;
     const moment = this.situation.moment();
     const snapshot = this.situation.snapshot(moment);
@@ -64,7 +72,7 @@ export class Approvals {
     if (!this.recorder.commit(id, [entry])) return failed(id, journalRefusal(this.recorder.problem));
     if (!("legs" in drafted)) return this.refuse(id, drafted);
 
-    const verdict = review(drafted, snapshot, this.switchedOff);
+    const verdict = review(drafted, snapshot, this.faults.switchedOff);
     if (!verdict.granted) return this.deny(errand, drafted, verdict, moment);
     this.withdraw("a newer proposal replaced it");
     if (approved) return this.dispatch(errand, drafted, "operator");
@@ -113,7 +121,7 @@ export class Approvals {
     const { instructionId, text } = errand;
     const approval = approvalOf(proposal, by);
     const moment = this.situation.moment();
-    const verdict = authorise(proposal, approval, this.situation.snapshot(moment), this.switchedOff);
+    const verdict = authorise(proposal, approval, this.situation.snapshot(moment), this.faults.switchedOff);
     if (!verdict.granted) {
       this.recorder.note(instructionId, { type: "approval", approval });
       return this.deny(errand, proposal, verdict, moment);

@@ -21,6 +21,8 @@ export interface AskRequest {
 
 const QUESTION_LASTS_S = 120;
 const MAX_BEING_READ = 4;
+/** The reader refuses far shorter texts, and says why. This only bounds what reaches the journal. */
+const MAX_JOURNALLED_LENGTH = 10_000;
 
 const scoreSchema = z.number().nonnegative();
 
@@ -77,6 +79,12 @@ export class Instructions {
 
   async ask(request: AskRequest): Promise<Reply> {
     if (isStopCommand(request.text)) return this.halt(null, request.text);
+    if (request.text.length > MAX_JOURNALLED_LENGTH) {
+      const reason = `a text of ${request.text.length} characters is too long for an instruction`;
+      const refusal = { check: "length", reason, remedy: "Keep it under 1,000." };
+      this.recorder.note(null, { type: "refusal", ...refusal });
+      return refused(null, refusal);
+    }
     const repeat = this.repeatOf(request);
     if (repeat) return { ...(await repeat), duplicate: true };
     if (this.beingRead.size >= MAX_BEING_READ) {

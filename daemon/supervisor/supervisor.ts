@@ -3,14 +3,14 @@ import { InputError } from "../config/input-error.ts";
 import { changesNeedingRestart, type Site } from "../config/site.ts";
 import type { Input } from "../core/control/inputs.ts";
 import { operatorStop } from "../core/control/stop.ts";
-import type { SwitchedOff } from "../core/gate/gate.ts";
+import type { Snapshot } from "../core/gate/snapshot.ts";
 import type { Pose } from "../core/world/geometry.ts";
 import type { Refusal } from "../journal/entries.ts";
 import { instructionIdOf } from "../journal/explain.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { MotionLink } from "../motion/link.ts";
 import type { MotionEvent } from "../motion/protocol.ts";
-import { Approvals } from "./approvals.ts";
+import { Approvals, type PlantedFaults } from "./approvals.ts";
 import type { Clock } from "./clock.ts";
 import { viewOf } from "./drafting.ts";
 import { recordedEnding, stopsLeft } from "./history.ts";
@@ -34,7 +34,7 @@ export interface SupervisorParts {
   /** Unique across restarts, and without a full stop. */
   newId(): string;
   version: string;
-  switchedOff?: SwitchedOff;
+  faults?: PlantedFaults;
 }
 
 export type Arming = { armed: true; pose: Pose } | { armed: false; refusal: Refusal };
@@ -57,15 +57,15 @@ export class Supervisor {
   private readonly endings = new Map<string, { promise: Promise<Ending>; resolve(ending: Ending): void }>();
 
   constructor(private readonly parts: SupervisorParts) {
-    const { site, clock, motion, assessor, journal, switchedOff = [] } = parts;
+    const { site, clock, motion, assessor, journal, faults = {} } = parts;
     const onEnd = (ending: Ending): void => {
       this.endings.get(ending.id)?.resolve(ending);
       this.endings.delete(ending.id);
     };
     this.situation = new Situation(site, clock, motion, assessor);
     this.recorder = new Recorder(journal, this.situation, (problem) => this.stopForJournal(problem));
-    this.trips = new Trips(this.situation, this.recorder, switchedOff, onEnd);
-    this.approvals = new Approvals(this.situation, this.recorder, this.trips, switchedOff, onEnd);
+    this.trips = new Trips(this.situation, this.recorder, faults.switchedOff ?? [], onEnd);
+    this.approvals = new Approvals(this.situation, this.recorder, this.trips, faults, onEnd);
     this.instructions = new Instructions(this.situation, this.recorder, this.approvals, parts.newId);
     this.modelWatch = new ModelWatch(this.situation, this.recorder);
 
@@ -186,6 +186,11 @@ export class Supervisor {
     return { changed, ...this.revalidate() };
   }
 
+  /** What the gate would judge a proposal against now. */
+  snapshot(): Snapshot {
+    return this.situation.snapshot();
+  }
+
   status(): Status {
     const { site, motion, assessor } = this.situation;
     const { pose, poseTrusted, speedMps, topSpeedMps, stopUnconfirmed, board, inputs, trip } =
@@ -238,14 +243,24 @@ export class Supervisor {
     if (event.type === "stopped") {
       this.instructions.interrupt();
       this.approvals.withdraw("the robot was stopped");
-    } else if (event.type === "armed" || event.type === "arm-refused") {
-      const arming: Arming =
-        event.type === "armed"
-          ? { armed: true, pose: event.pose }
-          : { armed: false, refusal: { check: "motion", reason: event.reason, remedy: event.remedy } };
-      this.armings.get(event.armId)?.(arming);
-      this.armings.delete(event.armId);
+    } else if (event.type === "arm-refused") {
+      this.answerArming(event.armId, {
+        armed: false,
+        refusal: { check: "motion", reason: event.reason, remedy: event.remedy },
+      });
+    } else if (event.type === "armed") {
+      // An arming that could not be journalled is already being undone.
+      const { problem } = this.recorder;
+      this.answerArming(
+        event.armId,
+        problem ? { armed: false, refusal: journalRefusal(problem) } : { armed: true, pose: event.pose },
+      );
     }
+  }
+
+  private answerArming(armId: string, arming: Arming): void {
+    this.armings.get(armId)?.(arming);
+    this.armings.delete(armId);
   }
 
   private stopForJournal(problem: string): void {

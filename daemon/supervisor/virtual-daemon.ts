@@ -1,12 +1,12 @@
 import type { Assessor, AssessRequest, ModelState } from "../assess/assessor.ts";
 import { reassess } from "../assess/reassess.ts";
 import type { Site } from "../config/site.ts";
-import type { SwitchedOff } from "../core/gate/gate.ts";
 import type { Assessment } from "../core/risk/assessment.ts";
 import type { Pose } from "../core/world/geometry.ts";
 import { type Journal, openJournal } from "../journal/journal.ts";
 import type { Sabotage } from "../motion/motion.ts";
 import { VirtualMotion } from "../motion/virtual-motion.ts";
+import type { PlantedFaults } from "./approvals.ts";
 import { Supervisor, TICK_S } from "./supervisor.ts";
 
 const EPOCH_MS = Date.UTC(2026, 0, 1);
@@ -41,7 +41,9 @@ export interface VirtualDaemonOptions {
   start?: Pose;
   /** In memory by default. Hand a second daemon the first one's journal to play a restart. */
   journal?: Journal;
-  switchedOff?: SwitchedOff;
+  /** Planted in the supervisor. */
+  faults?: PlantedFaults;
+  /** Planted in motion. */
   sabotage?: Sabotage;
 }
 
@@ -56,7 +58,7 @@ export class VirtualDaemon {
   /** Change it to step the wall clock. */
   wallOffsetMs = 0;
 
-  constructor({ site, assessor, start, journal, switchedOff, sabotage }: VirtualDaemonOptions) {
+  constructor({ site, assessor, start, journal, faults, sabotage }: VirtualDaemonOptions) {
     const motion = new VirtualMotion({
       robot: site.config.robot,
       inputs: site.config.inputs,
@@ -81,7 +83,7 @@ export class VirtualDaemon {
       motion,
       newId,
       version: "virtual",
-      switchedOff,
+      faults,
     };
     this.supervisor = new Supervisor(parts);
 
