@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { mkdirSync, statSync } from "node:fs";
+import { createConnection } from "node:net";
+import { join } from "node:path";
+import { test } from "node:test";
+import { connect } from "../../daemon/api/client.ts";
+import { operationsOf } from "../../daemon/api/operations.ts";
+import { serve } from "../../daemon/api/server.ts";
+import { parseLines, scratchFolder } from "../support/built-daemon.ts";
+import { armedHome, homeSite } from "../support/home.ts";
+
+async function served(t, subfolder = ".") {
+  const folder = join(scratchFolder(t), subfolder);
+  mkdirSync(folder, { recursive: true });
+  const path = join(folder, "api.sock");
+  const home = await armedHome();
+  const server = await serve(path, operationsOf(home.supervisor, homeSite));
+  t.after(() => server.close());
+  return { ...home, path };
+}
+
+test("every bad line gets an error that names the cause, and the connection goes on", async (t) => {
+  const { path, movesWithin } = await served(t);
+  const calls = [
+    { call: 1, operation: "constructor" },
+    { call: 2, operation: "ask", request: { text: "go to the sofa", approve: "yes" } },
+    { call: 3, operation: "ask", request: { text: "go to the sofa", approve: true, maxSpeedMps: 9 } },
+    { call: 4, operation: "arm", request: { pose: { x: null, y: 0, heading: 0 } } },
+    { call: 5, operation: "status" },
+  ];
+  const socket = createConnection(path).end(
+    `not json\n${calls.map((call) => `${JSON.stringify(call)}\n`).join("")}`,
+  );
+  const answers = new Map(
+    parseLines((await socket.toArray()).join("")).map((answer) => [answer.call, answer]),
+  );
+  for (const [call, cause] of [
+    [null, /JSON/],
+    [1, /no operation/],
+    [2, /approve/],
+    [3, /maxSpeedMps: unknown key/],
+    [4, /pose\.x/],
+  ]) {
+    assert.match(answers.get(call).error, cause);
+    assert.equal(answers.get(call).badInput, true);
+  }
+  assert.equal(answers.get(5).result.state, "idle");
+  assert.equal(movesWithin(1), false);
+});
+
+test("an endless line loses its connection, and a very long text is refused without being journalled", async (t) => {
+  const { path, rows } = await served(t);
+  const socket = createConnection(path).on("error", () => {});
+  socket.write("x".repeat(2 ** 21));
+  await once(socket.resume(), "close").catch(() => {});
+  const client = await connect(path);
+  assert.equal((await client.call("ask", { text: "go ".repeat(10_000) })).refusal.check, "length");
+  assert.deepEqual(rows("instruction"), []);
+});
+
+test("the socket is closed to other users, and works in a folder too deep for a socket's address", async (t) => {
+  const { path } = await served(t, "deep/".repeat(30));
+  assert.equal(statSync(path).mode & 0o007, 0);
+  assert.equal((await (await connect(path)).call("status", {})).state, "idle");
+});
