@@ -15,7 +15,9 @@ MOVES = """turn turning go going walk walking move moving head step steps take m
 MOVE_WORDS = set(MOVES.split())
 WAY = re.compile(r"\b(turn|turning|left|right|straight|forward|ahead|veer|steps?|across|cross|behind you|around)\b")
 LEADS_TO_STOP = re.compile(r"\b(to|towards?|face|facing|front of|at|find|approach|reach) (the|a) $")
-LANDMARK = re.compile(r" (that is |that's )?(next to|near|by|beside|(to the |on the )?(left|right) of|under|with) (the|a) ")
+LANDMARK = re.compile(
+    r" (that is |that's )?(next to|near|by|beside|(to the |on the )?(left|right) of|under|with) (the|a) "
+)
 HANDLES = re.compile(r"^(pick|put|place|open|slice|cut|heat|cool|chill|clean|wash|rinse|turn on|grab|set|cook) ")
 
 

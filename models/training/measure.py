@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 import torch
+
 from corpus import read_voices
 from network import Reader
 from objectives import SIZES, name_vectors, tag_logits

@@ -4,9 +4,10 @@ from random import Random
 
 import torch
 import torch.nn.functional as F
+from torch import Tensor
+
 from lexicon import Concept
 from network import Reader
-from torch import Tensor
 from words import HEADS, Encoder, Example
 
 SIZES = [len(HEADS[head]) for head in ("roles", "links", "acts", "way", "slow")] + [HEADS["vectorSize"]]

@@ -7,20 +7,21 @@ from pathlib import Path
 from random import Random
 
 import torch
+from safetensors.torch import save_file
+
 from corpus import training_sentences
 from network import Reader
 from objectives import SIZES, kind_loss, tag_loss
-from safetensors.torch import save_file
 from vocabulary import Vocabulary
 from words import Encoder, Example
 
 LAYER_COUNT = 18
 BATCH_TOKENS = 300
 PEAK_RATE = 6e-4
-# SmolLM2's weights are large, so the half of each update that starts at zero must move much faster.
-UP_RATE_FACTOR = 10
+# A step in the heads moves every logit at once, so they learn more slowly.
+HEAD_RATE_FACTOR = 0.3
 WARMUP_STEPS = 40
-DECAY_SHARE = 0.6
+DECAY_SHARE = 0.8
 KIND_STEP_EVERY = 12
 CHECKPOINT_EVERY = 100
 
@@ -31,7 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--out", type=Path, required=True, help="folder for the checkpoint and the adapter")
     parser.add_argument("--alfred", type=Path, help="ALFRED's steps as gzipped JSON Lines of {text, action}")
     parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="case files to keep out of training")
-    parser.add_argument("--steps", type=int, default=4400)
+    parser.add_argument("--steps", type=int, default=4000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     return parser.parse_args()
@@ -61,9 +62,7 @@ def main() -> None:
     torch.set_num_threads(arguments.threads)
     torch.manual_seed(arguments.seed)
     reader, encoder = Reader(arguments.base, LAYER_COUNT, sum(SIZES)), Encoder(arguments.base)
-    ups = [parameter for name, parameter in reader.named_parameters() if name.endswith(".up")]
-    others = [parameter for name, parameter in reader.named_parameters() if not name.endswith(".up")]
-    groups = [{"params": others, "factor": 1}, {"params": ups, "factor": UP_RATE_FACTOR}]
+    groups = [{"params": [reader.heads]}, {"params": reader.layers.parameters()}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
     first_step = 0
     if (arguments.out / "checkpoint.pt").exists():
@@ -78,10 +77,12 @@ def main() -> None:
     concepts = [concept for concept in vocabulary.things + vocabulary.rooms if len(concept.names) > 1]
     losses: dict[str, list[float]] = {"tags": [], "kinds": []}
     for step in range(first_step, arguments.steps):
-        for group in optimizer.param_groups:
-            group["lr"] = group["factor"] * rate_at(step, arguments.steps)
+        for group, factor in zip(optimizer.param_groups, (HEAD_RATE_FACTOR, 1), strict=True):
+            group["lr"] = factor * rate_at(step, arguments.steps)
         task = "kinds" if step % KIND_STEP_EVERY == 0 else "tags"
-        loss = tag_loss(reader, next_batch(examples)) if task == "tags" else kind_loss(reader, encoder, concepts, random)
+        loss = (
+            tag_loss(reader, next_batch(examples)) if task == "tags" else kind_loss(reader, encoder, concepts, random)
+        )
         loss.backward()
         torch.nn.utils.clip_grad_norm_(reader.parameters(), 1.0)
         optimizer.step()

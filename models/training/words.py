@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from markup import Sentence
 from tokenizers import Tokenizer
+
+from markup import Sentence
 
 HEADS = json.loads((Path(__file__).parent.parent / "heads.json").read_text())
 WORD = re.compile(r"[^\W_]+(?:['_-][^\W_]+)*|\S")
