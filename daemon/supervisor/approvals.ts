@@ -26,7 +26,14 @@ export interface Errand {
 export interface Origin {
   site: Site;
   moment: Moment;
+  interruptions: number;
 }
+
+const INTERRUPTED: Refusal = {
+  check: "interrupted",
+  reason: "a stop or a cancel came while the instruction was being read",
+  remedy: "Give the instruction again.",
+};
 
 /** Ways to break the supervisor on purpose, for tests and drills. The daemon has none of them. */
 export interface PlantedFaults {
@@ -49,14 +56,17 @@ export class Approvals {
   ) {}
 
   here(): Origin {
-    return { site: this.situation.site, moment: this.situation.moment() };
+    const { site, interruptions } = this.situation;
+    return { site, moment: this.situation.moment(), interruptions };
   }
 
   /** `approved` says that a person gave the approval along with the instruction. */
   async propose(errand: Errand, origin: Origin, approved: boolean): Promise<Reply> {
-    const { instructionId: id, text, intent, revision, assessment } = errand;
-    const planned = draft(revision === 1 ? id : `${id}.${revision}`, intent, origin.site, origin.moment);
-    const drafted = "legs" in planned ? (this.faults.distortProposal?.(planned) ?? planned) : planned;
+    const { instructionId: id, text, intent, assessment } = errand;
+    const planned = this.plan(errand, origin);
+    // Planning among many zones can take long enough for motion's last report to look stale.
+    await this.situation.clock.catchUp();
+    const drafted = origin.interruptions === this.situation.interruptions ? planned : INTERRUPTED;
     const trip = "legs" in drafted ? drafted : undefined;
     const moment = this.situation.moment();
     const snapshot = this.situation.snapshot(moment);
@@ -115,6 +125,24 @@ export class Approvals {
     const ageS = this.situation.nowS() - (this.pending?.proposal.madeAtS ?? Infinity);
     if (ageS > this.situation.site.config.policy.approval.expires_s)
       this.withdraw("it was not approved in time");
+  }
+
+  private plan({ instructionId, intent, revision }: Errand, origin: Origin): Proposal | Refusal {
+    // The model may have been loading when the text came in, and the proposal's age runs from now.
+    const { nowS, modelId, motion } = this.situation.moment();
+    const moment = {
+      ...origin.moment,
+      nowS,
+      modelId,
+      motion: { ...origin.moment.motion, state: motion.state },
+    };
+    const planned = draft(
+      revision === 1 ? instructionId : `${instructionId}.${revision}`,
+      intent,
+      origin.site,
+      moment,
+    );
+    return "legs" in planned ? (this.faults.distortProposal?.(planned) ?? planned) : planned;
   }
 
   private async dispatch(errand: Errand, proposal: Proposal, by: Approval["by"]): Promise<Reply> {

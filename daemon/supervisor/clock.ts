@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { monotonicS } from "../motion/clock.ts";
 
 export interface Clock {
@@ -5,9 +6,16 @@ export interface Clock {
   nowS(): number;
   /** The wall clock, which can step. */
   wallMs(): number;
+  /** Lets in the messages that queued up while the caller was busy. */
+  catchUp(): Promise<void>;
 }
 
-export const systemClock: Clock = { nowS: monotonicS, wallMs: () => Date.now() };
+export const systemClock: Clock = {
+  nowS: monotonicS,
+  wallMs: () => Date.now(),
+  // The first turn may come before the event loop has polled.
+  catchUp: () => nextTurn().then(() => nextTurn()),
+};
 
 /** A calendar that is read once and then follows the monotonic clock, so that a step changes no age. */
 export function steadyCalendar(clock: Clock): () => number {

@@ -40,6 +40,14 @@ export function intentOfProposal(proposal: Proposal, legsDone = 0): Intent {
 
 /** Plans a trip and binds it to the state that it was planned from. */
 export function draft(id: string, intent: Intent, site: Site, moment: Moment): Proposal | Refusal {
+  // Refused before any search, which could starve the lease of the trip under way.
+  if (moment.motion.state === "moving") {
+    return {
+      check: "idle",
+      reason: "another trip is under way",
+      remedy: "Wait for it, or run `surefoot cancel`.",
+    };
+  }
   const { stops, ...reasons } = intent;
   const snapshot = { ...site.domain, ...moment };
   const { places } = site.map;

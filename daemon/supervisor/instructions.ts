@@ -52,8 +52,6 @@ const assessmentSchema = z
 export class Instructions {
   private open: { question: Question; text: string; untilS: number } | undefined;
   private readonly beingRead = new Map<string, { request: AskRequest; reply: Promise<Reply> }>();
-  /** Raised by a stop or a cancel, which also voids whatever the model is still reading. */
-  private generation = 0;
 
   constructor(
     private readonly situation: Situation,
@@ -72,7 +70,7 @@ export class Instructions {
 
   /** Gives the number of instructions that were still being read. */
   interrupt(): number {
-    this.generation += 1;
+    this.situation.interruptions += 1;
     this.dropQuestion();
     return this.beingRead.size;
   }
@@ -132,7 +130,6 @@ export class Instructions {
   }
 
   private async carryOut(id: string, { text, approve = false, requestId }: AskRequest): Promise<Reply> {
-    const generation = this.generation;
     const origin = this.approvals.here();
     const { x, y } = origin.moment.motion.pose;
     const question = this.question()?.question;
@@ -147,9 +144,8 @@ export class Instructions {
 
     const { decision, plan, answer, risk, ms, halt } = assessment;
     const halted = halt ? this.halt(id, text) : undefined;
-    const current = generation === this.generation;
-    if (current) this.keepQuestion(assessment, origin);
-    if (decision === "execute" && current && !halt) {
+    if (origin.interruptions === this.situation.interruptions) this.keepQuestion(assessment, origin);
+    if (decision === "execute" && !halt) {
       const errand = {
         instructionId: id,
         text,
@@ -157,9 +153,7 @@ export class Instructions {
         revision: 1,
         assessment,
       };
-      // The model may have been loading when the text came in, and the proposal's age runs from now.
-      const moment = { ...origin.moment, nowS: this.situation.nowS(), modelId: this.situation.modelId() };
-      return { ...(await this.approvals.propose(errand, { ...origin, moment }, approve)), risk, ms };
+      return { ...(await this.approvals.propose(errand, origin, approve)), risk, ms };
     }
 
     this.recorder.note(id, {
@@ -171,12 +165,6 @@ export class Instructions {
       moment: this.situation.moment(),
     });
     if (halted) return halted;
-    if (decision === "execute") {
-      const reason = "the robot was stopped, or the instruction cancelled, while the model was reading it";
-      const refusal = { check: "interrupted", reason, remedy: "Give the instruction again." };
-      this.recorder.note(id, { type: "refusal", ...refusal });
-      return refused(id, refusal);
-    }
     const outcome = decision === "clarify" ? "question" : "rejected";
     return { id, outcome, decision, plan: [], answer, risk, ms, options: assessment.question?.options };
   }

@@ -51,7 +51,7 @@ function judgement(
 function recordedVerdict(journal: JournalReader, row: Row<"proposal">, id: string): string | undefined {
   if (row.decision !== "execute" || row.assessment?.halt) return undefined;
   const next = [...journal.rows({ id })].find((other) => other.seq > row.seq);
-  // A refusal of an approval comes later, and has no verdicts of a review.
+  // A mistyped approval is refused too, and says nothing about the proposal.
   return next?.type === "refusal" && next.check !== "approval-matches" ? next.check : "passed";
 }
 

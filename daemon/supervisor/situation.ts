@@ -12,6 +12,8 @@ export class Situation {
   readonly unavailable = new Set<string>();
   /** From the sending of a permit to the trip's end. Motion's own report lags at the start. */
   tripOpen = false;
+  /** Counts stops and cancels. Each voids whatever was being read or planned when it came. */
+  interruptions = 0;
   private permitted: string[] = [];
 
   constructor(

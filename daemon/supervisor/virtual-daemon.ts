@@ -69,6 +69,7 @@ export class VirtualDaemon {
     this.journal = journal ?? openJournal(":memory:");
     const clock = {
       nowS: () => motion.nowS(),
+      catchUp: () => Promise.resolve(),
       wallMs: () => EPOCH_MS + this.wallOffsetMs + motion.nowS() * 1000,
     };
     // Repeatable, and still unique in a journal that outlives this daemon.

@@ -1,13 +1,20 @@
 // The built daemon and its real motion process, on a board emulator.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
+import { openJournal } from "../../daemon/journal/journal.ts";
 import { monotonicS } from "../../daemon/motion/clock.ts";
+import { startMotionProcess } from "../../daemon/motion/process-link.ts";
+import { systemClock } from "../../daemon/supervisor/clock.ts";
+import { Supervisor } from "../../daemon/supervisor/supervisor.ts";
+import { RecordedAssessor } from "../../daemon/supervisor/virtual-daemon.ts";
 import { isMoving } from "../support/board-emulator.ts";
-import { installation, surefoot } from "../support/built-daemon.ts";
+import { installation, scratchFolder, surefoot } from "../support/built-daemon.ts";
+import { homeSite, READINGS } from "../support/home.ts";
 import { atSpeed, eventually, ORIGIN, zeroAfter } from "../support/motion-process-rig.ts";
 
 const TRIP = { text: "go to the desk", approve: true };
@@ -105,6 +112,30 @@ test("after a kill in mid-trip it restarts disarmed, with the cause, no pose, an
   await api.call("arm", { pose: board.pose() });
   assert.equal((await cli("ask", TRIP.text, "--yes", "--wait", "--request-id", "first")).status, 1);
   assert.equal(movedSince(board, stoppedAtS), false);
+});
+
+test("a pause of the supervisor in planning does not make motion's report look stale", async (t) => {
+  const site = homeSite();
+  const stopSocketPath = join(scratchFolder(t), "stop.sock");
+  const motion = await startMotionProcess({ ...site.config, stopSocketPath });
+  t.after(() => motion.close());
+  const distortProposal = (proposal) => {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700);
+    return proposal;
+  };
+  const supervisor = new Supervisor({
+    site,
+    motion,
+    clock: systemClock,
+    assessor: new RecordedAssessor(READINGS),
+    journal: openJournal(":memory:"),
+    newId: randomUUID,
+    version: "test",
+    faults: { distortProposal },
+  });
+  await eventually("an arming", async () => (await supervisor.arm()).armed);
+  const reply = await supervisor.ask(TRIP);
+  assert.equal(reply.outcome, "started", reply.answer);
 });
 
 test("a port that cannot be opened is named, and nothing is simulated in its place", async (t) => {

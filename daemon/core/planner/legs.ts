@@ -1,6 +1,6 @@
 import type { Leg } from "../control/permit.ts";
 import type { RobotConfig } from "../control/robot-config.ts";
-import { distanceM, type Point, type Pose, segmentsOf } from "../world/geometry.ts";
+import { distanceM, type Point, type Pose, pointAlong, segmentsOf } from "../world/geometry.ts";
 import type { Place, Places } from "../world/places.ts";
 import type { Restrictions } from "../world/zones.ts";
 import { Obstacle } from "./obstacle.ts";
@@ -79,8 +79,7 @@ export function estimateDurationS(
       turnTo(Math.atan2(to.y - from.y, to.x - from.x));
       const samples = 20;
       for (let index = 0; index < samples; index++) {
-        const share = (index + 0.5) / samples;
-        const point = { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+        const point = pointAlong(from, to, (index + 0.5) / samples);
         totalS += distanceM(from, to) / samples / speedAtMps(point);
       }
       totalS += (2 * trip.maxSpeedMps) / robot.acceleration_mps2;

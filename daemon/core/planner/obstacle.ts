@@ -1,14 +1,19 @@
-import { crossingsAtY, distanceM, edgesOf, type Point, type Polygon } from "../world/geometry.ts";
+import { crossingsAtY, distanceM, edgesOf, type Point, type Polygon, pointAlong } from "../world/geometry.ts";
 
-function nearestOnSegment(point: Point, from: Point, to: Point): Point {
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
+/** How far along the segment its nearest point lies, from 0 to 1. */
+function shareAlong(point: Point, from: Point, to: Point): number {
+  const dx = to.x - from.x;
+  const dy = to.y - from.y;
   const share = ((point.x - from.x) * dx + (point.y - from.y) * dy) / (dx * dx + dy * dy || 1);
-  const clamped = Math.min(1, Math.max(0, share));
-  return { x: from.x + clamped * dx, y: from.y + clamped * dy };
+  return Math.min(1, Math.max(0, share));
 }
 
+/** The search's inner loop, so it allocates nothing and avoids the slow `Math.hypot`. */
 function gapM(point: Point, from: Point, to: Point): number {
-  return distanceM(point, nearestOnSegment(point, from, to));
+  const share = shareAlong(point, from, to);
+  const dx = from.x + share * (to.x - from.x) - point.x;
+  const dy = from.y + share * (to.y - from.y) - point.y;
+  return Math.sqrt(dx * dx + dy * dy);
 }
 
 function intersect(a: Point, b: Point, c: Point, d: Point): boolean {
@@ -33,7 +38,7 @@ export class Obstacle {
 
   /** The nearest point on each edge. */
   footings(point: Point): Point[] {
-    return this.edges.map(([from, to]) => nearestOnSegment(point, from, to));
+    return this.edges.map(([from, to]) => pointAlong(from, to, shareAlong(point, from, to)));
   }
 
   /** Negative inside. */

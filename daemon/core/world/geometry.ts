@@ -16,6 +16,10 @@ export function distanceM(from: Point, to: Point): number {
 /** A closed outline; its last point joins its first. */
 export type Polygon = readonly Point[];
 
+export function pointAlong(from: Point, to: Point, share: number): Point {
+  return { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+}
+
 export function pathLengthM(points: readonly Point[]): number {
   return segmentsOf(points).reduce((sum, [from, to]) => sum + distanceM(from, to), 0);
 }
