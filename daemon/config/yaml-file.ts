@@ -19,12 +19,29 @@ export function besideConfig(configFile: string, path: string): string {
   return resolve(dirname(configFile), path);
 }
 
+const PASTING_FAULTS: [RegExp, string][] = [
+  [/^ *\t/, "is indented with a tab; YAML needs spaces"],
+  [/\u00a0/, "holds a non-breaking space; type a plain one"],
+  [/^```/, "is a Markdown fence; remove it"],
+];
+
+/** The parser's own words for these point away from the cause. */
+function likelyCauses(text: string): string[] | undefined {
+  const causes = text
+    .split("\n")
+    .flatMap((line, index) =>
+      PASTING_FAULTS.flatMap(([sign, cause]) => (sign.test(line) ? `line ${index + 1} ${cause}` : [])),
+    );
+  return causes.length > 0 ? causes : undefined;
+}
+
 export function readYamlFile(file: string): unknown {
-  const document = parseDocument(readTextFile(file), { merge: true });
+  const text = readTextFile(file);
+  const document = parseDocument(text, { merge: true });
   const problems = [...document.errors, ...document.warnings].map((problem) =>
     problem.message.replace(/:?\n.*/s, ""),
   );
-  if (problems.length > 0) throw problemsError(file, problems);
+  if (problems.length > 0) throw problemsError(file, likelyCauses(text) ?? problems);
   try {
     return document.toJS();
   } catch (error) {

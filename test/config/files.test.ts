@@ -111,6 +111,17 @@ test("a half-edited config is refused, but still leads to the daemon", (t) => {
   assert.equal(stateFolderOf(file).stopSocket, "/var/robot/stop.sock");
 });
 
+test("a tab or a pasted space in a config is named", (t) => {
+  assert.match(
+    messageFrom(() => loadConfig(fileWith(t, "robot:\n\tradius_m: 1\n"))),
+    /line 2 is indented with a tab/,
+  );
+  assert.match(
+    messageFrom(() => loadConfig(fileWith(t, "map:\u00a0a\nstate_dir: b\n"))),
+    /line 1 holds a non-breaking/,
+  );
+});
+
 test("a map is the same however it was saved", (t) => {
   const map = { rooms: [{ id: "café", type: "Café" }], objects: [] };
   const text = JSON.stringify(map, null, 2);
