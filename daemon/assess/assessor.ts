@@ -22,6 +22,8 @@ export type { ModelState };
 export interface Assessor {
   /** Throws a ModelError that names the cause and the fix if the model is missing, dead or hung. */
   assess(request: AssessRequest): Promise<Assessment>;
+  /** Reads a map's kinds in spare time, so that the first unknown word does not have to wait for them. */
+  prepare?(places: Places): void;
   model(): ModelState;
   /** Resolves once the model has loaded or failed to. */
   settled(): Promise<ModelState>;

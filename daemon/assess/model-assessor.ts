@@ -9,8 +9,9 @@ import { plainWords } from "../core/risk/names.ts";
 import { unknownNames } from "../core/risk/outcomes.ts";
 import { readingsOf } from "../core/risk/readings.ts";
 import { splitWords } from "../core/risk/words.ts";
+import type { Places } from "../core/world/places.ts";
 import type { Assessor, AssessRequest } from "./assessor.ts";
-import { judgeUnread, reassess, worldOf } from "./reassess.ts";
+import { indexOf, judgeUnread, reassess, worldOf } from "./reassess.ts";
 
 export interface AssessorOptions {
   modelFile?: string | undefined;
@@ -64,7 +65,16 @@ export function assessorOn(model: ModelProcess, onCost?: (cost: Cost) => void): 
     return { tags, guesses };
   }
 
+  async function learnKinds(places: Places): Promise<void> {
+    const { kinds } = indexOf(places);
+    if ((await model.settled()).state !== "ready") return;
+    // One a request, so that an instruction never waits for more than one.
+    for (const name of kinds) await model.request({ type: "match", name, kinds: [] });
+  }
+
   return {
+    // A failure is reported through the model's state.
+    prepare: (places) => void learnKinds(places).catch(() => {}),
     async assess(request: AssessRequest): Promise<Assessment> {
       if (!judgeUnread(request)) await model.settled();
       const startedMs = performance.now();

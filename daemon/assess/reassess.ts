@@ -13,10 +13,14 @@ import type { AssessRequest } from "./assessor.ts";
 
 const indexes = new WeakMap<Places, MapIndex>();
 
-export function worldOf({ places, distances, start }: AssessRequest, tags: Tags | undefined): World {
+export function indexOf(places: Places): MapIndex {
   const index = indexes.get(places) ?? indexMap(places, loadLexicon());
   indexes.set(places, index);
-  return { finder: new Finder(index, tags?.words ?? []), distances, start };
+  return index;
+}
+
+export function worldOf({ places, distances, start }: AssessRequest, tags: Tags | undefined): World {
+  return { finder: new Finder(indexOf(places), tags?.words ?? []), distances, start };
 }
 
 /** The answer to a text that is never shown to the model, if this is one. */

@@ -37,6 +37,9 @@ const TEMPERATURE = 8;
 /** Training smooths its labels, which leaves about this much on every wrong one. */
 const SMOOTHING_FLOOR = 0.005;
 
+/** In use, a name that nobody listed is far likelier to be absent than it is in training. */
+const NO_MATCH_MARGIN = 0.18;
+
 /** Runs the tuned model. It generates nothing: it only gives probabilities for tags on the words given. */
 export class Reader {
   #cost: Cost = { tokens: 0, llamaMs: 0 };
@@ -100,7 +103,7 @@ export class Reader {
     const logits: number[] = [];
     for (const kind of kinds) {
       const cosine = dot(wanted, await this.#vectorOf(kind));
-      logits.push((cosine - HEADS.noMatchCosine) * HEADS.cosineScale);
+      logits.push((cosine - HEADS.noMatchCosine - NO_MATCH_MARGIN) * HEADS.cosineScale);
     }
     return softmax([...logits, 0]).slice(0, -1);
   }

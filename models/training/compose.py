@@ -2,40 +2,9 @@
 
 import re
 
+from frames import CHORES, CORRECTIONS, FINALLY, GERUNDS, IN, LEADS, NEAR, ORDERS, SECOND_THOUGHTS, TERSE, THEN, VERBS
 from markup import Sentence, parse
 from vocabulary import Vocabulary, plural
-
-
-def options(text: str) -> list[str]:
-    return [option.strip() for option in text.replace("\n", "|").split("|") if option.strip()]
-
-
-VERBS = options("""go to|go to|go to|visit|visit|move to|navigate to|head to|inspect|check|find|drive to|approach
-    reach|stop at|stop by|proceed to|look at|locate|go over to|walk to|get to|come to|go near|move towards|return to
-    go back to|check on|look for|search for|swing by|travel to|take me to|wait by|examine|go and see|go into|enter""")
-GERUNDS = options("going to|visiting|checking|inspecting|heading to|reaching|moving to|stopping at|you go to|you visit")
-THEN = options(""", then|, then|then|and then|, and then|. then|. next,|, next|. after that,|, and after that
-    , afterwards|and afterwards|; then|and later|, and from there|. once there,|. when you are done,|and next""")
-FINALLY = options(", and finally|, finally|. finally,|and finally|, and lastly|, and at the end|and last of all")
-NEAR = options("""near|next to|by|beside|close to|on|in front of|behind|to the left of|on the right of|under
-    adjacent to|that is near|located next to|which is by|opposite|standing beside""")
-IN = options("in|in|in|in|inside|located in|that is in|of|from|which is in|at")
-LEADS = options("can you|could you|please|i need you to|i want you to|would you please|you should|let's|you must")
-CHORES = options("""pick up the T|open the T|turn on the T|switch off the T|clean it|bring me a T|close it|grab the T
-    fetch the T|take a photo|put the T on the T|turn it off|wash the T|empty it|get me some T|take the T""")
-
-# Capitals are slots: V a verb, G its gerund, S1 to S3 the stops or groups in visiting order.
-ORDERS = options("""before G S2, V S1|V S2 after G S1|V S1 before G S2|after G S1, V S2|V S2, but first V S1
-    V S2, but only after G S1|V S1 before S2|V S2 after S1|V S1 first, then S2|V S2, but V S1 first
-    V S2 last, and S1 first|do not V S2 until you have visited S1|V S2, but before that V S1|prior to G S2, V S1
-    V S1 while avoiding S2, and only then go there|avoid S2 until you have been to S1|V S2 once you have checked S1
-    on your way to S2, V S1|V S2 via S1|from S1, V S2|start at S1 and end at S2|end at S2, starting with S1
-    V S1, followed by S2|V S2, making sure to V S1 beforehand|V S1 and S2 in that order|V S1 first and S2 second
-    before G S3, V S1 and then S2|V S3 after G S1 and then S2|V S2 after S1, then V S3|after G S1, V S2, then S3
-    V S1, then V S3, but before that V S2|V S2 and then S3, but first V S1|V S2 after S1 but before S3
-    before G S2, V S1, and finally V S3|V S1, S2 and S3, in that order|V S1 before G S2, and then V S3
-    first V S1, and before G S3, V S2|start with S1, continue to S2 and finish at S3|V S1, then V S3 after G S2
-    finish at S3, but V S1 first and then S2|V S2 before S3, but after S1|after G S1, V S2 before G S3""")
 
 
 class Composer:
@@ -71,7 +40,7 @@ class Composer:
 
     def group(self, rank: int, group_share: float, verbs: bool = False) -> str:
         size = self.random.choice([2, 2, 2, 3, 3, 4]) if self.random.random() < group_share else 1
-        *first, last = [self.description(rank, 0.3) for _ in range(size)]
+        *first, last = [self.description(rank, 0.22) for _ in range(size)]
         # "Go to a room and find a thing" sets an order, so only neutral verbs may follow "and".
         verb = self.random.choice(["", "", "", "go to ", "visit ", "also "]) if verbs else ""
         return f"{', '.join(first)}{self.random.choice([' and ', ' and ', ', and '])}{verb}{last}" if first else last
@@ -84,27 +53,42 @@ class Composer:
             text += f" {joint} {pick([pick(VERBS), pick(VERBS), ''])} {self.group(rank, 0.12)}"
         return text
 
+    def bare(self, rank: int) -> str:
+        description = self.description(rank, 0.25)
+        return re.sub(r"\b(the|a|my) (?=\{)", "", description, count=self.random.choice([0, 1]))
+
+    def passed_over(self, role: str) -> str:
+        words = self.vocabulary
+        return f"the {{{role}={words.thing() if self.random.random() < 0.7 else words.room()}}}"
+
     def fill(self, slot: re.Match[str]) -> str:
-        if slot[0] == "T":
+        letter, rank = slot[0][0], slot[0][1:]
+        if letter == "T":
             return f"{{aside={self.vocabulary.thing()}}}"
-        if slot[0] in "VG":
-            return self.random.choice(VERBS if slot[0] == "V" else GERUNDS)
-        return self.group(int(slot[0][1]), 0.1)
+        if letter in "AX":
+            return self.passed_over("aside" if letter == "A" else "never")
+        if letter in "VGR":
+            return self.random.choice({"V": VERBS, "G": GERUNDS, "R": CORRECTIONS}[letter])
+        return self.bare(int(rank)) if letter == "B" else self.group(int(rank), 0.07)
+
+    def chore(self) -> str:
+        chore = self.random.choice(CHORES)
+        return self.random.choice([f"V S1 and {chore}", f"V S1, then {chore}", f"{chore} and V S1", chore])
 
     def sentence(self) -> Sentence:
-        pick, roll, act = self.random.choice, self.random.random(), "go"
-        if roll < 0.3:
-            text = f"V {self.description(1, 0.6)}"
-        elif roll < 0.44:
-            text = f"V {self.group(1, 1, verbs=True)}"
-        elif roll < 0.66:
-            text = self.sequence()
-        elif roll < 0.92:
-            text = pick(ORDERS)
-        else:
-            act, chore = "other", pick(CHORES)
-            text = pick([f"V S1 and {chore}", f"V S1, then {chore}", f"{chore} and V S1", f"V S1, {chore}, then V S2"])
+        pick = self.random.choice
+        shapes = [
+            (14, "go", lambda: f"V {self.description(1, 0.6)}"),
+            (7, "go", lambda: f"V {self.group(1, 1, verbs=True)}"),
+            (9, "go", self.sequence),
+            (26, "go", lambda: pick(ORDERS)),
+            (30, "go", lambda: pick(TERSE)),
+            (10, "go", lambda: pick(SECOND_THOUGHTS)),
+            (4, "other", self.chore),
+        ]
+        [(_, act, shape)] = self.random.choices(shapes, [weight for weight, _, _ in shapes])
+        text = shape()
         if text.startswith("V") and self.random.random() < 0.15:
             text = f"{pick(LEADS)} {text}"
-        filled = re.sub(r"\b(V|G|T|S\d)\b", self.fill, text)
+        filled = re.sub(r"\b([VGTAXR]|[SB]\d)\b", self.fill, text)
         return parse(f"{act}: {filled}")

@@ -43,10 +43,10 @@ def training_sentences(vocabulary: Vocabulary, alfred: Path | None, cases: list[
     def source(sentences: list[Sentence]) -> Iterator[Sentence]:
         return endless([sentence for sentence in sentences if plain(sentence.text) not in excluded], random)
 
-    sources = [(74, source(read_voices(held_out=False)), 0.45), (18, iter(composer.sentence, None), 0.0)]
+    sources = [(56, source(read_voices(held_out=False)), 0.45), (40, iter(composer.sentence, None), 0.0)]
     if alfred:
         trips, chores = read_alfred(alfred)
-        sources += [(6, source(trips), 0.3), (2, source(chores), 0.0)]
+        sources += [(3, source(trips), 0.3), (1, source(chores), 0.0)]
     while True:
         [(_, sentences, swap_share)] = random.choices(sources, [weight for weight, _, _ in sources])
         sentence = augment(next(sentences), vocabulary, swap_share)

@@ -36,7 +36,7 @@ def tag_loss(reader: Reader, examples: list[Example]) -> Tensor:
         loss = loss + 0.5 * entropy(way, int(example.way))
         for link, allowed in zip(links.log_softmax(-1), example.links, strict=True):
             if allowed:
-                loss = loss - link[allowed].logsumexp(-1)
+                loss = loss - 2 * link[allowed].logsumexp(-1)
     return loss / len(examples)
 
 

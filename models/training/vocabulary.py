@@ -6,7 +6,7 @@ from random import Random
 
 from lexicon import Concept, read_concepts
 
-NUMBERS = ["1", "2", "3", "4", "5", "7", "9", "12", "104", "a", "b", "c", "2b", "one", "two", "three", "six"]
+NUMBERS = ["1", "2", "3", "4", "5", "7", "9", "12", "104", "a", "b", "c", "d", "2b", "one", "two", "three", "six"]
 OWNERS = ["anna", "raj", "tom", "mei", "dad", "mum", "the manager", "dr lee", "sam", "olga"]
 
 
@@ -32,7 +32,7 @@ class Vocabulary:
 
     def pick(self, concepts: list[Concept]) -> str:
         names = self.random.choice(concepts).names
-        return names[0] if self.random.random() < 0.6 else self.random.choice(names)
+        return names[0] if self.random.random() < 0.45 else self.random.choice(names)
 
     def invented(self) -> str:
         syllables = self.random.randint(2, 3)
@@ -57,13 +57,15 @@ class Vocabulary:
             return f"{self.value()} {name}"
         if roll < 0.19:
             return f"{self.value()} {self.value()} {name}"
-        if roll < 0.25:
+        if roll < 0.245:
             return f"{self.pick(self.rooms)} {name}"
-        if roll < 0.28:
+        if roll < 0.285:
             return f"{name} {self.random.choice(NUMBERS)}"
-        if roll < 0.30:
+        if roll < 0.29:
+            return name.replace(" ", "")
+        if roll < 0.31:
             return f"{name.replace(' ', '_')}_{self.random.randint(1, 9)}"
-        return self.invented() if roll < 0.32 else name
+        return self.invented() if roll < 0.33 else name
 
     def is_room(self, name: str) -> bool:
         words = [word for word in name.split() if word not in NUMBERS and not word.isdigit()]

@@ -59,7 +59,7 @@ export function judge(theCase: Case): Judgement {
   const best = outcomes[0] as Outcome;
   const act = entriesOf(tags.acts)[0]?.value ?? "other";
   if (act === "go")
-    return judgeTrip(outcomes, go, unaccountedName(best.reading, tags, world.finder.index), theCase);
+    return judgeTrip(outcomes, go, unaccountedName(best.reading, tags, world.finder), theCase);
 
   const named = best.reading.stops.length > 0;
   const reasons = named ? reasonsText(best.grounding.findings, guesses, world.finder) : [];

@@ -3,6 +3,7 @@ import type { Evidence } from "./evidence.ts";
 import type { Finding } from "./findings.ts";
 import { type Grounding, ground, type World } from "./ground.ts";
 import { conceptsOf } from "./kinds.ts";
+import { isLabel } from "./names.ts";
 import type { Reading, Weighted } from "./readings.ts";
 
 /** The readings that come to the same thing, with their probabilities added up. */
@@ -21,11 +22,10 @@ export function unknownNames(readings: Weighted<Reading>[], world: World): strin
     .flatMap(({ value }) => ground(value, world).findings);
   const isUnknown = (terms: string[]): boolean =>
     terms.length > 0 &&
+    !terms.some(isLabel) &&
     terms.every((_, start) => conceptsOf(terms.slice(start), world.finder.index).length === 0);
   const names = findings.flatMap((finding) =>
-    finding.risk === "hallucination" && isUnknown(finding.terms) && !/\d/.test(finding.name)
-      ? finding.name
-      : [],
+    finding.risk === "hallucination" && isUnknown(finding.terms) ? finding.name : [],
   );
   return [...new Set(names)];
 }

@@ -1,26 +1,28 @@
+import type { Finder } from "./candidates.ts";
 import type { Tags } from "./evidence.ts";
 import { conceptsOf } from "./kinds.ts";
-import type { MapIndex } from "./map-index.ts";
-import { keyOf, termsOf } from "./names.ts";
+import { keyOf } from "./names.ts";
 import type { Reading } from "./readings.ts";
 
 const LONGEST_NAME_WORDS = 3;
 const BEFORE_A_NOUN = new Set(["the", "a", "an", "my", "our"]);
+const SURELY = 0.98;
 
 /** A name from the map that the reading passed over, without taking it for a passing mention. */
-export function unaccountedName(reading: Reading, { words }: Tags, index: MapIndex): string | undefined {
+export function unaccountedName(reading: Reading, { words }: Tags, finder: Finder): string | undefined {
+  const { index } = finder;
   for (const start of reading.unclaimed) {
-    // Many kinds are verbs too ("stand", "monitor"), which the model is sure are not names.
-    const nounLike = BEFORE_A_NOUN.has(words[start - 1]?.word ?? "") || (words[start]?.roles.none ?? 0) < 0.9;
-    for (let length = 1; nounLike && length <= LONGEST_NAME_WORDS; length++) {
-      if (!reading.unclaimed.includes(start + length - 1)) break;
+    // Many kinds are everyday verbs too ("stand", "monitor"), which the model is sure are not names.
+    const verbLike = words[start]?.common && (words[start]?.roles.none ?? 0) >= SURELY;
+    if (verbLike && !BEFORE_A_NOUN.has(words[start - 1]?.word ?? "")) continue;
+    for (let end = start; end < start + LONGEST_NAME_WORDS && reading.unclaimed.includes(end); end++) {
       const name = words
-        .slice(start, start + length)
+        .slice(start, end + 1)
         .map(({ word }) => word)
         .join(" ");
-      const terms = termsOf(name);
+      const terms = finder.terms(name);
       const synonym = conceptsOf(terms, index).some((concept) => index.bySynonym.has(concept));
-      if (keyOf(terms) !== "room" && (synonym || index.byName.has(keyOf(terms)))) return name;
+      if (!["", "room"].includes(keyOf(terms)) && (synonym || index.byName.has(keyOf(terms)))) return name;
     }
   }
   return undefined;

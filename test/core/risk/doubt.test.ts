@@ -46,6 +46,11 @@ test("a place that the reading does not account for makes a question", () => {
   assert.match(answer, /"fridge"/);
 });
 
+test("a kind that is also a verb is no such place", () => {
+  const verb = editWord("plant", { common: true });
+  assert.equal(decideLine("go: plant yourself by [1 the {sofa}]", verb).decision, "execute");
+});
+
 test("the model's guess at an unknown word is offered, and never driven to unasked", () => {
   const change = (evidence) => evidence.guesses.push({ name: "davvy", kind: "sofa", probability: 0.99 });
   const { decision, answer, question } = decideLine("go: [1 {davvy}]", { change });
