@@ -105,6 +105,7 @@ export class Motion {
   stop(stop: Stop, nowS: number, checks: Finding[] = []): void {
     this.parts.driver.zero(nowS);
     this.command = ZERO;
+    this.senses.rollOut.begin();
     this.latch.disarm(stop, nowS);
     const permitId = this.trip?.permit.id ?? null;
     this.trip = null;

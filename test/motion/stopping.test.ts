@@ -50,7 +50,7 @@ test("the latch keeps its first cause until the next arming", () => {
     ["board", "operator"],
   );
   assert.equal(rig.link.status().stop.cause, "board");
-  assert.equal(rig.arm().type, "armed");
+  assert.equal(rig.arm(rig.simulator.truePose).type, "armed");
   assert.equal(rig.link.status().stop, null);
 });
 

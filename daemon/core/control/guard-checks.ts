@@ -18,6 +18,8 @@ const FIX_SHIFT_M = 0.3;
 const FIX_TURN_RAD = 0.7;
 /** Routes with less clearance than this are still followed to within it. */
 const LEAST_STRAY_M = 0.05;
+/** For the error in a fix, and for a robot that swerves as it brakes. */
+const KEEP_OUT_MARGIN_M = 0.03;
 const ROUNDING_MPS = 1e-9;
 
 export type GuardCheckName =
@@ -271,9 +273,12 @@ function keepOutProblem({ bounds, command }: TripFacts, facts: GuardFacts): stri
   const forwardMps = Math.max(0, (command.leftMps + command.rightMps) / 2) || 0;
   const brakingM = stoppingDistanceM(forwardMps, limits.reactionS, limits.robot.braking_mps2);
   const restPoint = pointAlong(pose, pose.heading, brakingM);
+  const bodyM = limits.robot.radius_m + driftM;
   for (const { id, outline, leaving } of bounds.keepOut) {
-    const gapM = Math.min(distanceToZoneM(pose, outline), distanceToZoneM(restPoint, outline));
-    if (!leaving && !(gapM >= limits.robot.radius_m + driftM)) {
+    const gapM = distanceToZoneM(pose, outline);
+    // Inside the margin the robot may only draw away, or it could never leave where it was stopped.
+    const restsClear = distanceToZoneM(restPoint, outline) >= Math.min(gapM, bodyM + KEEP_OUT_MARGIN_M);
+    if (!leaving && !(gapM >= bodyM && restsClear)) {
       return `The robot's body could enter the keep-out zone ${JSON.stringify(id)}.`;
     }
   }

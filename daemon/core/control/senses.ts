@@ -1,5 +1,5 @@
 import type { Point, Pose } from "../world/geometry.ts";
-import type { BoardReport, EncoderCounts, WheelSpeeds } from "./board.ts";
+import { type BoardReport, type EncoderCounts, isZero, type WheelSpeeds } from "./board.ts";
 import { travelBetween } from "./encoders.ts";
 import { Freshness, type SourceHealth } from "./freshness.ts";
 import type { GuardFacts, TripFacts } from "./guard-facts.ts";
@@ -7,6 +7,7 @@ import type { Input, InputSource, InputsConfig, ObstacleRange } from "./inputs.t
 import type { MotionLimits } from "./limits.ts";
 import { Odometry } from "./odometry.ts";
 import { pointAlong, seenFrom } from "./plane.ts";
+import { RollOut } from "./roll-out.ts";
 import { WheelWatch } from "./wheel-watch.ts";
 
 /**
@@ -19,11 +20,14 @@ type Switch = "emergency_stop" | "bumper";
 
 /** Side room that counts as in the way. */
 const SIDE_MARGIN_M = 0.03;
+/** Counts that come after a longer silence give the wheels' travel, but not the path that it took. */
+const UNWATCHED = { s: 0.4, m: 0.002 };
 
 /** All that motion knows of the robot and its surroundings, and how old that knowledge is. */
 export class Senses {
   readonly odometry: Odometry;
   readonly wheels: WheelWatch;
+  readonly rollOut: RollOut = new RollOut();
   poseTrust: PoseTrust = "lost";
 
   private readonly limits: MotionLimits;
@@ -39,7 +43,7 @@ export class Senses {
   private obstacles: Point[] = [];
   private lastFix: Pose | null = null;
   private placedAtS = Number.NEGATIVE_INFINITY;
-  /** Some position sources publish only on movement, so a fix ages only while the wheels turn. */
+  /** Some position sources publish only on movement, so a fix does not age while the robot is parked. */
   private movedSinceFixS = 0;
 
   constructor(limits: MotionLimits, inputs: InputsConfig) {
@@ -64,7 +68,7 @@ export class Senses {
     }
     this.board = report;
     this.wheels.commanded(command, elapsedS, nowS);
-    if (this.wheels.turning) this.movedSinceFixS += elapsedS;
+    if (this.wheels.turning || !isZero(command)) this.movedSinceFixS += elapsedS;
 
     const before = this.counts;
     const after = report.counts;
@@ -75,10 +79,14 @@ export class Senses {
     if ("leap" in travel) {
       this.encoderLeap = travel.leap;
       this.doubtPose("lost");
-    } else {
-      this.odometry.roll(travel, after.atS);
-      this.wheels.measured(travel, command, after.atS, nowS);
+      return;
     }
+    this.odometry.roll(travel, after.atS);
+    this.wheels.measured(travel, command, after.atS, nowS);
+    this.rollOut.measured(travel, command);
+    const rolledM = Math.max(Math.abs(travel.leftM), Math.abs(travel.rightM));
+    if (after.atS - before.atS > UNWATCHED.s && rolledM > UNWATCHED.m) this.doubtPose("lost");
+    if (this.wheels.unconfirmedZeroS === null && this.rollOut.endsInDoubt()) this.doubtPose("lost");
   }
 
   readInput(input: Input, nowS: number): void {

@@ -86,7 +86,7 @@ const LIMITS: [string, string, unknown, unknown][] = [
   ["permit-expiry", "trip.expiresInS", 0.01, 0],
   ["route", "pose.y", 0.15, 0.16],
   ["keep-out", "trip.bounds.keepOut.0.outline", box(0, 0.191, 2, 2), box(0, 0.189, 2, 2)],
-  ["keep-out", "trip.bounds.keepOut.0.outline", box(1.26, -1, 2, 1), box(1.25, -1, 2, 1)],
+  ["keep-out", "trip.bounds.keepOut.0.outline", box(1.29, -1, 2, 1), box(1.28, -1, 2, 1)],
   ["command", "trip.command.rightMps", 0.3, 0.301],
   ["command", "trip.bounds.maxSpeedMps", 0.3, 0.29],
   ["command", "trip.bounds.slowZones.0.outline", box(1.18, -1, 2, 1), box(1.16, -1, 2, 1)],
