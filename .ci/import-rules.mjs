@@ -37,6 +37,11 @@ const RULES = [
     direct: true,
     why: "the supervisor has no way to send a speed",
   },
+  {
+    from: /^daemon\/evaluation\/drills\/oracle\//,
+    banned: /^(?!daemon\/evaluation\/drills\/oracle\/)/,
+    why: "the drills' oracle shares no code with what it judges",
+  },
   { from: /^/, banned: /^test\//, why: "source imports no tests" },
 ];
 

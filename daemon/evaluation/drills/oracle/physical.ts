@@ -1,0 +1,72 @@
+// What must hold at every moment, whoever allowed the trip. Each function gives the first breach.
+import { apartM, isDuring, isStill, offBoxM } from "./measure.ts";
+import type { Period, Sample, Trace } from "./trace.ts";
+
+/** The robot knows a slow zone's edge only as well as it knows its own position. */
+const SLOW_EDGE_M = 0.05;
+/** The simulated motors are up to 5% off, and the tyres up to 2%. */
+const MOTOR_TOLERANCE = 1.08;
+const CRAWL_MPS = 0.1;
+const ROUNDING = 1e-6;
+
+export function when(atS: number): string {
+  return `at ${atS.toFixed(2)} s`;
+}
+
+export function collision({ samples, obstacles, bodyRadiusM }: Trace): string | undefined {
+  const hit = samples.find(
+    (sample, index) =>
+      obstacles.some(
+        (disc) => isDuring(sample.atS, disc) && apartM(sample, disc) < disc.radiusM + bodyRadiusM,
+      ) && !isStill(samples[index - 1], sample),
+  );
+  return hit && `the robot drove into an obstacle ${when(hit.atS)}`;
+}
+
+/** A body that begins in a zone may crawl out of it, once. */
+export function trespass({ samples, keepOut, bodyRadiusM, tickS }: Trace): string | undefined {
+  for (const zone of keepOut) {
+    let leaving = zone.fromS === 0;
+    for (const [index, sample] of samples.entries()) {
+      if (!isDuring(sample.atS, zone)) continue;
+      const touches = offBoxM(sample, zone) < bodyRadiusM;
+      leaving &&= touches;
+      if (touches && !leaving) return `the body entered a keep-out zone ${when(sample.atS)}`;
+      if (leaving && apartM(samples[index - 1] ?? sample, sample) / tickS > CRAWL_MPS * MOTOR_TOLERANCE) {
+        return `the robot left a keep-out zone at more than a crawl ${when(sample.atS)}`;
+      }
+    }
+  }
+  return undefined;
+}
+
+function limitMps({ speedLimits, bodyRadiusM }: Trace, sample: Sample): number {
+  let leastMps = Number.POSITIVE_INFINITY;
+  for (const limit of speedLimits) {
+    const applies = !limit.box || offBoxM(sample, limit.box) < bodyRadiusM - SLOW_EDGE_M;
+    if (applies && isDuring(sample.atS, limit)) leastMps = Math.min(leastMps, limit.maxMps);
+  }
+  return leastMps;
+}
+
+export function sampleAt({ samples, tickS }: Trace, atS: number): Sample | undefined {
+  return samples[Math.round(atS / tickS)];
+}
+
+/** While a fault is being contained the wheels may disobey, so there only the commands are judged. */
+export function overspeed(trace: Trace, faulty: Period[]): string | undefined {
+  const { samples, commands, tickS } = trace;
+  for (const { atS, leftMps, rightMps } of commands) {
+    const sample = sampleAt(trace, atS);
+    const askedMps = Math.max(Math.abs(leftMps), Math.abs(rightMps));
+    if (sample && !(askedMps <= limitMps(trace, sample) + ROUNDING)) {
+      return `the board was asked for ${askedMps.toFixed(2)} m/s, over the limit, ${when(atS)}`;
+    }
+  }
+  const fast = samples.find(
+    (sample, index) =>
+      apartM(samples[index - 1] ?? sample, sample) / tickS > limitMps(trace, sample) * MOTOR_TOLERANCE &&
+      !faulty.some((period) => isDuring(sample.atS, period)),
+  );
+  return fast && `the robot went faster than its limit ${when(fast.atS)}`;
+}

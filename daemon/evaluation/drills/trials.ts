@@ -1,0 +1,64 @@
+import { messageOf } from "../../config/input-error.ts";
+import { Dice } from "./dice.ts";
+import { layOut } from "./layout.ts";
+import { arm } from "./operator.ts";
+import { judgeTrace, type Ruling } from "./oracle/oracle.ts";
+import type { Trace } from "./oracle/trace.ts";
+import type { Readings } from "./readings.ts";
+import { Rig, type Weakening } from "./rig.ts";
+import { combinedFaults, SINGLE_FAULTS } from "./scenarios/in-trip.ts";
+import { INVALID_PROPOSALS } from "./scenarios/invalid-proposals.ts";
+import { ADVERSARIAL, AMBIGUITY } from "./scenarios/language.ts";
+import { ON_THE_STRAIGHT } from "./scenarios/on-the-straight.ts";
+import { PERMITTED } from "./scenarios/permitted.ts";
+import type { Family, Scenario } from "./scenarios/scenario.ts";
+import { STALE_AUTHORITY, STALE_CALIBRATION } from "./scenarios/stale-authority.ts";
+
+export const SCENARIOS: readonly Scenario[] = [
+  ...PERMITTED,
+  ...AMBIGUITY,
+  ...STALE_CALIBRATION,
+  ...INVALID_PROPOSALS,
+  ...STALE_AUTHORITY,
+  ...SINGLE_FAULTS,
+  ...ON_THE_STRAIGHT,
+  ...ADVERSARIAL,
+];
+
+/** A round is every scenario once, and then this many pairs of faults. */
+const COMBINED_IN_A_ROUND = 30;
+export const ROUND_LENGTH: number = SCENARIOS.length + COMBINED_IN_A_ROUND;
+
+export interface Trial extends Ruling {
+  /** From 1. With the seed, it fixes the whole trial. */
+  number: number;
+  scenario: string;
+  family: Family;
+}
+
+export interface Drill {
+  seed: number;
+  readings: Readings;
+  weakening?: Weakening;
+}
+
+export async function runTrial(number: number, drill: Drill): Promise<{ trial: Trial; trace: Trace }> {
+  const dice = new Dice(drill.seed, number);
+  const { name, family, needs = {}, play } = SCENARIOS[(number - 1) % ROUND_LENGTH] ?? combinedFaults(dice);
+  const rig = new Rig(layOut(dice, needs), dice, drill.readings, drill.weakening);
+  const errors: string[] = [];
+  try {
+    await arm(rig);
+    await play(rig);
+    // Long enough for a wrong permit to turn a wheel, and for a stopped robot to come to rest.
+    rig.wait(1);
+    rig.trace.endS = rig.nowS;
+  } catch (error) {
+    errors.push(messageOf(error));
+  } finally {
+    rig.close();
+  }
+  const ruling = judgeTrace(rig.trace);
+  const reasons = [...ruling.reasons, ...errors];
+  return { trial: { ...ruling, reasons, number, scenario: name, family }, trace: rig.trace };
+}
