@@ -57,6 +57,7 @@ export async function startDaemon({ configFile, startAssessor, log }: DaemonOpti
     undo.push(() => journal.close());
     const assessor = startAssessor(model);
     undo.push(() => assessor.close());
+    assessor.prepare?.(site.map.places);
     const motion = await startMotionProcess({ driver, robot, inputs, stopSocketPath: folder.stopSocket });
     undo.push(() => motion.close());
     motion.subscribe((event) => {
@@ -76,7 +77,11 @@ export async function startDaemon({ configFile, startAssessor, log }: DaemonOpti
     });
     const server = await serve(
       folder.apiSocket,
-      operationsOf(supervisor, () => loadSite(configFile)),
+      operationsOf(supervisor, () => {
+        const reloaded = loadSite(configFile);
+        assessor.prepare?.(reloaded.map.places);
+        return reloaded;
+      }),
     );
     const timer = setInterval(() => supervisor.tick(), TICK_S * 1000);
     undo.pop();

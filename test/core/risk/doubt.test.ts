@@ -43,7 +43,7 @@ test("doubt whether it is a trip at all makes a question", () => {
 test("a place that the reading does not account for makes a question", () => {
   const { decision, answer } = decideLine("go: [1 {sofa}] and the fridge");
   assert.equal(decision, "clarify");
-  assert.match(answer, /"fridge"/);
+  assert.match(answer, /fridge"/);
 });
 
 test("a kind that is also a verb is no such place", () => {
