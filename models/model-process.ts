@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { getPriority, setPriority } from "node:os";
 import { extname } from "node:path";
 import { ModelError } from "./model-error.ts";
-import { type Reply, type Request, replySchema } from "./process/protocol.ts";
+import { type Gpu, type Reply, type Request, replySchema } from "./process/protocol.ts";
 
 export type ModelState =
   | { state: "loading" }
@@ -13,6 +13,7 @@ export type ModelState =
 export interface ModelProcessOptions {
   file: string;
   threads: number;
+  gpu?: Gpu | undefined;
   /** Called when a model that was ready dies, freezes, hangs or talks nonsense. It is then restarted. */
   onFailure?: ((reason: string) => void) | undefined;
   /** The program to run and how long it has to answer. Tests put a faulty model here. */
@@ -76,10 +77,11 @@ export class ModelProcess {
   }
 
   async #start(): Promise<ModelState> {
-    const { file, threads, program = PROGRAM } = this.#options;
+    const { file, threads, gpu, program = PROGRAM } = this.#options;
     this.#state = { state: "loading" };
     const execArgv = program.pathname.endsWith(".ts") ? ["--import", "tsx"] : [];
-    const child = fork(program, [file, String(threads)], { execArgv, stdio: ["ignore", 2, 2, "ipc"] });
+    const args = [file, String(threads), gpu || "cpu"];
+    const child = fork(program, args, { execArgv, stdio: ["ignore", 2, 2, "ipc"] });
     this.#child = child;
     const failIfCurrent = (reason: string): void => {
       if (this.#child === child) this.#fail(reason);

@@ -2,7 +2,7 @@ import { loadLexicon } from "../../models/lexicon.ts";
 import { defaultModelFile } from "../../models/manifest.ts";
 import { ModelError } from "../../models/model-error.ts";
 import { ModelProcess } from "../../models/model-process.ts";
-import type { Cost } from "../../models/process/protocol.ts";
+import type { Cost, Gpu } from "../../models/process/protocol.ts";
 import type { Assessment } from "../core/risk/assessment.ts";
 import type { Evidence, Tags } from "../core/risk/evidence.ts";
 import { plainWords } from "../core/risk/names.ts";
@@ -17,6 +17,8 @@ export interface AssessorOptions {
   modelFile?: string | undefined;
   /** More threads than free cores is far slower than one, and motion needs a core of its own. */
   threads?: number | undefined;
+  /** Without the GPU that is named here, the model fails to load. It never falls back on the CPU. */
+  gpu?: Gpu | undefined;
   onFailure?: ((reason: string) => void) | undefined;
   onCost?: (cost: Cost) => void;
 }
@@ -24,8 +26,8 @@ export interface AssessorOptions {
 const GUESSES_KEPT = 2;
 
 export function startAssessor(options: AssessorOptions = {}): Assessor {
-  const { modelFile = defaultModelFile(), threads = 1, onFailure, onCost } = options;
-  return assessorOn(new ModelProcess({ file: modelFile, threads, onFailure }), onCost);
+  const { modelFile = defaultModelFile(), threads = 1, gpu, onFailure, onCost } = options;
+  return assessorOn(new ModelProcess({ file: modelFile, threads, gpu, onFailure }), onCost);
 }
 
 export function assessorOn(model: ModelProcess, onCost?: (cost: Cost) => void): Assessor {

@@ -31,6 +31,7 @@ export function prepareRun(
       // The config names the tuned reader, which the paper's methods cannot use.
       modelFile: options.model ?? (method === "surefoot" ? config?.model.file : undefined),
       threads: options.threads === undefined ? config?.model.threads : parseCount("threads", options.threads),
+      gpu: config?.model.gpu,
       settings: config?.decision ?? decisionSettingsSchema.parse({}),
       resultsFile: options.results,
       onProgress: caseProgress(method, process.stderr),

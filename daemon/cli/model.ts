@@ -2,8 +2,8 @@ import type { Assessor } from "../assess/assessor.ts";
 import { startAssessor } from "../assess/model-assessor.ts";
 import type { Config } from "../config/config.ts";
 
-export function startModel({ file, threads }: Config["model"]): Assessor {
-  return startAssessor({ modelFile: file, threads });
+export function startModel({ file, threads, gpu }: Config["model"]): Assessor {
+  return startAssessor({ modelFile: file, threads, gpu });
 }
 
 /** Waits for the model to load, and ends its process afterwards. */

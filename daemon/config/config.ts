@@ -29,7 +29,11 @@ const sectionsSchema = z.strictObject({
   policy: policySchema.prefault({}),
   decision: decisionSettingsSchema.prefault({}),
   model: z
-    .strictObject({ file: pathSchema.optional(), threads: z.int().min(1).max(64).optional() })
+    .strictObject({
+      file: pathSchema.optional(),
+      threads: z.int().min(1).max(64).optional(),
+      gpu: z.literal(["cuda", false], 'expected "cuda" or false').optional(),
+    })
     .prefault({}),
   journal: z
     .strictObject({

@@ -4,7 +4,7 @@ import { faultOf } from "../verify.ts";
 import { type Reply, type Request, requestSchema } from "./protocol.ts";
 import type { Reader } from "./reader.ts";
 
-const [file = "", threadsText = "1"] = process.argv.slice(2);
+const [file = "", threadsText = "1", device = "cpu"] = process.argv.slice(2);
 
 function send(reply: Reply): void {
   process.send?.(reply);
@@ -31,11 +31,12 @@ async function serve(): Promise<void> {
   const { backendName, startLlama } = await import("./load.ts");
   const { Reader } = await import("./reader.ts");
   const threads = Number(threadsText);
-  const reader = await Reader.load(await startLlama(threads), file, threads);
+  const llama = await startLlama(threads, device === "cuda" && device);
+  const reader = await Reader.load(llama, file, threads);
   await reader.tag(["ready"]);
   reader.takeCost();
   process.on("message", (message) => answer(reader, requestSchema.parse(message)).then(send, fail));
-  send({ type: "ready", sha256: pin.sha256, backend: backendName() });
+  send({ type: "ready", sha256: pin.sha256, backend: await backendName(llama) });
 }
 
 // A normal exit would wait for the batch in hand.

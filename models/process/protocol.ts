@@ -25,6 +25,8 @@ export const replySchema = z.discriminatedUnion("type", [
   }),
 ]);
 
+/** False is the CPU. */
+export type Gpu = "cuda" | false;
 export type Request = z.infer<typeof requestSchema>;
 export type Reply = z.infer<typeof replySchema>;
 export type Cost = z.infer<typeof costSchema>;

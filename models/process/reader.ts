@@ -58,7 +58,8 @@ export class Reader {
   }
 
   static async load(llama: Llama, file: string, threads: number): Promise<Reader> {
-    const model = await llama.loadModel({ modelPath: file });
+    // Left to choose, llama.cpp keeps layers on the CPU when the GPU is short of memory.
+    const model = await llama.loadModel({ modelPath: file, gpuLayers: llama.gpu ? "max" : 0 });
     const context = await model.createContext({ contextSize: CONTEXT_TOKENS, batchSize: 128, threads });
     return new Reader(model, context.getSequence());
   }

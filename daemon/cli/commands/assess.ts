@@ -119,6 +119,7 @@ export const command = defineCommand({
     const model = {
       file: options.model ?? (method === OUR_METHOD ? config?.model.file : undefined),
       threads,
+      gpu: config?.model.gpu,
     };
     if (options.batch) return withMethod(method, model, (answer) => assessBatch(answer, defaults));
 

@@ -9,6 +9,7 @@ import {
 } from "node-llama-cpp";
 import { ModelError } from "../../../models/model-error.ts";
 import { backendName, startLlama } from "../../../models/process/load.ts";
+import type { Gpu } from "../../../models/process/protocol.ts";
 import { InputError, messageOf } from "../../config/input-error.ts";
 
 export interface Conversation {
@@ -31,8 +32,8 @@ export interface ChatModel {
 
 const MAX_CONTEXT_TOKENS = 8192;
 
-export async function loadChatModel(file: string, threads = 1): Promise<ChatModel> {
-  const llama = await startLlama(threads);
+export async function loadChatModel(file: string, threads = 1, gpu: Gpu = false): Promise<ChatModel> {
+  const llama = await startLlama(threads, gpu);
   const model = await llama.loadModel({ modelPath: file }).catch(async (error: unknown) => {
     await llama.dispose();
     throw new InputError(`Cannot load ${file} as a GGUF model: ${messageOf(error)}`);
@@ -41,7 +42,7 @@ export async function loadChatModel(file: string, threads = 1): Promise<ChatMode
   const template = resolveChatWrapper(model, { customWrapperSettings: { qwen: { thoughts: "discourage" } } });
   const sequences: LlamaContextSequence[] = [];
   return {
-    backend: backendName(),
+    backend: await backendName(llama),
     async openChat(): Promise<Chat> {
       const contextSize = Math.min(model.trainContextSize, MAX_CONTEXT_TOKENS);
       // On a CPU, flash attention is slower for the few tokens that follow a cached prefix.

@@ -46,7 +46,7 @@ export async function startMethod(name: MethodName, options: MethodOptions = {})
   const { file, sha256 } = await checkedBaseModel(options.modelFile);
   // Imported late: the other methods need no native code in this process.
   const { loadChatModel } = await import("./chat.ts");
-  const model = await loadChatModel(file, options.threads);
+  const model = await loadChatModel(file, options.threads, options.gpu);
   return { modelId: sha256, answer: answerWith(await MODEL_METHODS[name](model)), close: model.close };
 }
 
