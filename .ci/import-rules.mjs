@@ -32,7 +32,7 @@ const RULES = [
     why: "llama.cpp runs in a process of its own",
   },
   {
-    from: /^daemon\/(supervisor|api|cli)\//,
+    from: /^daemon\/(supervisor|api|cli|bring-up)\//,
     banned: /^(serialport|drivers\/(?!config\.ts))/,
     direct: true,
     why: "the supervisor has no way to send a speed",

@@ -1,0 +1,25 @@
+import { InputError } from "../config/input-error.ts";
+
+/** A person at a terminal. */
+export interface Dialogue {
+  say(...lines: string[]): void;
+  /** The next line typed after the question, trimmed. Rejects if the person has left. */
+  ask(question: string): Promise<string>;
+}
+
+/** Asks again for as long as `read` throws an InputError. */
+export async function askUntilValid<Value>(
+  dialogue: Dialogue,
+  question: string,
+  read: (answer: string) => Value,
+): Promise<Value> {
+  for (;;) {
+    const answer = await dialogue.ask(question);
+    try {
+      return read(answer);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      dialogue.say(...error.message.split("\n"));
+    }
+  }
+}

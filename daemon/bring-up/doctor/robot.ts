@@ -1,0 +1,60 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { ModelState } from "../../assess/assessor.ts";
+import { startAssessor } from "../../assess/model-assessor.ts";
+import type { Config } from "../../config/config.ts";
+import { messageOf } from "../../config/input-error.ts";
+import { loadSite } from "../../config/site.ts";
+import { startMotionProcess } from "../../motion/process-link.ts";
+import { failed, ok, type Result, skipped, warning } from "./finding.ts";
+
+export const BOARD_FIX: string =
+  "Check the board's power and firmware, and that driver.kind and driver.baud are those of this board.";
+
+export function checkMap(configFile: string): Result {
+  try {
+    const { map, config } = loadSite(configFile);
+    if (map.places.size > 0) return ok(`${config.map} has ${map.places.size} places`);
+    return warning(`${config.map} has no places`, "Add some, as docs/configuration.md shows.");
+  } catch (error) {
+    return failed(
+      messageOf(error),
+      "Mend the map, or the key that is named; docs/configuration.md has the format.",
+    );
+  }
+}
+
+export function describeModel(model: ModelState, configFile: string | undefined): Result {
+  if (model.state === "ready") return ok(`${model.file} runs on ${model.backend}`);
+  if (model.state === "loading") return skipped("the daemon is still loading it");
+  const pull = `Run \`surefoot model pull${configFile ? ` --config ${configFile}` : ""}\`.`;
+  const gpuFix = "Remove model.gpu to use the CPU, or build llama.cpp with CUDA for this machine.";
+  return failed(model.reason, model.reason.includes("model.gpu") ? gpuFix : pull);
+}
+
+/** Loads it as the daemon would, so the back end that is named is the one that ran. */
+export async function tryModel({ file, threads, gpu }: Config["model"]): Promise<ModelState> {
+  const assessor = startAssessor({ modelFile: file, threads, gpu });
+  return assessor.settled().finally(() => assessor.close());
+}
+
+/** Motion starts disarmed and is never armed here, so the board is sent only zeros. */
+export async function checkBoard({ driver, robot, inputs }: Config): Promise<Result> {
+  const folder = mkdtempSync(join(tmpdir(), "surefoot-doctor-"));
+  try {
+    const motion = await startMotionProcess({
+      driver,
+      robot,
+      inputs,
+      stopSocketPath: join(folder, "stop.sock"),
+    });
+    const { topSpeedMps } = motion.status();
+    await motion.close();
+    return ok(`${driver.kind} answers; the top speed is ${topSpeedMps.toFixed(2)} m/s`);
+  } catch (error) {
+    return failed(messageOf(error), BOARD_FIX);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

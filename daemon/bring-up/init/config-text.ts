@@ -1,0 +1,50 @@
+import { Document, isMap, isScalar, isSeq, visit } from "yaml";
+import { InputError } from "../../config/input-error.ts";
+import { type Answers, MEANINGS, settingsFor } from "./settings.ts";
+
+const HEADER = ` Surefoot's config. Units are metres, seconds and radians; paths are relative to this file.
+ \`surefoot doctor\` checks it, and docs/configuration.md has every key.`;
+
+export const STARTER_MAP: string = `// The places that the robot can be sent to, in metres. docs/configuration.md has the format.
+{
+  "rooms": [],
+  "objects": [
+    // { "id": "desk", "type": "desk", "position": { "x": 2, "y": 0 } }
+  ]
+}
+`;
+
+/** The section's other keys with their defaults, as lines that only need their # removed. */
+function defaultsComment(section: string, answers: Answers): string | undefined {
+  const lines = settingsFor(answers.get("driver.kind"))
+    .filter(({ key, fallback }) => key.startsWith(`${section}.`) && fallback !== undefined)
+    .filter(({ key }) => key.split(".").length === 2)
+    .filter(({ key }) => ![...answers.keys()].some((given) => `${given}.`.startsWith(`${key}.`)))
+    .map(({ key, fallback }) => {
+      const line = ` ${key.slice(section.length + 1)}: ${JSON.stringify(fallback)}`;
+      return MEANINGS[key] ? `${line} # ${MEANINGS[key]}` : line;
+    });
+  return lines.join("\n") || undefined;
+}
+
+export function configText(answers: Answers): string {
+  const document = new Document({});
+  document.commentBefore = HEADER;
+  for (const [key, value] of answers) {
+    const node = document.createNode(value);
+    if (isScalar(node) && MEANINGS[key]) node.comment = ` ${MEANINGS[key]}`;
+    try {
+      document.setIn(key.split("."), node);
+    } catch {
+      throw new InputError(`${key} cannot be set, because a part of it already has a value.`);
+    }
+  }
+  visit(document, (_, node) => {
+    if (isSeq(node)) node.flow = true;
+  });
+  for (const name of ["driver", "robot"]) {
+    const section = document.get(name, true);
+    if (isMap(section)) section.comment = defaultsComment(name, answers);
+  }
+  return document.toString({ lineWidth: 0 });
+}

@@ -1,0 +1,27 @@
+import { examine } from "../../bring-up/doctor/doctor.ts";
+import type { Finding } from "../../bring-up/doctor/finding.ts";
+import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
+import { print, printJson } from "../terminal.ts";
+
+function findingLines(finding: Finding): string[] {
+  const heading = `${finding.verdict.padEnd(8)} ${finding.check.padEnd(15)}`;
+  const lines = [...finding.detail.split("\n"), ...("fix" in finding ? [`Fix: ${finding.fix}`] : [])];
+  return lines.map((line, index) => `${index === 0 ? heading : " ".repeat(heading.length)} ${line}`);
+}
+
+export const command = defineCommand({
+  options: { ...JSON_OPTION, ...CONFIG_OPTION },
+  notes: ["It moves nothing, and may run beside the daemon. The exit status is 1 if any check fails."],
+  example: "surefoot doctor --config robot.yaml",
+  async run({ config, json }) {
+    const checks: Finding[] = [];
+    for await (const finding of examine(config)) {
+      checks.push(finding);
+      if (!json) print(...findingLines(finding));
+    }
+    const failures = checks.filter(({ verdict }) => verdict === "failed").map(({ check }) => check);
+    if (json) printJson({ ok: failures.length === 0, checks });
+    else print("", failures.length === 0 ? "No check failed." : `Failed: ${failures.join(", ")}.`);
+    return failures.length === 0 ? EXIT.done : EXIT.failed;
+  },
+});

@@ -1,0 +1,113 @@
+import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import { parse } from "yaml";
+import { configText, STARTER_MAP } from "../../bring-up/init/config-text.ts";
+import { askForTheRest, portLines, typedValue, unanswered } from "../../bring-up/init/questions.ts";
+import { type Answers, DRIVER_KINDS } from "../../bring-up/init/settings.ts";
+import { listSerialPorts, stableNameFor } from "../../bring-up/serial-ports.ts";
+import { parseConfig } from "../../config/config.ts";
+import { InputError, messageOf } from "../../config/input-error.ts";
+import { besideConfig } from "../../config/yaml-file.ts";
+import { defineCommand, EXIT, JSON_OPTION } from "../command.ts";
+import { openDialogue } from "../line-dialogue.ts";
+import { print, printJson } from "../terminal.ts";
+
+const FLAGS = {
+  map: { key: "map", value: "FILE", help: "by default map.json beside the config; made empty if missing" },
+  "state-dir": { key: "state_dir", value: "DIR", help: "by default state, beside the config" },
+  driver: { key: "driver.kind", value: "KIND", help: DRIVER_KINDS.join(", ") },
+  port: { key: "driver.port", value: "PATH", help: "the board's serial port" },
+  radius: { key: "robot.radius_m", value: "M", help: "of a circle round the whole body" },
+  "wheel-radius": { key: "robot.wheel_radius_m", value: "M", help: "half a tyre's height" },
+  "track-width": { key: "robot.track_width_m", value: "M", help: "between the middles of the tyres" },
+  "ticks-per-rev": { key: "robot.ticks_per_rev", value: "N", help: "encoder counts for a turn of a wheel" },
+  "max-speed": { key: "robot.max_speed_mps", value: "MPS", help: "the top speed" },
+} as const;
+
+type Flag = keyof typeof FLAGS;
+
+/** A path is typed from the working folder, and a config's paths start from the config. */
+function repath(answers: Answers, configFile: string): void {
+  for (const key of ["map", "state_dir", "driver.port", "model.file"]) {
+    const path = answers.get(key);
+    if (typeof path !== "string" || path === "") continue;
+    const fromConfig = path.startsWith("/") ? path : relative(dirname(configFile), path) || ".";
+    answers.set(key, (key === "driver.port" && stableNameFor(path)) || fromConfig);
+  }
+}
+
+function givenAnswers(flags: Partial<Record<Flag, string>>, pairs: string[]): Answers {
+  const answers: Answers = new Map();
+  for (const [flag, { key }] of Object.entries(FLAGS)) {
+    const text = flags[flag as Flag];
+    if (text !== undefined) answers.set(key, key.startsWith("robot.") ? typedValue(text) : text);
+  }
+  for (const pair of pairs) {
+    const [, key, text] = /^([a-z]\w*(?:\.\w+)*)=(.+)$/s.exec(pair) ?? [];
+    if (!key || !text) throw new InputError(`Expected KEY=VALUE, such as driver.baud=57600, not "${pair}".`);
+    if (answers.has(key)) throw new InputError(`${key} is given twice.`);
+    answers.set(key, typedValue(text));
+  }
+  return answers;
+}
+
+async function complete(answers: Answers, mayAsk: boolean): Promise<void> {
+  const missing = answers.has("driver.kind") ? unanswered(answers).map(({ key }) => key) : ["driver.kind"];
+  if (missing.length === 0) return;
+  if (!mayAsk) {
+    const flagOf = (key: string): string => {
+      const found = Object.entries(FLAGS).find(([, flag]) => flag.key === key);
+      return found ? `--${found[0]} ${found[1].value}` : `${key}=VALUE`;
+    };
+    throw new InputError(`With no terminal to ask on, init also needs ${missing.map(flagOf).join(", ")}.`);
+  }
+  const dialogue = openDialogue();
+  await askForTheRest(dialogue, answers, listSerialPorts()).finally(dialogue.close);
+}
+
+function create(file: string, text: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text, { flag: "wx", flush: true });
+  } catch (error) {
+    throw new InputError(`Cannot write ${file}: ${messageOf(error)}.`);
+  }
+}
+
+export const command = defineCommand({
+  operands: "[KEY=VALUE ...]",
+  count: [0, Number.POSITIVE_INFINITY],
+  options: {
+    ...FLAGS,
+    config: { value: "FILE", help: "the file to write; ./surefoot.yaml by default" },
+    "list-ports": { help: "list the serial ports by their stable names, and write nothing" },
+    ...JSON_OPTION,
+  },
+  notes: ["On a terminal it asks for what is missing. KEY=VALUE sets any other key. It overwrites nothing."],
+  example: "surefoot init --driver ros-arduino-bridge --port /dev/ttyACM0 robot.max_coast_m=0.5",
+  async run(options, pairs) {
+    if (options["list-ports"]) {
+      if (options.json) printJson(listSerialPorts());
+      else print(...portLines(listSerialPorts()));
+      return EXIT.done;
+    }
+    const file = resolve(options.config ?? "surefoot.yaml");
+    if (lstatSync(file, { throwIfNoEntry: false })) {
+      throw new InputError(`${file} already exists. Edit it, or name another file with --config.`);
+    }
+    const given = givenAnswers(options, pairs);
+    await complete(given, process.stdin.isTTY && !options.json);
+    repath(given, file);
+    const text = configText(new Map([["map", "map.json"], ["state_dir", "state"], ...given]));
+    const map = besideConfig(file, parseConfig(parse(text), "Nothing was written, since the config").map);
+    const mapIsNew = !existsSync(map);
+    if (mapIsNew) create(map, STARTER_MAP);
+    create(file, text);
+    if (options.json) printJson({ config: file, map, mapIsNew });
+    else {
+      const flag = options.config ? ` --config ${options.config}` : "";
+      print(`Wrote ${file}${mapIsNew ? `, and an empty map, ${map}` : ""}.`, `Next: surefoot doctor${flag}`);
+    }
+    return EXIT.done;
+  },
+});

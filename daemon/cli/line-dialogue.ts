@@ -1,0 +1,38 @@
+import { createInterface } from "node:readline";
+import type { Dialogue } from "../bring-up/dialogue.ts";
+import { inert, print } from "./terminal.ts";
+
+const LEFT = "Ended before the last question. Nothing was written.";
+
+export interface LineDialogue extends Dialogue {
+  close(): void;
+}
+
+/** Questions on standard input. A line that nobody asked for answers nothing later: it calls `onInterrupt`. */
+export function openDialogue(onInterrupt: () => void = () => {}): LineDialogue {
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  let open: { resolve(line: string): void; reject(error: Error): void } | undefined;
+  let closed = false;
+  terminal.on("line", (line) => {
+    if (open) open.resolve(line.trim());
+    else onInterrupt();
+    open = undefined;
+  });
+  terminal.on("close", () => {
+    closed = true;
+    if (open) open.reject(new Error(LEFT));
+    else onInterrupt();
+  });
+  return {
+    say: print,
+    ask(question: string): Promise<string> {
+      if (closed) return Promise.reject(new Error(LEFT));
+      terminal.setPrompt(`${inert(question)} `);
+      terminal.prompt();
+      return new Promise((resolve, reject) => {
+        open = { resolve, reject };
+      });
+    },
+    close: () => terminal.close(),
+  };
+}

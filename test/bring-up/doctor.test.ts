@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { chmodSync, closeSync, constants, existsSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { checkNativeModule, checkNode, checkSystem } from "../../daemon/bring-up/doctor/machine.ts";
+import { checkPortAccess } from "../../daemon/bring-up/doctor/port.ts";
+import { checkBoard } from "../../daemon/bring-up/doctor/robot.ts";
+import { checkClock, checkDisk } from "../../daemon/bring-up/doctor/storage.ts";
+import { loadConfig } from "../../daemon/config/config.ts";
+import { isMoving } from "../support/board-emulator.ts";
+import { installation, scratchFolder } from "../support/built-daemon.ts";
+
+async function doctor(site) {
+  const { status, stdout } = await site.cli("doctor", "--json");
+  const { checks } = JSON.parse(stdout);
+  const failures = checks.filter(({ verdict }) => verdict === "failed");
+  for (const { fix } of failures) assert.ok(fix);
+  const byName = Object.fromEntries(checks.map((finding) => [finding.check, finding]));
+  return { status, failures: failures.map(({ check }) => check), ...byName };
+}
+
+test("a sound installation passes, names its back end, and nothing moves or is made", async (t) => {
+  const site = await installation(t, { board: true });
+  const found = await doctor(site);
+  assert.deepEqual([found.status, found.failures], [0, []]);
+  assert.match(found.model.detail, /runs on cpu/);
+  assert.equal(found.board.verdict, "ok");
+  assert.ok(site.board.commands.length > 0 && !site.board.commands.some(isMoving));
+  assert.equal(existsSync(join(site.folder, "state")), false);
+});
+
+test("every fault is reported in one run, and a port that is held is not opened", async (t) => {
+  const site = await installation(t, { board: true });
+  site.configure({
+    model: { gpu: "cuda" },
+    map: site.write("broken.json", "{"),
+    state_dir: site.write("a-file", "x"),
+    calibration: { date: "2999-01-01" },
+    policy: { calibration_valid_days: 30 },
+  });
+  const fd = openSync(site.board.path, constants.O_RDWR | constants.O_NOCTTY);
+  t.after(() => closeSync(fd));
+  // Hides the GPU of a machine that has one.
+  process.env.CUDA_VISIBLE_DEVICES = "-1";
+  const found = await doctor(site);
+  assert.deepEqual([found.status, found.failures], [1, ["model", "port-holders", "map", "disk", "clock"]]);
+  assert.match(found.model.detail, /model.gpu is cuda, but/);
+  assert.match(found["port-holders"].detail, new RegExp(`pid ${process.pid}`));
+  assert.deepEqual([found.board.verdict, site.board.firmware.lines], ["skipped", []]);
+});
+
+test("beside a running daemon it asks the daemon, which stays armed", async (t) => {
+  const site = await installation(t);
+  const daemon = await site.start();
+  await daemon.api.call("arm", {});
+  const found = await doctor(site);
+  assert.deepEqual([found.failures, found.board.detail], [[], "The motor board is answering."]);
+  assert.equal((await daemon.status()).state, "idle");
+  const config = loadConfig(site.configFile);
+  assert.equal(checkClock(config, Date.now()).verdict, "ok");
+  assert.match(checkClock(config, Date.now() - 3_600_000).detail, /before the journal's last entry/);
+});
+
+test("a silent board, a bad port, a small disk and a clock in 1970 are each named", async (t) => {
+  const { board, configFile, folder } = await installation(t, { board: true });
+  const config = loadConfig(configFile);
+  board.firmware.mute = true;
+  assert.match((await checkBoard(config)).detail, /has answered/);
+  assert.match(checkPortAccess(join(folder, "absent")).detail, /does not exist/);
+  assert.match(checkPortAccess(configFile).detail, /not a serial device/);
+  assert.match(checkDisk({ ...config, journal: { max_size_mb: 1e15 } }, false).fix, /max_size_mb/);
+  assert.match(checkClock(undefined, 0).detail, /before Surefoot was installed/);
+  chmodSync(board.path, 0);
+  assert.equal(checkPortAccess(board.path).verdict, process.getuid() === 0 ? "ok" : "failed");
+});
+
+test("an old or 32-bit system fails, and so does a module that crashes as it loads", async (t) => {
+  const pi = { platform: "linux", arch: "arm64", glibc: "2.36", node: "20.0.0" };
+  assert.deepEqual([checkSystem(pi).verdict, checkNode(pi).verdict], ["ok", "ok"]);
+  for (const change of [{ arch: "arm" }, { glibc: "2.4" }, { glibc: undefined }, { platform: "darwin" }]) {
+    assert.equal(checkSystem({ ...pi, ...change }).verdict, "failed");
+  }
+  assert.equal(checkNode({ ...pi, node: "18.19.0" }).verdict, "failed");
+
+  const root = scratchFolder(t);
+  mkdirSync(join(root, "node_modules/serialport"), { recursive: true });
+  writeFileSync(join(root, "node_modules/serialport/index.js"), 'process.kill(process.pid, "SIGKILL")');
+  const { detail, fix } = await checkNativeModule("serialport", root);
+  assert.match(`${detail} ${fix}`, /SIGKILL.*npm rebuild serialport/);
+});

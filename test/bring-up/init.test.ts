@@ -1,0 +1,100 @@
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { test } from "node:test";
+import { parse } from "yaml";
+import { configText } from "../../daemon/bring-up/init/config-text.ts";
+import { unanswered } from "../../daemon/bring-up/init/questions.ts";
+import { DRIVER_KINDS } from "../../daemon/bring-up/init/settings.ts";
+import { listSerialPorts, stableNameFor } from "../../daemon/bring-up/serial-ports.ts";
+import { parseConfig } from "../../daemon/config/config.ts";
+import { loadSite } from "../../daemon/config/site.ts";
+import { EMULATED_ROBOT } from "../support/board-emulator.ts";
+import { scratchFolder, surefoot } from "../support/built-daemon.ts";
+import { atTerminal } from "../support/terminal-user.ts";
+
+const ROBOT_FLAGS =
+  "--radius 0.17 --wheel-radius 0.033 --track-width 0.29 --ticks-per-rev 3436 --max-speed 0.3";
+const FLAGS = ["--driver", "ros-arduino-bridge", ...ROBOT_FLAGS.split(" ")];
+
+test("ports are listed once each, by their most stable name", (t) => {
+  const dev = scratchFolder(t);
+  for (const name of ["ttyACM0", "ttyUSB0", "ttyUSB1", "ttyAMA0", "tty1"]) writeFileSync(join(dev, name), "");
+  for (const folder of ["by-id", "by-path"]) mkdirSync(join(dev, "serial", folder), { recursive: true });
+  symlinkSync("../../ttyACM0", join(dev, "serial/by-id/usb-Arduino"));
+  symlinkSync("../../ttyACM9", join(dev, "serial/by-id/usb-unplugged"));
+  symlinkSync("../../ttyACM0", join(dev, "serial/by-path/usb-1"));
+  symlinkSync("../../ttyUSB0", join(dev, "serial/by-path/usb-2"));
+  symlinkSync("ttyAMA0", join(dev, "serial0"));
+  assert.deepEqual(
+    listSerialPorts(dev).map(({ path, stable }) => `${relative(dev, path)} ${stable}`),
+    ["serial/by-id/usb-Arduino true", "serial/by-path/usb-2 true", "serial0 true", "ttyUSB1 false"],
+  );
+  assert.equal(stableNameFor(join(dev, "ttyACM0"), dev), join(dev, "serial/by-id/usb-Arduino"));
+  assert.equal(stableNameFor(join(dev, "ttyUSB1"), dev), undefined);
+});
+
+for (const kind of DRIVER_KINDS) {
+  test(`the config for ${kind} is valid, and means the same with its defaults uncommented`, () => {
+    const answers = new Map(Object.entries({ map: "m.json", state_dir: "s", "driver.kind": kind }));
+    for (const [index, { key }] of unanswered(answers).entries()) {
+      answers.set(key, key === "driver.port" ? "tty" : (EMULATED_ROBOT[key.slice(6)] ?? index + 2));
+    }
+    const text = configText(answers);
+    const uncommented = text.replace(/^ {2}# /gm, "  ");
+    assert.match(uncommented, /^ {2}braking_mps2: 1 # /m);
+    assert.deepEqual(parseConfig(parse(uncommented)), parseConfig(parse(text)));
+  });
+}
+
+test("flags write a config that loads, and neither it nor a map is ever overwritten", async (t) => {
+  const folder = scratchFolder(t);
+  const file = join(folder, "new", "robot.yaml");
+  const port = join(folder, "a #1: port");
+  const args = ["init", ...FLAGS, "--port", relative(".", port), "policy.max_speed_mps=0.2", "--json"];
+  const first = await surefoot([...args, "--config", file]);
+  assert.equal(first.status, 0, first.stderr);
+  const { config } = loadSite(file);
+  assert.deepEqual([config.driver.port, config.policy.max_speed_mps], [port, 0.2]);
+
+  for (const path of [file, config.map]) writeFileSync(path, "mine");
+  assert.match((await surefoot([...args, "--config", file])).stderr, /already exists/);
+  const second = await surefoot([...args, "--config", join(folder, "new", "other.yaml")]);
+  assert.equal(JSON.parse(second.stdout).mapIsNew, false);
+  for (const path of [file, config.map]) assert.equal(readFileSync(path, "utf8"), "mine");
+});
+
+test("bad or missing flags are named, and nothing is written", async (t) => {
+  const folder = scratchFolder(t);
+  for (const [args, cause] of [
+    [FLAGS, /needs --port PATH/],
+    [["--driver", "roomba"], /one of .*simulator/],
+    [
+      [...FLAGS, "--port", "tty", "--wheel-radius", "33", "robot.colour=red"],
+      /wheel_radius_m.*colour: unknown/s,
+    ],
+  ]) {
+    const { status, stderr } = await surefoot(["init", ...args, "--config", join(folder, "robot.yaml")]);
+    assert.equal(status, 2);
+    assert.match(stderr, cause);
+  }
+  assert.deepEqual(readdirSync(folder), []);
+});
+
+test("on a terminal it asks for what is missing, and again after a bad answer", async (t) => {
+  const folder = scratchFolder(t);
+  const file = join(folder, "robot.yaml");
+  const user = await atTerminal(t, ["init", "--config", file, "--max-speed", "0.25"]);
+  await user.answer(/Which motor board\?/, "99");
+  await user.answer(/Which motor board\?/, "ros-arduino-bridge");
+  await user.answer(/Which port.*\?/, join(folder, "tty"));
+  await user.answer(/robot.radius_m.*\?/, "170");
+  await user.answer(/Too big.*robot.radius_m.*\?/s, "0.17");
+  await user.answer(/wheel_radius_m.*\?/, "0.033");
+  await user.answer(/track_width_m.*\?/, "0.29");
+  assert.equal(existsSync(file), false);
+  await user.answer(/ticks_per_rev.*\?/, "3436");
+  assert.equal(await user.ended, 0);
+  const { robot } = loadSite(file).config;
+  assert.deepEqual([robot.radius_m, robot.max_speed_mps], [0.17, 0.25]);
+});
