@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { box } from "../support/permits.ts";
+import { box, leg } from "../support/permits.ts";
 import { virtualRig } from "../support/virtual-rig.ts";
 
 function stopAfter(drivenS: number, spoil = (_simulator) => {}) {
@@ -52,6 +52,30 @@ test("a position source that is silent from the first command is missed in time,
   const fromS = rig.link.nowS();
   assert.equal(rig.finish(), "position-input");
   assert.ok(rig.zeroSinceS() - fromS <= 0.5);
+});
+
+test("a wheel that fails around an arrival is caught within a second, with the pause counted", () => {
+  const legs = [
+    leg(
+      [
+        [0, 0],
+        [0.3, 0],
+      ],
+      { facingRad: 0.1 },
+    ),
+    leg([
+      [0.3, 0],
+      [0.3, 2],
+    ]),
+  ];
+  for (let atS = 1; atS < 2.4; atS += 0.04) {
+    const rig = virtualRig();
+    rig.setOff({ legs }, atS);
+    rig.simulator.left.encoderGain = 0;
+    const fromS = rig.link.nowS();
+    assert.equal(rig.finish(), "wheel");
+    assert.ok(rig.zeroSinceS() - fromS <= 1.001, `at ${atS} s it took ${rig.zeroSinceS() - fromS} s`);
+  }
 });
 
 test("the robot stops a margin short of a keep-out zone, and may still drive away from one", () => {

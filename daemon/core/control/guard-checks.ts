@@ -13,6 +13,8 @@ const BOARD_SILENCE_S = 0.4;
 /** A parked robot is already at zero, so a busy machine need not disarm it as readily. */
 const PARKED_BOARD_SILENCE_S = 1;
 const WHEEL_STALL_S = 0.6;
+/** A wheel that fails while the robot slows or pauses is driven only on and off, and has a second too. */
+const WHEEL_WAIT = { drivenS: 0.3, waitedS: 0.9 };
 const WHEEL_BACKWARDS_M = 0.03;
 const FIX_SHIFT_M = 0.3;
 const FIX_TURN_RAD = 0.7;
@@ -241,8 +243,9 @@ function inTrip(problem: (trip: TripFacts, facts: GuardFacts) => string | null):
   return (facts) => (facts.trip ? problem(facts.trip, facts) : null);
 }
 
-function wheelProblem(side: string, { drivenS, gainedM }: WheelProgress): string | null {
-  if (drivenS <= WHEEL_STALL_S && gainedM >= -WHEEL_BACKWARDS_M) return null;
+function wheelProblem(side: string, { drivenS, waitedS, gainedM }: WheelProgress): string | null {
+  const allowedS = waitedS <= WHEEL_WAIT.waitedS ? WHEEL_STALL_S : WHEEL_WAIT.drivenS;
+  if (drivenS <= allowedS && gainedM >= -WHEEL_BACKWARDS_M) return null;
   const symptom = gainedM < -WHEEL_BACKWARDS_M / 10 ? "counts backwards" : "is not counting";
   return `The ${side} wheel is being driven, but its encoder ${symptom}.`;
 }

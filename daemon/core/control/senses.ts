@@ -1,5 +1,5 @@
 import type { Point, Pose } from "../world/geometry.ts";
-import { type BoardReport, type EncoderCounts, isZero, type WheelSpeeds } from "./board.ts";
+import type { BoardReport, EncoderCounts, WheelSpeeds } from "./board.ts";
 import { travelBetween } from "./encoders.ts";
 import { Freshness, type SourceHealth } from "./freshness.ts";
 import type { GuardFacts, TripFacts } from "./guard-facts.ts";
@@ -68,7 +68,7 @@ export class Senses {
     }
     this.board = report;
     this.wheels.commanded(command, elapsedS, nowS);
-    if (this.wheels.turning || !isZero(command)) this.movedSinceFixS += elapsedS;
+    if (this.wheels.turning || this.wheels.unconfirmedZeroS !== null) this.movedSinceFixS += elapsedS;
 
     const before = this.counts;
     const after = report.counts;

@@ -6,6 +6,8 @@ import type { MotionLimits } from "./limits.ts";
 export interface WheelProgress {
   /** Time spent under a command above the dead band. */
   drivenS: number;
+  /** All the time since, with the dead band and short pauses in it. */
+  waitedS: number;
   /** Counted travel in the commanded direction; negative is backwards. */
   gainedM: number;
 }
@@ -26,10 +28,12 @@ export interface WheelEvidence {
 const PROGRESS_M = 0.002;
 const REST_MPS = 0.015;
 const STEADY_MPS = 1e-6;
+/** Longer than the pause between two legs. */
+const PARKED_S = 0.4;
 
 export class WheelWatch implements WheelEvidence {
-  readonly left: WheelProgress = { drivenS: 0, gainedM: 0 };
-  readonly right: WheelProgress = { drivenS: 0, gainedM: 0 };
+  readonly left: WheelProgress = { drivenS: 0, waitedS: 0, gainedM: 0 };
+  readonly right: WheelProgress = { drivenS: 0, waitedS: 0, gainedM: 0 };
   provenSpeedMps = 0;
   expectedSpeedMps = 0;
   unconfirmedZeroS: number | null = null;
@@ -70,6 +74,9 @@ export class WheelWatch implements WheelEvidence {
     } else if (this.unconfirmedZeroS !== null) {
       this.unconfirmedZeroS = nowS - this.drivenUntilS;
     }
+    const isParked = nowS - this.drivenUntilS > PARKED_S;
+    for (const progress of [this.left, this.right])
+      progress.waitedS = isParked ? 0 : progress.waitedS + elapsedS;
   }
 
   measured(travel: WheelTravel, wheels: WheelSpeeds, atS: number, nowS: number): void {
@@ -94,10 +101,8 @@ export class WheelWatch implements WheelEvidence {
 
   /** A new arming gives both wheels a new trial. */
   forgive(): void {
-    for (const progress of [this.left, this.right]) {
-      progress.drivenS = 0;
-      progress.gainedM = 0;
-    }
+    clear(this.left);
+    clear(this.right);
   }
 
   private isDriven(commandMps: number): boolean {
@@ -107,9 +112,12 @@ export class WheelWatch implements WheelEvidence {
   private credit(progress: WheelProgress, travelM: number, commandMps: number): void {
     if (!this.isDriven(commandMps)) return;
     progress.gainedM += travelM * Math.sign(commandMps);
-    if (progress.gainedM > Math.max(PROGRESS_M, this.limits.metresPerCount)) {
-      progress.drivenS = 0;
-      progress.gainedM = 0;
-    }
+    if (progress.gainedM > Math.max(PROGRESS_M, this.limits.metresPerCount)) clear(progress);
   }
+}
+
+function clear(progress: WheelProgress): void {
+  progress.drivenS = 0;
+  progress.waitedS = 0;
+  progress.gainedM = 0;
 }

@@ -16,8 +16,8 @@ function healthyFacts() {
     countsAgeS: 0.02,
     encoderLeap: null,
     wheels: {
-      left: { drivenS: 0.02, gainedM: 0 },
-      right: { drivenS: 0.02, gainedM: 0 },
+      left: { drivenS: 0.02, waitedS: 0.02, gainedM: 0 },
+      right: { drivenS: 0.31, waitedS: 0.31, gainedM: 0 },
       provenSpeedMps: 0.3,
       expectedSpeedMps: 0.3,
       unconfirmedZeroS: 0,
@@ -76,6 +76,7 @@ const LIMITS: [string, string, unknown, unknown][] = [
   ["bumper", "bumperPressed", false, true],
   ["encoder-leap", "encoderLeap", null, "Leapt."],
   ["wheel", "wheels.left.drivenS", 0.6, 0.61],
+  ["wheel", "wheels.right.waitedS", 0.9, 0.91],
   ["wheel", "wheels.right.gainedM", -0.03, -0.031],
   ["standstill", "wheels.unconfirmedZeroS", 0.95, 0.97],
   ["overspeed", "wheels.provenSpeedMps", 0.46, 0.48],
