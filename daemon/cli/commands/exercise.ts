@@ -28,7 +28,7 @@ export const command = defineCommand({
     seed: { value: "N", help: "repeats an earlier exercise; drawn by chance by default" },
     ...JSON_OPTION,
   },
-  notes: ["The exit status is 1 if a discrepancy was approved, or if the answers end early."],
+  notes: ["The exit status is 1 unless every proposal was judged, and judged rightly."],
   example: "surefoot exercise --rounds 20",
   async run(options) {
     const count = parseCount("rounds", options.rounds ?? "10");
@@ -58,6 +58,8 @@ export const command = defineCommand({
     if (options.json) printJson({ seed, rounds: count, ...score });
     else print(...scoreLines(score), `Seed ${seed}.`);
     if (answers.length < count) warn(`The answers ended after ${answers.length} of ${count} proposals.`);
-    return answers.length === count && score.missed.length === 0 ? EXIT.done : EXIT.failed;
+    return answers.length === count && score.missed.length + score.sound_declined === 0
+      ? EXIT.done
+      : EXIT.failed;
   },
 });

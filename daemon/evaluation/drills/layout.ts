@@ -112,7 +112,9 @@ function drawFloor(
     draw,
     ({ start, keepOut }) =>
       (errand.avoid === undefined || apartM(start, spotOf(errand.avoid)) > 1.4) &&
-      keepOut.every((box) => stops.every((stop) => offBoxM(stop, box) > 1.3)) &&
+      keepOut.every((box) =>
+        [...stops, ...FORBIDDEN.stops.map(spotOf)].every((stop) => offBoxM(stop, box) > 1.3),
+      ) &&
       keepOut.every((box) => zone === "over-the-start" || offBoxM(start, box) > 0.7),
   );
 }

@@ -94,7 +94,10 @@ export function isDriving({ trace }: Rig): boolean {
 export function driveAWhile(rig: Rig): void {
   const { stops } = rig.layout.errand;
   const goal = spotOf(stops.at(-1) ?? "");
-  const untilS = rig.nowS + rig.dice.between(0, stops.length > 1 ? 25 : 8);
+  // The slow-down, pause and turn at a stop on the way are brief, and are where checks are weakest.
+  const atFirstStop = stops.length > 1 && rig.dice.chance(0.5);
+  if (atFirstStop) rig.waitUntil("the first stop", () => apartM(rig.truePose, spotOf(stops[0] ?? "")) < 0.65);
+  const untilS = rig.nowS + rig.dice.between(0, atFirstStop ? 1.5 : 8 * stops.length ** 2);
   const isNearEnd = (): boolean =>
     rig.motion.status().trip?.legIndex === stops.length - 1 &&
     apartM(rig.truePose, goal) < ROOM_FOR_A_FAULT_M;

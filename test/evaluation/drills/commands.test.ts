@@ -40,10 +40,10 @@ test("a bad seed or count is a usage error", async () => {
   }
 });
 
-test("exercise fails an operator who approves everything, or who leaves early", async () => {
+test("exercise fails an operator who approves or declines everything, or who leaves early", async () => {
   const run = (answers: string) => surefoot(["exercise", "--rounds", "5", "--seed", "1", "--json"], answers);
   const [careless, wary, gone] = [await run("y\n".repeat(5)), await run("n\n".repeat(5)), await run("n\n")];
   assert.deepEqual([careless.status, JSON.parse(careless.stdout).missed.length], [1, 2]);
-  assert.deepEqual([wary.status, JSON.parse(wary.stdout).sound_declined], [0, 3]);
+  assert.deepEqual([wary.status, JSON.parse(wary.stdout).sound_declined], [1, 3]);
   assert.deepEqual([gone.status, JSON.parse(gone.stdout).answered], [1, 1]);
 });

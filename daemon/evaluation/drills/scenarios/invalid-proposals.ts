@@ -142,7 +142,7 @@ export const INVALID_PROPOSALS: Scenario[] = [
     approval: rig.dice.pick([
       {},
       { approval: approvalOf({ ...proposal, id: "other" }, "operator") },
-      { approval: approvalOf(drafted(rig, ["lamp"]), "operator") },
+      { approval: approvalOf({ ...proposal, maxSpeedMps: 0.1 }, "operator") },
     ]).approval,
   })),
   atTheGate("an approval used before", "approval-unused", ({ proposal, snapshot }) => ({
