@@ -1,22 +1,34 @@
 import type { BoardTraits } from "../daemon/core/control/board.ts";
 import { metresPerCount } from "../daemon/core/control/limits.ts";
 import type { RobotConfig } from "../daemon/core/control/robot-config.ts";
-import type { DriverConfig } from "./config.ts";
+import type { DriverConfig, SerialConfig } from "./config.ts";
 import type { Driver } from "./driver.ts";
-import { bridgeTraits, ZERO_COMMAND } from "./ros-arduino-bridge/codec.ts";
-import { RosArduinoBridge } from "./ros-arduino-bridge/driver.ts";
+import { encodeZero, roboclawTraits } from "./roboclaw/codec.ts";
+import { roboclawDialect } from "./roboclaw/dialect.ts";
+import { ZERO_COMMAND as BRIDGE_ZERO, bridgeTraits } from "./ros-arduino-bridge/codec.ts";
+import { bridgeDialect } from "./ros-arduino-bridge/dialect.ts";
+import type { Dialect } from "./serial/dialect.ts";
+import { SerialBoard } from "./serial/serial-board.ts";
 import { SerialWire } from "./serial/serial-wire.ts";
 import { SIMULATOR_TRAITS, Simulator } from "./simulator/simulator.ts";
+import { ZERO_COMMAND as WAVESHARE_ZERO, waveshareTraits } from "./waveshare/codec.ts";
+import { waveshareDialect, waveshareScale } from "./waveshare/dialect.ts";
 
 /** Opens the driver that the config names, or throws. It never falls back on another. */
 export async function openDriver(config: DriverConfig, robot: RobotConfig): Promise<Driver> {
+  if (config.kind === "simulator") return new Simulator(robot, config.start);
+  const dialect = await dialectOf(config, robot);
+  return new SerialBoard(await SerialWire.open(config.port, config.baud), dialect);
+}
+
+export async function dialectOf(config: SerialConfig, robot: RobotConfig): Promise<Dialect> {
   switch (config.kind) {
-    case "ros-arduino-bridge": {
-      const wire = await SerialWire.open(config.port, config.baud);
-      return new RosArduinoBridge(wire, config.baud, metresPerCount(robot));
-    }
-    case "simulator":
-      return new Simulator(robot, config.start);
+    case "ros-arduino-bridge":
+      return bridgeDialect(config.baud, metresPerCount(robot));
+    case "roboclaw":
+      return roboclawDialect(config.address, metresPerCount(robot));
+    case "waveshare":
+      return waveshareDialect(config, robot);
   }
 }
 
@@ -24,6 +36,10 @@ export function traitsOf(config: DriverConfig, robot: RobotConfig): BoardTraits 
   switch (config.kind) {
     case "ros-arduino-bridge":
       return bridgeTraits(metresPerCount(robot));
+    case "roboclaw":
+      return roboclawTraits(metresPerCount(robot));
+    case "waveshare":
+      return waveshareTraits(waveshareScale(config, robot));
     case "simulator":
       return SIMULATOR_TRAITS;
   }
@@ -31,11 +47,19 @@ export function traitsOf(config: DriverConfig, robot: RobotConfig): BoardTraits 
 
 /** The bytes that stop a board in any state, and where to write them; null if it has no port. */
 export function zeroFrameOf(config: DriverConfig): { port: string; frame: Uint8Array } | null {
+  if (config.kind === "simulator") return null;
+  const zero = zeroCommandOf(config);
+  // Half a command left by a dead process spoils one zero, and on a RoboClaw it can spoil two.
+  return { port: config.port, frame: Buffer.concat([zero, zero, zero]) };
+}
+
+function zeroCommandOf(config: SerialConfig): Uint8Array {
   switch (config.kind) {
     case "ros-arduino-bridge":
-      // Twice, because half a command left by a dead process would spoil the first.
-      return { port: config.port, frame: Buffer.from(ZERO_COMMAND.repeat(2), "latin1") };
-    case "simulator":
-      return null;
+      return Buffer.from(BRIDGE_ZERO);
+    case "roboclaw":
+      return encodeZero(config.address);
+    case "waveshare":
+      return Buffer.from(WAVESHARE_ZERO);
   }
 }

@@ -1,9 +1,29 @@
 import { z } from "zod";
 
+const port = z.string().min(1);
+const baud = z.int().positive();
+
 const rosArduinoBridgeSchema = z.strictObject({
   kind: z.literal("ros-arduino-bridge"),
-  port: z.string().min(1),
-  baud: z.int().positive().default(57_600),
+  port,
+  baud: baud.default(57_600),
+});
+
+const roboclawSchema = z.strictObject({
+  kind: z.literal("roboclaw"),
+  port,
+  baud: baud.default(38_400),
+  address: z.int().min(128).max(135).default(128),
+});
+
+const waveshareSchema = z.strictObject({
+  kind: z.literal("waveshare"),
+  port,
+  baud: baud.default(115_200),
+  /** Takes the heading from the gyro, not from the wheels. */
+  gyro: z.boolean().default(false),
+  /** The radius that the firmware assumes, where `robot.wheel_radius_m` was measured to differ. */
+  firmware_wheel_radius_m: z.number().min(0.02).max(0.1).optional(),
 });
 
 const simulatorSchema = z.strictObject({
@@ -14,6 +34,13 @@ const simulatorSchema = z.strictObject({
 });
 
 /** The `driver` section of the config. `kind` has no default: the simulator is always a choice. */
-export const driverConfigSchema = z.discriminatedUnion("kind", [rosArduinoBridgeSchema, simulatorSchema]);
+export const driverConfigSchema = z.discriminatedUnion("kind", [
+  rosArduinoBridgeSchema,
+  roboclawSchema,
+  waveshareSchema,
+  simulatorSchema,
+]);
 
 export type DriverConfig = z.infer<typeof driverConfigSchema>;
+export type SerialConfig = Exclude<DriverConfig, { kind: "simulator" }>;
+export type WaveshareConfig = z.infer<typeof waveshareSchema>;

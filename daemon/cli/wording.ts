@@ -65,6 +65,7 @@ export function statusLines(status: Status): string[] {
     ...field("Stopped", optional(stop && `${stop.cause}: ${stop.detail}`)),
     ...field("Unfinished", optional(resumable.join(", "))),
     ...field("Board", [board.detail]),
+    ...field("Battery", optional(board.batteryV?.toFixed(1).concat(" V"))),
     ...field("Model", [modelText(status)]),
     ...field(
       "Inputs",

@@ -18,6 +18,7 @@ export function statusOf(
   for (const [source, health] of Object.entries(facts.inputs)) {
     if (health) inputs.push({ source, ageS: health.ageS, problem: sourceProblem(source, health) });
   }
+  const battery = problem === null && senses.batteryV !== undefined && { batteryV: senses.batteryV };
   const armedState = trip ? "moving" : "idle";
   return {
     atS: tickedAtS,
@@ -30,7 +31,7 @@ export function statusOf(
     travelSinceFixM: facts.travelSinceFixM,
     speedMps: senses.wheels.forwardSpeedMps,
     topSpeedMps: facts.limits.topSpeedMps,
-    board: { ready: problem === null, detail: problem ?? "The motor board is answering." },
+    board: { ready: problem === null, detail: problem ?? "The motor board is answering.", ...battery },
     inputs,
     trip: trip && { permitId: trip.permit.id, legIndex: trip.legIndex, holding: trip.holding },
   };

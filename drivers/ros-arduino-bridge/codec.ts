@@ -1,4 +1,5 @@
 import type { BoardTraits, WheelSpeeds } from "../../daemon/core/control/board.ts";
+import { speedSteps } from "../serial/speed-steps.ts";
 
 /** The firmware's speed loop runs at this rate, and speeds are whole counts for each of its frames. */
 const FRAMES_PER_S = 30;
@@ -25,17 +26,12 @@ export function bridgeTraits(metresPerCount: number): BoardTraits {
   };
 }
 
-/** Rounds towards zero, so as never to exceed a limit. A speed that cannot be sent stops both. */
 export function encodeSpeeds(wheels: WheelSpeeds, speedStepMps: number): string {
-  const left = countsPerFrame(wheels.leftMps, speedStepMps);
-  const right = countsPerFrame(wheels.rightMps, speedStepMps);
-  return left === null || right === null ? ZERO_COMMAND : `m ${left} ${right}\r`;
-}
-
-function countsPerFrame(speedMps: number, speedStepMps: number): number | null {
-  // The nudge keeps an exact multiple of the step from falling to the one below.
-  const counts = Math.trunc((speedMps / speedStepMps) * (1 + 1e-9));
-  return Number.isFinite(speedMps) && Math.abs(counts) <= LARGEST_ARGUMENT ? counts : null;
+  const [left, right] = speedSteps(wheels, {
+    speedStepMps,
+    largestSpeedMps: LARGEST_ARGUMENT * speedStepMps,
+  });
+  return `m ${left} ${right}\r`;
 }
 
 /** There is no checksum, so only a line of exactly the right shape is believed. */

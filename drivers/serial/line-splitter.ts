@@ -1,5 +1,5 @@
 /** Longer than any reply, so that a device that never ends a line cannot fill the memory. */
-const LONGEST_LINE = 256;
+const LONGEST_LINE = 512;
 
 /** Cuts a byte stream into lines of text, holding back one that is unfinished. */
 export class LineSplitter {

@@ -15,10 +15,10 @@ const NOTHING = new Uint8Array(0);
  */
 export class SerialWire implements Wire {
   readonly name: string;
+  readonly baud: number;
   connection = 0;
   problem: string | null = null;
 
-  private readonly baud: number;
   private readonly inbox = Buffer.alloc(4096);
   private port: OpenPort | null;
   private reopening: Promise<void> | null = null;

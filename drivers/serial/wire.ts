@@ -6,6 +6,7 @@ export interface Wire {
   readonly problem: string | null;
   /** What the user calls it, for messages. */
   readonly name: string;
+  readonly baud: number;
   /** What has arrived since the last call. */
   read(): Uint8Array;
   /** False if the frame was dropped because the wire is down or full. */

@@ -3,7 +3,8 @@ import { test } from "node:test";
 import { metresPerCount } from "../../daemon/core/control/limits.ts";
 import { operatorStop } from "../../daemon/core/control/stop.ts";
 import { Motion } from "../../daemon/motion/motion.ts";
-import { RosArduinoBridge } from "../../drivers/ros-arduino-bridge/driver.ts";
+import { bridgeDialect } from "../../drivers/ros-arduino-bridge/dialect.ts";
+import { SerialBoard } from "../../drivers/serial/serial-board.ts";
 import { BridgeFirmware, isMoving } from "../support/bridge-firmware.ts";
 import { leg, permitFor, ROBOT } from "../support/permits.ts";
 
@@ -16,6 +17,7 @@ function bench({ replyDelayS = 0.002, robot = ROBOT } = {}) {
   const statuses = [];
   const wire = {
     name: "/dev/test",
+    baud: 57600,
     connection: 0,
     problem: null,
     full: false,
@@ -30,7 +32,7 @@ function bench({ replyDelayS = 0.002, robot = ROBOT } = {}) {
     reopen: () => (wire.reopenings += 1),
     close: async () => {},
   };
-  const driver = new RosArduinoBridge(wire, 57600, metresPerCount(robot));
+  const driver = new SerialBoard(wire, bridgeDialect(57600, metresPerCount(robot)));
   const emit = (event) => (event.type === "status" ? statuses.push(event.status) : events.push(event));
   const motion = new Motion({ driver, robot, inputs: {}, emit }, nowS);
   const send = (command) => motion.receive({ sentAtS: nowS, command }, nowS);

@@ -1,17 +1,9 @@
 // ros_arduino_bridge and the robot under it, with time passed in. It shares no code with the
 // driver or the simulator, so that it can judge them.
 
-export const EMULATED_ROBOT = {
-  radius_m: 0.17,
-  wheel_radius_m: 0.033,
-  track_width_m: 0.29,
-  ticks_per_rev: 3436,
-  max_speed_mps: 0.3,
-};
+import { Chassis, METRES_PER_TICK } from "./chassis.ts";
 
-const METRES_PER_TICK = (2 * Math.PI * EMULATED_ROBOT.wheel_radius_m) / EMULATED_ROBOT.ticks_per_rev;
-const AUTO_STOP_S = 2;
-const MOTOR_MPS2 = 1.5;
+export { EMULATED_ROBOT } from "./chassis.ts";
 
 export interface SpeedCommand {
   atS: number;
@@ -22,30 +14,21 @@ export interface SpeedCommand {
 
 export const isMoving = (command: SpeedCommand) => command.left !== 0 || command.right !== 0;
 
-export class BridgeFirmware {
+export class BridgeFirmware extends Chassis {
   /** Every `m` and `o` that the board has acted on. */
   readonly commands: SpeedCommand[] = [];
   /** Every line of any kind. */
   readonly lines: string[] = [];
-  readonly wheels = [0, 1].map(() => ({ targetMps: 0, speedMps: 0, ticks: 0, encoderGain: 1 }));
-  pose;
+  autoStopS = 2;
   /** Obeys, and says nothing. */
   mute = false;
   /** Bytes wait, as in a port that has backed up. */
   blocked = false;
-  /** Bytes are lost, as in the boot loader. */
-  deafUntilS = Number.NEGATIVE_INFINITY;
   ignoresZero = false;
   /** Changes each reply on its way out. */
   distort = (reply: string) => reply;
 
   private unread = "";
-  private timeS: number | undefined;
-  private commandedAtS = 0;
-
-  constructor(start = { x: 0, y: 0, heading: 0 }) {
-    this.pose = { ...start };
-  }
 
   /** Returns what the board says in reply. */
   receive(text: string, nowS: number) {
@@ -61,27 +44,7 @@ export class BridgeFirmware {
 
   reboot() {
     this.unread = "";
-    for (const wheel of this.wheels) Object.assign(wheel, { targetMps: 0, ticks: 0 });
-  }
-
-  advanceTo(nowS: number) {
-    this.timeS ??= nowS;
-    while (this.timeS < nowS) {
-      const untilS = Math.min(nowS, this.timeS + 0.005);
-      const stepS = untilS - this.timeS;
-      this.timeS = untilS;
-      const [leftM, rightM] = this.wheels.map((wheel) => {
-        if (untilS - this.commandedAtS > AUTO_STOP_S) wheel.targetMps = 0;
-        const gapMps = wheel.targetMps - wheel.speedMps;
-        wheel.speedMps += Math.sign(gapMps) * Math.min(Math.abs(gapMps), MOTOR_MPS2 * stepS);
-        wheel.ticks += ((wheel.speedMps * stepS) / METRES_PER_TICK) * wheel.encoderGain;
-        return wheel.speedMps * stepS;
-      });
-      const turnRad = (rightM - leftM) / EMULATED_ROBOT.track_width_m;
-      this.pose.x += ((leftM + rightM) / 2) * Math.cos(this.pose.heading + turnRad / 2);
-      this.pose.y += ((leftM + rightM) / 2) * Math.sin(this.pose.heading + turnRad / 2);
-      this.pose.heading += turnRad;
-    }
+    super.reboot();
   }
 
   private execute(line: string, atS: number) {

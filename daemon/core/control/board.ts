@@ -25,6 +25,8 @@ export interface BoardTraits {
   speedStepMps: number;
   /** The largest speed that its protocol can carry. */
   largestSpeedMps: number;
+  /** Set where the firmware counts in a unit of its own, not in the encoder's ticks. */
+  metresPerCount?: number;
 }
 
 export interface EncoderCounts {
@@ -34,8 +36,15 @@ export interface EncoderCounts {
   atS: number;
 }
 
-export interface BoardReport {
-  /** Changes each time the port is opened again. Counts do not carry over. */
+/** What only some boards report. It is as old as the counts that came with it. */
+export interface BoardExtras {
+  batteryV?: number;
+  /** From an arbitrary start, and never wrapped. It is withdrawn when the gyro proves false. */
+  gyroHeadingRad?: number;
+}
+
+export interface BoardReport extends BoardExtras {
+  /** Changes each time the port is opened again or the board restarts. Counts do not carry over. */
   connection: number;
   /** Why the board cannot be used now; null when it can. */
   problem: string | null;

@@ -4,7 +4,7 @@ import type { GuardFacts, TripFacts } from "./guard-facts.ts";
 import { type MotionLimits, stoppingDistanceM } from "./limits.ts";
 import { ROUTE_TOLERANCE_M } from "./permit.ts";
 import { distanceToRouteM, distanceToZoneM, pointAlong } from "./plane.ts";
-import type { WheelEvidence, WheelProgress } from "./wheel-watch.ts";
+import { coarseDelayS, type WheelEvidence, type WheelProgress } from "./wheel-watch.ts";
 
 // With a tick on top, each of these three is inside the half second allowed for a silent part.
 const LONGEST_TICK_GAP_S = 0.3;
@@ -229,7 +229,8 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
 
 /** True when a robot that obeyed its zero would have been seen at rest by now. */
 export function isZeroOverdue(wheels: WheelEvidence, limits: MotionLimits): boolean {
-  const allowedS = limits.topSpeedMps / limits.robot.braking_mps2 + limits.reactionS + 0.6;
+  const allowedS =
+    limits.topSpeedMps / limits.robot.braking_mps2 + limits.reactionS + 0.6 + 2 * coarseDelayS(limits);
   return wheels.unconfirmedZeroS !== null && !(wheels.unconfirmedZeroS <= allowedS);
 }
 

@@ -40,7 +40,7 @@ export function motionLimits(robot: RobotConfig, board: BoardTraits): MotionLimi
   return {
     robot,
     board,
-    metresPerCount: metresPerCount(robot),
+    metresPerCount: board.metresPerCount ?? metresPerCount(robot),
     topSpeedMps: Math.min(robot.max_speed_mps, coastSpeedMps),
     crawlSpeedMps: Math.ceil(robot.min_speed_mps / board.speedStepMps) * board.speedStepMps,
     reactionS,

@@ -28,7 +28,11 @@ export class Odometry {
     this.trackWidthM = trackWidthM;
   }
 
-  roll({ leftM, rightM }: WheelTravel, atS: number): void {
+  /** Where a gyro has measured the turn, the wheels give only the distance. */
+  roll(travel: WheelTravel, atS: number, gyroTurnRad: number | null = null): void {
+    const apartM = travel.rightM - travel.leftM;
+    const skidM = gyroTurnRad === null ? 0 : (apartM - gyroTurnRad * this.trackWidthM) / 2;
+    const [leftM, rightM] = [travel.leftM + skidM, travel.rightM - skidM];
     this.pose = rolled(this.pose, leftM, rightM, this.trackWidthM);
     this.wheelPose = rolled(this.wheelPose, leftM, rightM, this.trackWidthM);
     this.travelSinceFixM += Math.abs(leftM + rightM) / 2;

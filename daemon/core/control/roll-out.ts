@@ -18,10 +18,10 @@ class Pairing {
   }
 
   /** In a bend the slower wheel does stop first, by a share that the two commands give. */
-  stoppedTooSoon(ownMps: number, otherMps: number): boolean {
+  stoppedTooSoon(ownMps: number, otherMps: number, leastAloneM: number): boolean {
     if (ownMps === 0) return false;
     const bendShare = Math.max(0, 1 - Math.abs(ownMps / otherMps)) ** 2;
-    return this.otherAloneM > LEAST_ALONE_M + (bendShare + UNEVEN_SHARE) * this.otherRolledM;
+    return this.otherAloneM > leastAloneM + (bendShare + UNEVEN_SHARE) * this.otherRolledM;
   }
 }
 
@@ -50,11 +50,13 @@ export class RollOut {
   }
 
   /** Call at standstill. True, once, if a wheel ceased to count while the other rolled on. */
-  endsInDoubt(): boolean {
+  endsInDoubt(metresPerCount: number): boolean {
+    const leastM = Math.max(LEAST_ALONE_M, 2 * metresPerCount);
     const { leftMps, rightMps } = this.lastDriven;
     const inDoubt =
       this.watching &&
-      (this.left.stoppedTooSoon(leftMps, rightMps) || this.right.stoppedTooSoon(rightMps, leftMps));
+      (this.left.stoppedTooSoon(leftMps, rightMps, leastM) ||
+        this.right.stoppedTooSoon(rightMps, leftMps, leastM));
     this.watching = false;
     this.lastDriven = ZERO;
     return inDoubt;

@@ -60,12 +60,19 @@ export class Senses {
     return this.odometry.travelSinceFixM * this.limits.robot.drift_m_per_m;
   }
 
+  get batteryV(): number | undefined {
+    return this.board.batteryV;
+  }
+
   /** `command` is the one that has been in force for the last `elapsedS`. */
   readBoard(report: BoardReport, command: WheelSpeeds, elapsedS: number, nowS: number): void {
     if (report.connection !== this.board.connection && this.counts !== null) {
       this.counts = null;
       this.doubtPose("lost");
     }
+    const gyroTurnRad = (report.gyroHeadingRad ?? Number.NaN) - (this.board.gyroHeadingRad ?? Number.NaN);
+    if (this.board.gyroHeadingRad !== undefined && report.gyroHeadingRad === undefined)
+      this.doubtPose("lost");
     this.board = report;
     this.wheels.commanded(command, elapsedS, nowS);
     if (this.wheels.turning || this.wheels.unconfirmedZeroS !== null) this.movedSinceFixS += elapsedS;
@@ -81,12 +88,13 @@ export class Senses {
       this.doubtPose("lost");
       return;
     }
-    this.odometry.roll(travel, after.atS);
+    this.odometry.roll(travel, after.atS, Number.isFinite(gyroTurnRad) ? gyroTurnRad : null);
     this.wheels.measured(travel, command, after.atS, nowS);
     this.rollOut.measured(travel, command);
     const rolledM = Math.max(Math.abs(travel.leftM), Math.abs(travel.rightM));
     if (after.atS - before.atS > UNWATCHED.s && rolledM > UNWATCHED.m) this.doubtPose("lost");
-    if (this.wheels.unconfirmedZeroS === null && this.rollOut.endsInDoubt()) this.doubtPose("lost");
+    if (this.wheels.unconfirmedZeroS === null && this.rollOut.endsInDoubt(this.limits.metresPerCount))
+      this.doubtPose("lost");
   }
 
   readInput(input: Input, nowS: number): void {

@@ -30,6 +30,34 @@ const REST_MPS = 0.015;
 const STEADY_MPS = 1e-6;
 /** Longer than the pause between two legs. */
 const PARKED_S = 0.4;
+const WINDOW_S = 0.09;
+
+/** Sums travel over one stretch of time after another. */
+class Window {
+  private readonly lengthS: number;
+  private open: (WheelTravel & { fromS: number }) | null = null;
+
+  constructor(lengthS: number) {
+    this.lengthS = lengthS;
+  }
+
+  /** Returns the stretch that this reading completes, if it does. */
+  add(travel: WheelTravel, atS: number): (WheelTravel & { fromS: number; farthestM: number }) | null {
+    const { open } = this;
+    if (open) {
+      open.leftM += travel.leftM;
+      open.rightM += travel.rightM;
+      if (atS - open.fromS < this.lengthS) return null;
+    }
+    this.open = { leftM: 0, rightM: 0, fromS: atS };
+    return open && { ...open, farthestM: Math.max(Math.abs(open.leftM), Math.abs(open.rightM)) };
+  }
+}
+
+/** How much longer coarse encoders need to tell a crawl from rest. */
+export function coarseDelayS(limits: MotionLimits): number {
+  return Math.max(0, (2 * limits.metresPerCount) / limits.crawlSpeedMps - WINDOW_S);
+}
 
 export class WheelWatch implements WheelEvidence {
   readonly left: WheelProgress = { drivenS: 0, waitedS: 0, gainedM: 0 };
@@ -41,8 +69,8 @@ export class WheelWatch implements WheelEvidence {
   turning = false;
 
   private readonly limits: MotionLimits;
-  private readonly windowS: number;
-  private window: (WheelTravel & { fromS: number }) | null = null;
+  private readonly speedWindow = new Window(WINDOW_S);
+  private readonly restWindow: Window;
   private drivenFromMps: number;
   private lastFastestMps = 0;
   private drivenUntilS = Number.NEGATIVE_INFINITY;
@@ -50,8 +78,7 @@ export class WheelWatch implements WheelEvidence {
   constructor(limits: MotionLimits) {
     this.limits = limits;
     this.drivenFromMps = limits.crawlSpeedMps;
-    // Coarse encoders need longer to tell a crawl from rest.
-    this.windowS = Math.max(0.09, (2 * limits.metresPerCount) / limits.crawlSpeedMps);
+    this.restWindow = new Window(WINDOW_S + coarseDelayS(limits));
   }
 
   /** Accounts for a command that has been in force for `elapsedS`, up to now. */
@@ -82,21 +109,18 @@ export class WheelWatch implements WheelEvidence {
   measured(travel: WheelTravel, wheels: WheelSpeeds, atS: number, nowS: number): void {
     this.credit(this.left, travel.leftM, wheels.leftMps);
     this.credit(this.right, travel.rightM, wheels.rightMps);
-    if (this.window === null) {
-      this.window = { leftM: 0, rightM: 0, fromS: atS };
-      return;
-    }
-    this.window.leftM += travel.leftM;
-    this.window.rightM += travel.rightM;
-    const { leftM, rightM, fromS } = this.window;
-    if (atS - fromS < this.windowS) return;
+    const recent = this.speedWindow.add(travel, atS);
+    // The first count may have been all but complete already.
+    if (recent)
+      this.provenSpeedMps =
+        Math.max(0, recent.farthestM - this.limits.metresPerCount) / (nowS - recent.fromS);
+    const stretch = this.restWindow.add(travel, atS);
+    if (!stretch) return;
 
-    const farthestM = Math.max(Math.abs(leftM), Math.abs(rightM));
+    const { leftM, rightM, farthestM, fromS } = stretch;
     this.forwardSpeedMps = (leftM + rightM) / 2 / (atS - fromS);
-    this.provenSpeedMps = farthestM / (nowS - fromS);
     this.turning = farthestM / (atS - fromS) > REST_MPS;
     if (!this.turning && fromS >= this.drivenUntilS) this.unconfirmedZeroS = null;
-    this.window = { leftM: 0, rightM: 0, fromS: atS };
   }
 
   /** A new arming gives both wheels a new trial. */

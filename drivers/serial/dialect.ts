@@ -1,0 +1,39 @@
+import type { BoardExtras, BoardTraits, WheelSpeeds } from "../../daemon/core/control/board.ts";
+
+export interface Reading extends BoardExtras {
+  left: number;
+  right: number;
+}
+
+export type Heard =
+  /** The board is the right kind, and its time-out is set. */
+  | { kind: "greeted" }
+  /** The answer to the newest request. */
+  | { kind: "reading"; reading: Reading }
+  /** `wasAnswer`: it stood where the reading was due, so there is nothing left to wait for. */
+  | { kind: "garbled"; wasAnswer: boolean }
+  /** The board has lost what the greeting set up, as it does when its power dips. */
+  | { kind: "restarted" };
+
+/** One board's protocol, from a greeting onwards. It turns calls into bytes and back, and does no I/O. */
+export interface Conversation {
+  /** Why the device that answers must not be driven; null if nothing is known against it. */
+  readonly refusal: string | null;
+  /** Sent again and again until the board is greeted. It never turns a wheel. */
+  greeting(): Uint8Array;
+  /** A speed command and a request for a reading. A speed that cannot be sent stops both wheels. */
+  request(wheels: WheelSpeeds): Uint8Array;
+  /** The request alone, because its answer is overdue. */
+  reminder(): Uint8Array;
+  hear(bytes: Uint8Array, nowS: number): Heard[];
+}
+
+export interface Dialect {
+  /** What the board is called in messages. */
+  readonly name: string;
+  readonly traits: BoardTraits;
+  /** Opening the port may restart the board, so a silent one is left alone for this long. */
+  readonly longestBootS: number;
+  readonly zeroFrame: Uint8Array;
+  begin(): Conversation;
+}

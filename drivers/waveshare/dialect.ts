@@ -1,0 +1,130 @@
+import { type BoardTraits, isZero, type WheelSpeeds } from "../../daemon/core/control/board.ts";
+import type { RobotConfig } from "../../daemon/core/control/robot-config.ts";
+import type { WaveshareConfig } from "../config.ts";
+import type { Conversation, Dialect, Heard, Reading } from "../serial/dialect.ts";
+import { LineSplitter } from "../serial/line-splitter.ts";
+import {
+  decodeReply,
+  ECHO_AND_ANSWER,
+  encodeSpeeds,
+  READ_FEEDBACK,
+  type Reply,
+  SHORTEN_HEARTBEAT,
+  waveshareTraits,
+  ZERO_COMMAND,
+} from "./codec.ts";
+import { Gyro } from "./gyro.ts";
+
+/** More feedback than this in a row, unasked, is the stream that the board starts with. */
+const MOST_UNASKED = 3;
+const FLASH = "Flash the current ugv_base_ros.";
+const REFUSALS = {
+  "no-odometry": `reports no odometry, as the firmware ugv_base_general does. ${FLASH}`,
+  "old-units": `runs an early ugv_base_ros, whose odometry is not in centimetres. ${FLASH}`,
+  gyro: "has a gyro that disagrees with the wheels. Put the robot on the floor, or turn driver.gyro off.",
+};
+
+type Feedback = Extract<Reply, { kind: "feedback" }>;
+
+export function waveshareScale(config: WaveshareConfig, robot: RobotConfig): number {
+  return robot.wheel_radius_m / (config.firmware_wheel_radius_m ?? robot.wheel_radius_m);
+}
+
+export function waveshareDialect(config: WaveshareConfig, robot: RobotConfig): Dialect {
+  const scale = waveshareScale(config, robot);
+  const traits = waveshareTraits(scale);
+  const radPerCm = (0.01 * scale) / robot.track_width_m;
+  return {
+    name: "Waveshare UGV board",
+    traits,
+    longestBootS: 30,
+    zeroFrame: Buffer.from(ZERO_COMMAND),
+    begin: () => new WaveshareConversation(traits, config.gyro ? new Gyro() : null, radPerCm),
+  };
+}
+
+class WaveshareConversation implements Conversation {
+  refusal: string | null = null;
+
+  private readonly traits: BoardTraits;
+  private readonly gyro: Gyro | null;
+  private readonly radPerCm: number;
+  private readonly lines = new LineSplitter();
+  private greeted = false;
+  private heartbeatEchoed = false;
+  private speedsEchoed = false;
+  private requestEchoed = false;
+  private unasked = 0;
+  private driven = false;
+  private last: Feedback | null = null;
+
+  constructor(traits: BoardTraits, gyro: Gyro | null, radPerCm: number) {
+    this.traits = traits;
+    this.gyro = gyro;
+    this.radPerCm = radPerCm;
+  }
+
+  greeting(): Uint8Array {
+    return Buffer.from(ECHO_AND_ANSWER + SHORTEN_HEARTBEAT + READ_FEEDBACK);
+  }
+
+  /** The heartbeat cannot be read back and a restart lengthens it, so it goes with every command. */
+  request(wheels: WheelSpeeds): Uint8Array {
+    this.speedsEchoed = false;
+    this.driven = !isZero(wheels);
+    return Buffer.from(SHORTEN_HEARTBEAT + encodeSpeeds(wheels, this.traits) + READ_FEEDBACK);
+  }
+
+  reminder(): Uint8Array {
+    this.lines.spoilUnfinished();
+    this.speedsEchoed = true;
+    return Buffer.from(READ_FEEDBACK);
+  }
+
+  hear(bytes: Uint8Array, nowS: number): Heard[] {
+    return this.lines.push(bytes).flatMap((line) => this.hearReply(decodeReply(line), nowS));
+  }
+
+  private hearReply(reply: Reply, nowS: number): Heard[] {
+    if (reply.kind === "other") return [];
+    if (reply.kind === "echo") {
+      if (reply.of === "heartbeat") this.heartbeatEchoed = true;
+      if (reply.of === "speeds") this.speedsEchoed = true;
+      this.requestEchoed = reply.of === "request";
+      return [];
+    }
+    const wasAsked = this.requestEchoed;
+    this.requestEchoed = false;
+    if (reply.kind !== "feedback") {
+      if (!this.greeted && reply.kind !== "garbled") this.refusal = REFUSALS[reply.kind];
+      return [{ kind: "garbled", wasAnswer: wasAsked }];
+    }
+    if (!this.greeted) {
+      this.refusal = null;
+      this.greeted = wasAsked && this.heartbeatEchoed;
+      return this.greeted ? [{ kind: "greeted" }] : [];
+    }
+    this.unasked = wasAsked ? 0 : this.unasked + 1;
+    if (this.unasked > MOST_UNASKED) return [{ kind: "restarted" }];
+    // With no echo, the board dropped the command, or this answers an earlier request.
+    if (!(wasAsked && this.speedsEchoed)) return [{ kind: "garbled", wasAnswer: false }];
+    return [{ kind: "reading", reading: this.read(reply, nowS) }];
+  }
+
+  private read(feedback: Feedback, atS: number): Reading {
+    const { leftCm, rightCm, batteryV, turnRadps } = feedback;
+    const reading = { left: leftCm, right: rightCm, batteryV };
+    if (!this.gyro) return reading;
+    const last = this.last ?? feedback;
+    this.last = feedback;
+    this.gyro.take({
+      // A board that sends no rate fails the gyro's trial, as a dead gyro does.
+      turnRadps: turnRadps ?? 0,
+      wheelHeadingRad: (rightCm - leftCm) * this.radPerCm,
+      moving: this.driven || leftCm !== last.leftCm || rightCm !== last.rightCm,
+      atS,
+    });
+    this.refusal = this.gyro.disagrees ? REFUSALS.gyro : null;
+    return this.gyro.disagrees ? reading : { ...reading, gyroHeadingRad: this.gyro.headingRad };
+  }
+}
