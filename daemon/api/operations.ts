@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError, validate } from "../config/input-error.ts";
 import type { Site } from "../config/site.ts";
-import { inputSchema } from "../core/control/inputs.ts";
+import { type Input, inputSchema } from "../core/control/inputs.ts";
 import { poseSchema } from "../core/control/permit.ts";
 import type { Supervisor } from "../supervisor/supervisor.ts";
 
@@ -54,7 +54,24 @@ export type OperationName = keyof Operations;
 export type RequestOf<Name extends OperationName> = z.input<Operations[Name]["schema"]>;
 export type ResponseOf<Name extends OperationName> = Awaited<ReturnType<Operations[Name]["call"]>>;
 
-export async function perform(operations: Operations, name: string, request: unknown): Promise<unknown> {
+/** During bring-up there is no supervisor, but the sensors that the guard requires must still be heard. */
+export function operationsOfFeed(feed: (input: Input) => void): Partial<Operations> {
+  const refuse = (): never => {
+    throw new Error("`surefoot jog` or `surefoot calibrate-wheels` has the robot. No daemon is running.");
+  };
+  return {
+    status: operation(nothingSchema, refuse),
+    feed: operation(inputSchema, (input) => {
+      if (input.source !== "position") feed(input);
+    }),
+  };
+}
+
+export async function perform(
+  operations: Partial<Operations>,
+  name: string,
+  request: unknown,
+): Promise<unknown> {
   if (!Object.hasOwn(operations, name)) throw new InputError(`There is no operation "${name}".`);
-  return operations[name as OperationName].call(request);
+  return operations[name as OperationName]?.call(request);
 }

@@ -25,7 +25,7 @@ function parseLine(line: string): z.infer<typeof callSchema> {
   }
 }
 
-async function answer(operations: Operations, line: string): Promise<Answer> {
+async function answer(operations: Partial<Operations>, line: string): Promise<Answer> {
   let call: number | null = null;
   try {
     const parsed = parseLine(line);
@@ -36,7 +36,7 @@ async function answer(operations: Operations, line: string): Promise<Answer> {
   }
 }
 
-function converse(socket: Socket, operations: Operations): void {
+function converse(socket: Socket, operations: Partial<Operations>): void {
   let partial = "";
   let inFlight = 0;
   const endIfDone = (): void => {
@@ -61,7 +61,10 @@ function converse(socket: Socket, operations: Operations): void {
 }
 
 /** Serves JSON Lines on a Unix socket, which only the daemon's user and group may open. */
-export async function serve(socketPath: string, operations: Operations): Promise<{ close(): Promise<void> }> {
+export async function serve(
+  socketPath: string,
+  operations: Partial<Operations>,
+): Promise<{ close(): Promise<void> }> {
   const sockets = new Set<Socket>();
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     sockets.add(socket);

@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import type { Dialogue } from "../bring-up/dialogue.ts";
 import { inert, print } from "./terminal.ts";
 
-const LEFT = "Ended before the last question. Nothing was written.";
+const LEFT = "Ended early. Nothing more was written.";
 
 export interface LineDialogue extends Dialogue {
   close(): void;

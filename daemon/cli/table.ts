@@ -17,6 +17,11 @@ export const COMMANDS: Record<string, Row> = {
   "model pull": ["Fetch the model and check its SHA-256", () => import("./commands/model-pull.ts")],
   init: ["Write a config, from questions or from flags", () => import("./commands/init.ts")],
   doctor: ["Check the installation, and say how to mend it", () => import("./commands/doctor.ts")],
+  "calibrate-wheels": [
+    "Find miswired wheels, and measure the robot",
+    () => import("./commands/calibrate-wheels.ts"),
+  ],
+  jog: ["Drive slowly from the keyboard", () => import("./commands/jog.ts")],
   run: ["Run the daemon in the foreground", () => import("./commands/run.ts")],
   arm: ["Allow motion, after every start and every stop", () => import("./commands/arm.ts")],
   ask: ["Give an instruction, or answer a question", () => import("./commands/ask.ts")],
@@ -39,7 +44,7 @@ export const COMMANDS: Record<string, Row> = {
 };
 
 function overview(): string[] {
-  const rows = Object.entries(COMMANDS).map(([name, [summary]]) => `  ${name.padEnd(12)} ${summary}`);
+  const rows = Object.entries(COMMANDS).map(([name, [summary]]) => `  ${name.padEnd(16)} ${summary}`);
   const statuses =
     "Exit status: 0 done, 1 failed, 2 bad usage or a bad file, 3 a question, 4 rejected or refused.";
   return ["Usage: surefoot COMMAND [options]", "", ...rows, "", "Every command takes --help.", statuses];

@@ -45,6 +45,9 @@ export type Entry =
   | { type: "arrival"; stopId: string; legIndex: number; pose: Pose }
   | { type: "trip-ended"; outcome: TripOutcome; remaining: string[] }
   | ({ type: "stop"; pose?: Pose; checks?: { name: string; verdict: string }[] } & Stop)
+  /** One move of `jog` or `calibrate-wheels`, and what the encoders counted in it. */
+  | { type: "manoeuvre"; permit: Permit }
+  | { type: "manoeuvre-ended"; leftM: number; rightM: number }
   | { type: "stop-unconfirmed"; detail: string }
   /** Kept for requests that carry an id, so that a repeat gets the same answer. */
   | { type: "reply"; reply: unknown }

@@ -65,6 +65,7 @@ function verdictOn(rows: Row[]): string {
     const ending = stopped ?? rowsOfType(rows, "trip-ended")[0]?.outcome ?? "no end is recorded";
     return `Authorised: ${authority}, and all ${Object.keys(permit.checks).length} checks passed. Then: ${ending}`;
   }
+  if (rows[0]?.type === "manoeuvre") return `Authorised as a move in bring-up. Then: ${stopped ?? "no stop"}`;
   const last = rows.findLast((row) => ["refusal", "withdrawn", "proposal"].includes(row.type));
   if (!last) return stopped ? `The robot was ${stopped}` : "No decision is recorded.";
   return `Not authorised. Last ${last.type}: ${summarise(last)}`;

@@ -62,6 +62,10 @@ export function summarise(entry: Entry): string {
       );
     case "stop":
       return `${entry.cause}: ${entry.detail}`;
+    case "manoeuvre":
+      return `${entry.permit.manoeuvre?.move}, at up to ${entry.permit.maxSpeedMps.toFixed(2)} m/s`;
+    case "manoeuvre-ended":
+      return `counted ${entry.leftM.toFixed(3)} m left, ${entry.rightM.toFixed(3)} m right`;
     case "reply":
       return "kept in case the request is sent again";
     case "gap":

@@ -33,21 +33,21 @@ async function run(): Promise<void> {
   process.on("message", (message) => motion?.receive(message, monotonicS()));
 }
 
-function runReal({ robot, inputs }: MotionSettings, board: Driver): void {
+function runReal({ robot, inputs, bringUp }: MotionSettings, board: Driver): void {
   const emit = (event: MotionEvent): void => outbox.post(event);
-  motion = new Motion({ driver: board, robot, inputs, emit }, monotonicS());
+  motion = new Motion({ driver: board, robot, inputs, bringUp, emit }, monotonicS());
   endTicks = startTicker(TICK_S, (nowS) => motion?.tick(nowS));
 }
 
 /** A simulated robot stands wherever it is armed, and is its own position source. */
-function runSimulated({ robot, inputs }: MotionSettings, simulator: Simulator): void {
+function runSimulated({ robot, inputs, bringUp }: MotionSettings, simulator: Simulator): void {
   const emit = (event: MotionEvent): void => {
     if (event.type === "armed") simulator.truePose = event.pose;
     outbox.post(event);
   };
   const withFixes = inputsConfigSchema.parse({ position: {}, ...inputs });
   const parts = { driver: simulator, robot, inputs: withFixes, knownPose: simulator.truePose, emit };
-  motion = new Motion(parts, monotonicS());
+  motion = new Motion({ ...parts, bringUp }, monotonicS());
   endTicks = startTicker(TICK_S, (nowS) => {
     motion?.tick(nowS);
     if (inputs.position) return;

@@ -7,12 +7,14 @@ import type { TripFacts } from "../core/control/guard-facts.ts";
 import type { Input, InputsConfig } from "../core/control/inputs.ts";
 import { Latch, type Refusal } from "../core/control/latch.ts";
 import { type MotionLimits, motionLimits, TICK_S } from "../core/control/limits.ts";
+import { Manoeuvre } from "../core/control/manoeuvre.ts";
 import type { Permit } from "../core/control/permit.ts";
 import type { RobotConfig } from "../core/control/robot-config.ts";
 import { Senses } from "../core/control/senses.ts";
 import { obstacleCapMps } from "../core/control/speed-cap.ts";
 import type { Stop } from "../core/control/stop.ts";
 import { Trip } from "../core/control/trip.ts";
+import { speedsForBoard } from "../core/control/wiring.ts";
 import type { Pose } from "../core/world/geometry.ts";
 import type { MotionListener } from "./link.ts";
 import { envelopeSchema, type MotionCommand, type MotionEvent } from "./protocol.ts";
@@ -36,6 +38,7 @@ export interface MotionParts {
   emit: MotionListener;
   /** Only a simulated robot knows where it starts. */
   knownPose?: Pose | undefined;
+  bringUp?: boolean | undefined;
   sabotage?: Sabotage;
 }
 
@@ -74,7 +77,7 @@ export class Motion {
     this.tickedAtS = nowS;
     this.senses.readBoard(driver.poll(nowS), this.command, gapS, nowS);
     if (this.armed) this.steerAndJudge(gapS, nowS);
-    driver.drive(this.command, nowS);
+    driver.drive(speedsForBoard(this.command, this.limits.robot.wiring), nowS);
     this.senses.endTick();
     this.finishLeg(nowS);
     this.watchForStandstill(nowS);
@@ -127,6 +130,10 @@ export class Motion {
         break;
       case "restrict":
         if (this.trip?.permit.id === command.permitId) this.trip.restrict(command);
+        break;
+      case "key-held":
+        if (this.trip instanceof Manoeuvre && this.trip.permit.id === command.permitId)
+          this.trip.noteKeyHeld(sentAtS);
         break;
       case "cancel":
         if (this.trip) this.trip.cancelled = true;
@@ -183,15 +190,23 @@ export class Motion {
   }
 
   private beginTrip(permit: Permit, nowS: number): void {
-    const admitted = this.trip
-      ? { reason: "Another trip is under way.", remedy: "Let it finish, or cancel it." }
-      : this.latch.admit(permit, this.pose, this.limits.crawlSpeedMps, nowS);
+    const admitted =
+      this.unfit(permit) ?? this.latch.admit(permit, this.pose, this.limits.crawlSpeedMps, nowS);
     if ("reason" in admitted) {
       this.parts.emit({ type: "permit-refused", permitId: permit.id, ...admitted });
       return;
     }
-    this.trip = new Trip(permit, admitted, this.limits);
+    this.trip = permit.manoeuvre
+      ? new Manoeuvre(permit, permit.manoeuvre, admitted, this.limits, nowS)
+      : new Trip(permit, admitted, this.limits);
     this.announce(nowS, { type: "trip-started", permitId: permit.id });
+  }
+
+  /** A manoeuvre heeds no map, and in bring-up the pose is not on one. So neither kind may cross over. */
+  private unfit(permit: Permit): Refusal | null {
+    if (this.trip) return { reason: "Another trip is under way.", remedy: "Let it finish, or cancel it." };
+    if (Boolean(permit.manoeuvre) === Boolean(this.parts.bringUp)) return null;
+    return { reason: "The permit is of the wrong kind.", remedy: "This is a defect. Report it." };
   }
 
   private steerAndJudge(gapS: number, nowS: number): void {
@@ -219,6 +234,7 @@ export class Motion {
 
   private steer(trip: Trip, tickGapS: number, nowS: number): TripFacts {
     const { inputs, sabotage } = this.parts;
+    if (trip instanceof Manoeuvre) trip.noteTime(nowS);
     const freeAheadM = this.senses.freeAheadM();
     const capMps = obstacleCapMps(freeAheadM, trip.intendedTravelM, inputs.obstacles, this.limits);
     const command = trip.steer(this.pose, this.senses.driftM, this.command, capMps);
@@ -262,6 +278,8 @@ export class Motion {
   private announce(nowS: number, event?: MotionEvent): void {
     const facts = this.senses.facts(null, nowS);
     const status = statusOf(facts, this.senses, this.latch, this.trip, this.tickedAtS);
+    const { tally, wheels } = this.senses;
+    if (this.parts.bringUp) status.bringUp = { tally, standing: wheels.unconfirmedZeroS === null };
     this.ticksSinceStatus = 0;
     this.parts.emit({ type: "status", status });
     if (event) this.parts.emit(event);

@@ -4,6 +4,7 @@ import { inputSchema, inputsConfigSchema } from "../core/control/inputs.ts";
 import { keepOutSchema, permitSchema, poseSchema, slowZoneSchema } from "../core/control/permit.ts";
 import { robotConfigSchema } from "../core/control/robot-config.ts";
 import { stopSchema } from "../core/control/stop.ts";
+import { tallySchema } from "../core/control/tally.ts";
 
 /** What a motion process is started with. It does not change while the process lives. */
 export const motionSettingsSchema = z.object({
@@ -11,6 +12,8 @@ export const motionSettingsSchema = z.object({
   robot: robotConfigSchema,
   inputs: inputsConfigSchema,
   stopSocketPath: z.string().min(1),
+  /** It then takes only manoeuvres. The daemon's motion takes only routes. */
+  bringUp: z.boolean().optional(),
 });
 
 const permitId = z.string();
@@ -30,6 +33,8 @@ export const motionCommandSchema = z.discriminatedUnion("type", [
     keepOut: z.array(keepOutSchema),
     slowZones: z.array(slowZoneSchema),
   }),
+  // The key that a manoeuvre depends on is still down.
+  z.object({ type: z.literal("key-held"), permitId }),
   // Brakes, ends the trip and stays armed.
   z.object({ type: z.literal("cancel") }),
   z.object({ type: z.literal("stop"), stop: stopSchema }),
@@ -63,6 +68,7 @@ export const motionStatusSchema = z.object({
     z.object({ source: z.string(), ageS: z.number().nullable(), problem: z.string().nullable() }),
   ),
   trip: z.object({ permitId, legIndex: z.int(), holding: z.boolean() }).nullable(),
+  bringUp: z.object({ tally: tallySchema, standing: z.boolean() }).optional(),
 });
 
 const refusal = { reason: z.string(), remedy: z.string() };

@@ -1,6 +1,6 @@
 import { traitsOf } from "../../drivers/boards.ts";
 import type { DriverConfig } from "../../drivers/config.ts";
-import { motionLimits } from "../core/control/limits.ts";
+import { type MotionLimits, motionLimits } from "../core/control/limits.ts";
 import type { RobotConfig } from "../core/control/robot-config.ts";
 
 export interface UnsafeLimit {
@@ -8,9 +8,13 @@ export interface UnsafeLimit {
   message: string;
 }
 
+export function limitsOf(driver: DriverConfig, robot: RobotConfig): MotionLimits {
+  return motionLimits(robot, traitsOf(driver, robot));
+}
+
 /** What is wrong with a robot and a board together, though each is valid alone. */
 export function unsafeLimits(driver: DriverConfig, robot: RobotConfig): UnsafeLimit[] {
-  const { board, topSpeedMps, crawlSpeedMps } = motionLimits(robot, traitsOf(driver, robot));
+  const { board, topSpeedMps, crawlSpeedMps } = limitsOf(driver, robot);
   const top = `${topSpeedMps.toFixed(3)} m/s`;
   const problems: UnsafeLimit[] = [];
   const refuse = (key: keyof RobotConfig, message: string): void => {

@@ -15,6 +15,7 @@ export interface VirtualMotionOptions {
   robot: RobotConfig;
   inputs?: InputsConfig;
   start?: Pose;
+  bringUp?: boolean;
   /** Read on every tick, so a fault can be switched on in mid-trip. */
   sabotage?: Sabotage;
 }
@@ -136,9 +137,9 @@ export class VirtualMotion implements MotionLink {
   }
 
   private startMotion(knownPose: Pose | undefined): Motion {
-    const { robot, inputs = {}, sabotage = {} } = this.options;
+    const { robot, inputs = {}, sabotage = {}, bringUp } = this.options;
     const emit = (event: MotionEvent): void => void this.toSupervisor.push(event);
-    const parts = { driver: this.simulator, robot, inputs, emit, knownPose, sabotage };
+    const parts = { driver: this.simulator, robot, inputs, emit, knownPose, sabotage, bringUp };
     const motion = new Motion(parts, this.nowS());
     motion.tick(this.nowS());
     return motion;

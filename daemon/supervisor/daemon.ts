@@ -31,7 +31,7 @@ export interface Daemon {
 /** Letters only, so that no spreadsheet takes an id for a number; none that look like another. */
 const ID_LETTERS = "abcdefghjkmnpqrstuvwxyz";
 
-function randomId(): string {
+export function randomId(): string {
   return Array.from({ length: 10 }, () => ID_LETTERS[randomInt(ID_LETTERS.length)]).join("");
 }
 

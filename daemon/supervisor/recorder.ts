@@ -20,7 +20,7 @@ export class Recorder {
 
   constructor(
     readonly journal: Journal,
-    private readonly situation: Situation,
+    private readonly situation: Pick<Situation, "site" | "clock" | "motion" | "nowS" | "dateMs" | "modelId">,
     private readonly onFailure: (problem: string) => void,
   ) {}
 

@@ -11,7 +11,7 @@ import type { Situation } from "./situation.ts";
 /** This is also how a journal that has become locked or full is noticed in a trip. */
 const PROGRESS_EVERY_S = 1;
 
-const SUPERVISOR_DIED: Stop = {
+export const SUPERVISOR_DIED: Stop = {
   cause: "supervisor-process",
   detail: "the daemon ended while the robot was armed: it was killed, it crashed, or the power was cut",
   remedy: "Check the robot and the service's log, then run `surefoot arm`.",

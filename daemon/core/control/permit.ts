@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { pointSchema } from "../world/map-schema.ts";
+import { manoeuvreSchema } from "./moves.ts";
 
 export const poseSchema = pointSchema.extend({ heading: z.number() });
 
@@ -37,6 +38,8 @@ export const permitSchema = z.object({
   /** The arming in force when the instruction came in. Any stop since then voids the permit. */
   armId: z.string().min(1),
   legs: z.array(legSchema).min(1),
+  /** In bring-up only: a named move is made, and the leg is just what the guard holds it to. */
+  manoeuvre: manoeuvreSchema.optional(),
   maxSpeedMps: z.number().positive(),
   keepOut: z.array(keepOutSchema),
   slowZones: z.array(slowZoneSchema),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { wiringSchema } from "./wiring.ts";
 
 /** The `robot` section of the config. The upper bounds catch millimetres given as metres. */
 export const robotConfigSchema = z
@@ -19,6 +20,7 @@ export const robotConfigSchema = z
     /** The position error that odometry may gain for each metre driven. */
     drift_m_per_m: z.number().positive().max(0.5).default(0.02),
     max_travel_without_fix_m: z.number().positive().max(1000).default(15),
+    wiring: wiringSchema.optional(),
   })
   .refine((robot) => robot.min_speed_mps < robot.max_speed_mps, {
     path: ["max_speed_mps"],

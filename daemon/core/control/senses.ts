@@ -8,7 +8,9 @@ import type { MotionLimits } from "./limits.ts";
 import { Odometry } from "./odometry.ts";
 import { pointAlong, seenFrom } from "./plane.ts";
 import { RollOut } from "./roll-out.ts";
+import { EMPTY_TALLY, type Tally, tallied } from "./tally.ts";
 import { WheelWatch } from "./wheel-watch.ts";
+import { travelFromBoard } from "./wiring.ts";
 
 /**
  * A `lost` pose is restored by the next fix. A `disputed` one needs the operator, because the
@@ -29,6 +31,7 @@ export class Senses {
   readonly wheels: WheelWatch;
   readonly rollOut: RollOut = new RollOut();
   poseTrust: PoseTrust = "lost";
+  tally: Tally = EMPTY_TALLY;
 
   private readonly limits: MotionLimits;
   private readonly sources = new Map<string, Freshness>();
@@ -82,12 +85,14 @@ export class Senses {
     if (after === null || after === before) return;
     this.counts = after;
     if (before === null) return;
-    const travel = travelBetween(before, after, nowS, this.limits);
-    if ("leap" in travel) {
-      this.encoderLeap = travel.leap;
+    const counted = travelBetween(before, after, nowS, this.limits);
+    if ("leap" in counted) {
+      this.encoderLeap = counted.leap;
       this.doubtPose("lost");
       return;
     }
+    const travel = travelFromBoard(counted, this.limits.robot.wiring);
+    this.tally = tallied(this.tally, travel, command);
     this.odometry.roll(travel, after.atS, Number.isFinite(gyroTurnRad) ? gyroTurnRad : null);
     this.wheels.measured(travel, command, after.atS, nowS);
     this.rollOut.measured(travel, command);

@@ -20,7 +20,7 @@ export class Trip {
   cancelled = false;
   holding = false;
 
-  private readonly limits: MotionLimits;
+  protected readonly limits: MotionLimits;
   private follower: Follower;
   private blockedAtS = Number.NEGATIVE_INFINITY;
 

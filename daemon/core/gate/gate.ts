@@ -30,7 +30,7 @@ export interface TripLimits {
 /** Checks to leave out. Only tests pass any, to show that each check is needed. */
 export type SwitchedOff = readonly GateCheck[];
 
-const START_WITHIN_S = 2;
+export const START_WITHIN_S: number = 2;
 const UNKNOWN_REMEDY = "`surefoot status` shows what is missing. Mend that, then try again.";
 
 function judge(trial: Case, stage: Stage, switchedOff: SwitchedOff): Verdict {
@@ -80,7 +80,7 @@ export function review(proposal: Proposal, snapshot: Snapshot, switchedOff: Swit
   return judge({ proposal, snapshot }, "review", switchedOff);
 }
 
-/** The only maker of permits. */
+/** The only maker of permits for trips. */
 export function authorise(
   proposal: Proposal,
   approval: Approval | undefined,

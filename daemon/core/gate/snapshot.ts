@@ -48,13 +48,13 @@ export type Source = "map" | "policy" | "calibration" | "model" | "motion" | "po
 
 const MAX_REPORT_AGE_S = 0.5;
 
-function motionProblem({ nowS, motion }: Snapshot): string | undefined {
+export function motionProblem({ nowS, motion }: Pick<Moment, "nowS" | "motion">): string | undefined {
   const ageS = nowS - motion.atS;
   if (!(ageS >= 0 && ageS <= MAX_REPORT_AGE_S)) return `the motion report is ${ageS.toFixed(2)} s old`;
   return motion.board.ready ? undefined : `the motor board is not ready: ${motion.board.detail}`;
 }
 
-function inputProblem({ motion }: Snapshot, only?: string): string | undefined {
+export function inputProblem({ motion }: Pick<Moment, "motion">, only?: string): string | undefined {
   const input = motion.inputs.find(({ source, problem }) => problem !== null && (only ?? source) === source);
   return input && `the ${input.source} input is unusable: ${input.problem}`;
 }

@@ -1,0 +1,78 @@
+import type { Move } from "../core/control/moves.ts";
+import { limitsOf } from "../motion/unsafe-limits.ts";
+import { type Bench, explained } from "./bench.ts";
+
+const JOG_MPS = 0.1;
+/** A key that is still held then gets a new permit. */
+const TRAVEL_PER_PERMIT_M = 1;
+const LONGEST_PERMIT_S = 30;
+
+const MOVES_BY_KEY = new Map<string, Move>([
+  ["up", "forward"],
+  ["w", "forward"],
+  ["down", "backward"],
+  ["s", "backward"],
+  ["left", "turn-left"],
+  ["a", "turn-left"],
+  ["right", "turn-right"],
+  ["d", "turn-right"],
+]);
+
+/** Turns keys into moves. No key is remembered, so none can move the robot later. */
+export class Jog {
+  private underWay: Move | undefined;
+  private lastSaid = "";
+
+  constructor(
+    private readonly bench: Bench,
+    private readonly print: (line: string) => void,
+  ) {
+    bench.motion.subscribe((event) => {
+      if (event.type === "hold") this.say(event.detail);
+      if (event.type !== "stopped") return;
+      const advice = explained({ reason: event.stop.detail, remedy: event.stop.remedy });
+      this.say(event.stop.cause === "shutdown" ? "Stopped." : `Stopped. ${advice} Enter arms it again.`);
+    });
+  }
+
+  /** `key` is a name as readline gives it. */
+  async press(key: string): Promise<void> {
+    const move = MOVES_BY_KEY.get(key);
+    if (key === "space") this.bench.stop("The space bar was pressed.");
+    else if (key === "return" || key === "enter") await this.arm();
+    else if (!this.bench.armed) this.say("Disarmed. Enter arms it.");
+    else if (move && !this.underWay) await this.begin(move);
+    else if (move && move === this.underWay) this.bench.keyHeld();
+    else this.bench.cancel();
+  }
+
+  private async arm(): Promise<void> {
+    if (this.bench.armed) return;
+    const refusal = await this.bench.arm();
+    this.say(refusal ? `Not armed. ${explained(refusal)}` : "Armed.");
+  }
+
+  private async begin(move: Move): Promise<void> {
+    const { bench } = this;
+    const { crawlSpeedMps } = limitsOf(bench.config.driver, bench.config.robot);
+    const speedMps = Math.min(Math.max(JOG_MPS, crawlSpeedMps), bench.limitMps(move));
+    const durationS = Math.min(TRAVEL_PER_PERMIT_M / speedMps, LONGEST_PERMIT_S);
+    this.underWay = move;
+    const { leftM, rightM, problem } = await bench.perform({
+      move,
+      speedMps,
+      durationS,
+      heldAtS: bench.motion.nowS(),
+    });
+    this.underWay = undefined;
+    if (!problem)
+      this.say(`${move}: the wheels counted ${leftM.toFixed(3)} m left, ${rightM.toFixed(3)} m right.`);
+    else if (bench.armed) this.say(`Refused. ${explained(problem)}`);
+  }
+
+  /** A held key would otherwise repeat its message thirty times a second. */
+  private say(line: string): void {
+    if (line !== this.lastSaid) this.print(line);
+    this.lastSaid = line;
+  }
+}

@@ -1,0 +1,128 @@
+import type { Config } from "../../config/config.ts";
+import { InputError } from "../../config/input-error.ts";
+import type { RobotConfig } from "../../core/control/robot-config.ts";
+import { limitsOf } from "../../motion/unsafe-limits.ts";
+import { type Bench, explained } from "../bench.ts";
+import { askUntilValid, type Dialogue } from "../dialogue.ts";
+import type { WithBench } from "../workshop.ts";
+import { armOnGo, guidedMove } from "./steps.ts";
+
+export type Measurements = Pick<
+  RobotConfig,
+  "wheel_radius_m" | "track_width_m" | "min_speed_mps" | "braking_mps2"
+>;
+
+const RUN_M = 1;
+const LONGEST_MOVE_S = 60;
+const CREEP_SPEEDS_MPS = [0.14, 0.1, 0.07, 0.05, 0.04, 0.03];
+const CREEP_S = 1;
+/** Below this many counts a second, a creep cannot be told from rest in the time that the guard allows. */
+const LEAST_COUNTS_PER_S = 5;
+/** For a lower battery or a softer floor. */
+const CREEP_MARGIN = 1.2;
+const HARDEST_BRAKING_MPS2 = 10;
+
+/** `mostRatio` is how far a true answer can be from the count. Beyond it, a unit or the config has slipped. */
+const DISTANCE = {
+  question: "How far did it go, in metres?",
+  mostRatio: 1.5,
+  suspects: "robot.ticks_per_rev and robot.wheel_radius_m",
+};
+const ANGLE = {
+  question: "How many degrees did it turn? Ten short of the mark is 350.",
+  mostRatio: 2.5,
+  suspects: "robot.track_width_m",
+};
+
+function askMeasured(
+  dialogue: Dialogue,
+  { question, mostRatio, suspects }: typeof DISTANCE,
+  counted: number,
+): Promise<number> {
+  return askUntilValid(dialogue, question, (answer) => {
+    const measured = /^\d*[.,]?\d+$/.test(answer) ? Number(answer.replace(",", ".")) : Number.NaN;
+    if (measured >= counted / mostRatio && measured <= counted * mostRatio) return measured;
+    const expected = `Expected a plain number near ${counted.toPrecision(3)}.`;
+    throw new InputError(`${expected} If it was really that far out, press Ctrl-C and check ${suspects}.`);
+  });
+}
+
+/** `scale` is true metres for each metre that the encoders count. */
+async function measureRun(bench: Bench, dialogue: Dialogue): Promise<{ scale: number; brakingMps2: number }> {
+  const speedMps = bench.limitMps("forward");
+  const request = {
+    move: "forward",
+    speedMps,
+    durationS: Math.min(RUN_M / speedMps, LONGEST_MOVE_S),
+  } as const;
+  const announcement = "Mark the floor beside a wheel. The robot will drive about 1 m forwards.";
+  const { leftM, rightM, rolledOutM } = await guidedMove(bench, dialogue, announcement, request);
+  const countedM = (leftM + rightM) / 2;
+  const scale = (await askMeasured(dialogue, DISTANCE, countedM)) / countedM;
+  // Each doubt is settled towards weaker brakes: the run's slow start, the board's delay, and a missed count.
+  const meanMps = (countedM - rolledOutM) / request.durationS;
+  const stoppingM = Math.abs(rolledOutM) + limitsOf(bench.config.driver, bench.config.robot).metresPerCount;
+  return { scale, brakingMps2: (scale * meanMps ** 2) / (2 * stoppingM) };
+}
+
+/** In counted metres. */
+async function measureTrack(bench: Bench, dialogue: Dialogue): Promise<number> {
+  const { track_width_m, acceleration_mps2 } = bench.config.robot;
+  const speedMps = bench.limitMps("turn-left");
+  const turnS = (Math.PI * track_width_m) / speedMps + speedMps / (2 * acceleration_mps2);
+  const request = { move: "turn-left", speedMps, durationS: Math.min(turnS, LONGEST_MOVE_S) } as const;
+  const announcement = "Mark the way that it points. It will turn left on the spot, about once round.";
+  const { leftM, rightM } = await guidedMove(bench, dialogue, announcement, request);
+  const countedDegrees = ((rightM - leftM) / track_width_m) * (180 / Math.PI);
+  return (track_width_m * countedDegrees) / (await askMeasured(dialogue, ANGLE, countedDegrees));
+}
+
+/** Each speed is tried from rest, since a wheel needs more to start than to keep going. */
+async function measureCreepMps(bench: Bench, dialogue: Dialogue): Promise<number> {
+  const { crawlSpeedMps } = limitsOf(bench.config.driver, bench.config.robot);
+  let slowestMps = bench.limitMps("forward");
+  const speedsMps = CREEP_SPEEDS_MPS.filter((speedMps) => speedMps < slowestMps && speedMps >= crawlSpeedMps);
+  await armOnGo(bench, dialogue, "It will creep to and fro, ever more slowly, until a wheel stalls.");
+  for (const [index, speedMps] of speedsMps.entries()) {
+    const move = index % 2 === 0 ? "forward" : "backward";
+    const { leftM, rightM, problem } = await bench.perform({ move, speedMps, durationS: CREEP_S });
+    if (problem && problem.check !== "wheel") {
+      dialogue.say(`Stopped. ${explained(problem)}`);
+      return measureCreepMps(bench, dialogue);
+    }
+    if (problem || Math.min(Math.abs(leftM), Math.abs(rightM)) < (speedMps * CREEP_S) / 2) break;
+    slowestMps = speedMps;
+  }
+  return slowestMps;
+}
+
+/** Lowering `min_speed_mps` lets slower moves be asked for, and makes the guard expect them to turn the wheels. */
+function readyToCreep(config: Config): Config {
+  const { metresPerCount } = limitsOf(config.driver, config.robot);
+  const slowestMps = Math.max(0.02, LEAST_COUNTS_PER_S * metresPerCount);
+  return {
+    ...config,
+    robot: { ...config.robot, min_speed_mps: Math.min(config.robot.min_speed_mps, slowestMps) },
+  };
+}
+
+export function measureOnFloor(
+  config: Config,
+  withBench: WithBench,
+  dialogue: Dialogue,
+): Promise<Measurements> {
+  dialogue.say(
+    "Put the robot on its usual floor, with its usual load and 2 m clear ahead. Have a tape to hand.",
+  );
+  return withBench(readyToCreep(config), async (bench) => {
+    const { scale, brakingMps2 } = await measureRun(bench, dialogue);
+    const trackM = await measureTrack(bench, dialogue);
+    const creepMps = await measureCreepMps(bench, dialogue);
+    return {
+      wheel_radius_m: Number((scale * config.robot.wheel_radius_m).toPrecision(4)),
+      track_width_m: Number((scale * trackM).toPrecision(4)),
+      min_speed_mps: Number(Math.min(scale * creepMps * CREEP_MARGIN, bench.limitMps("forward")).toFixed(3)),
+      braking_mps2: Math.floor(100 * Math.min(brakingMps2, HARDEST_BRAKING_MPS2)) / 100,
+    };
+  });
+}

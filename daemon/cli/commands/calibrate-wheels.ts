@@ -1,0 +1,41 @@
+import { calibrateWheels, STAGES } from "../../bring-up/wheels/calibration.ts";
+import { openWorkshop } from "../../bring-up/workshop.ts";
+import { loadConfig } from "../../config/config.ts";
+import { InputError } from "../../config/input-error.ts";
+import { defaultConfigFile } from "../../config/yaml-file.ts";
+import { CONFIG_OPTION, defineCommand, EXIT } from "../command.ts";
+import { openDialogue } from "../line-dialogue.ts";
+import { shutdownSignal } from "../shutdown.ts";
+import { warn } from "../terminal.ts";
+
+export const command = defineCommand({
+  options: {
+    only: { value: "STAGE", help: "wiring, with the wheels lifted; or floor, for the measurements" },
+    ...CONFIG_OPTION,
+  },
+  notes: [
+    "It finds swapped or reversed motors and encoders, and measures the wheels' radius, the track's width,",
+    "the slowest speed and the braking. It takes the daemon's place, so end the daemon first.",
+  ],
+  example: "surefoot calibrate-wheels --only wiring",
+  async run({ only, config: file = defaultConfigFile() }) {
+    const stages = STAGES.filter((stage) => stage === (only ?? stage));
+    if (stages.length === 0) throw new InputError(`--only takes ${STAGES.join(" or ")}, not "${only}".`);
+    const { state_dir } = loadConfig(file);
+    if (!process.stdin.isTTY) {
+      throw new InputError(
+        "calibrate-wheels needs a person to watch: run it on a terminal, or with `ssh -t`.",
+      );
+    }
+    const workshop = await openWorkshop(state_dir, warn);
+    const dialogue = openDialogue(() => workshop.stop("The calibration was interrupted."));
+    void shutdownSignal().then(dialogue.close);
+    try {
+      await calibrateWheels(file, stages, workshop.withBench, dialogue);
+      return EXIT.done;
+    } finally {
+      dialogue.close();
+      await workshop.close();
+    }
+  },
+});

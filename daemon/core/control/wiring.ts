@@ -1,0 +1,36 @@
+import { z } from "zod";
+import type { WheelSpeeds } from "./board.ts";
+import type { WheelTravel } from "./encoders.ts";
+
+const fault = z.boolean().optional();
+
+/** The config's `robot.wiring`. Left and right are the robot's own sides, not the board's channels. */
+export const wiringSchema = z.strictObject({
+  swap_motors: fault,
+  reverse_left_motor: fault,
+  reverse_right_motor: fault,
+  swap_encoders: fault,
+  reverse_left_encoder: fault,
+  reverse_right_encoder: fault,
+});
+
+export type Wiring = z.infer<typeof wiringSchema>;
+
+/** Subtracts, because negating a zero would give -0. */
+function signed(value: number, reversed: boolean | undefined): number {
+  return reversed ? 0 - value : value;
+}
+
+export function speedsForBoard(wheels: WheelSpeeds, wiring: Wiring = {}): WheelSpeeds {
+  const leftMps = signed(wheels.leftMps, wiring.reverse_left_motor);
+  const rightMps = signed(wheels.rightMps, wiring.reverse_right_motor);
+  return wiring.swap_motors ? { leftMps: rightMps, rightMps: leftMps } : { leftMps, rightMps };
+}
+
+/** It corrects travel and not counts, so that a counter's wrap is still known by the board's own numbers. */
+export function travelFromBoard(counted: WheelTravel, wiring: Wiring = {}): WheelTravel {
+  return {
+    leftM: signed(wiring.swap_encoders ? counted.rightM : counted.leftM, wiring.reverse_left_encoder),
+    rightM: signed(wiring.swap_encoders ? counted.leftM : counted.rightM, wiring.reverse_right_encoder),
+  };
+}

@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { stringify } from "yaml";
+import { calibrateWheels } from "../../daemon/bring-up/wheels/calibration.ts";
+import { loadConfig, parseConfig } from "../../daemon/config/config.ts";
+import {
+  BENCH_CONFIG,
+  miswireSimulator,
+  observer,
+  virtualBench,
+  WIRING_FAULTS,
+} from "../support/bring-up.ts";
+import { scratchFolder } from "../support/built-daemon.ts";
+import { virtualRig } from "../support/virtual-rig.ts";
+
+/** `plant` spoils each simulator; `meddle` may answer in the observer's stead. */
+function calibration(t, stage: string, plant, meddle = (_question, _rig) => undefined) {
+  const file = join(scratchFolder(t), "robot.yaml");
+  const text = `# Mine.\n${stringify(BENCH_CONFIG)}`;
+  writeFileSync(file, text);
+  let rig: ReturnType<typeof virtualBench>;
+  const withBench = async (config, use) => {
+    rig = virtualBench(config);
+    plant(rig.simulator);
+    await rig.pass(0.1);
+    return rig.finish(use(rig.bench));
+  };
+  const answer = observer(() => {
+    const { left, right, truePose } = rig.simulator;
+    return { wheels: [left.count, right.count], pose: truePose };
+  });
+  const said = [];
+  const ask = async (question) => {
+    await new Promise(setImmediate);
+    return (await meddle(question, rig)) ?? answer(question);
+  };
+  const done = calibrateWheels(file, [stage], withBench, { say: (...lines) => said.push(...lines), ask });
+  return { done, file, said, isUnchanged: () => readFileSync(file, "utf8") === text };
+}
+
+test("each of the 64 wirings is found, and a trip then arrives", async (t) => {
+  for (let bits = 0; bits < 64; bits += 1) {
+    const faults = WIRING_FAULTS.filter((_, at) => bits & (1 << at));
+    const { done, file } = calibration(t, "wiring", (simulator) => miswireSimulator(simulator, faults));
+    await done;
+    const { robot } = loadConfig(file);
+    assert.deepEqual(Object.keys(robot.wiring ?? {}).sort(), faults.toSorted());
+    assert.match(readFileSync(file, "utf8"), /^# Mine/);
+
+    const trip = virtualRig({ robot });
+    miswireSimulator(trip.simulator, faults);
+    const points = [
+      { x: 0, y: 0 },
+      { x: 0.3, y: 0.3 },
+    ];
+    trip.setOff({ legs: [{ stopId: "goal", points, facingRad: null, clearanceM: null }] }, 5);
+    const { x, y } = trip.simulator.truePose;
+    assert.ok(Math.hypot(x - 0.3, y - 0.3) < 0.05, faults.join());
+  }
+});
+
+function runsAway(simulator) {
+  miswireSimulator(simulator, ["reverse_left_encoder"]);
+  simulator.left.motorGain = 3;
+}
+
+for (const [fault, plant, cause] of [
+  ["a speed loop that runs away", runsAway, /cannot correct this wiring.*A and B/s],
+  ["a dead encoder", ({ right }) => Object.assign(right, { encoderGain: 0 }), /no encoder counted/],
+  ["a dead motor", ({ left }) => Object.assign(left, { motorGain: 0 }), /left output turns no wheel/],
+]) {
+  test(`${fault} is named, and the config is left alone`, async (t) => {
+    // The observer reads the simulator's counts, which a dead encoder leaves at zero.
+    const turned = fault === "a dead encoder" ? ["left", "right"] : [];
+    const seen = (question) => (/own wheels/.test(question) ? turned.shift() : undefined);
+    const { done, isUnchanged } = calibration(t, "wiring", plant, seen);
+    await assert.rejects(done, cause);
+    assert.ok(isUnchanged());
+  });
+}
+
+test("the floor stage measures the radius and the dead band, and errs towards weak brakes", async (t) => {
+  const slips = ["98", "a metre"];
+  const plant = ({ left, right }) => {
+    left.grip = right.grip = 0.9;
+    right.deadBandMps = 0.06;
+  };
+  const { done, file, said } = calibration(t, "floor", plant, (question) =>
+    /How far/.test(question) ? slips.pop() : undefined,
+  );
+  await done;
+  const { robot, calibration: dated } = loadConfig(file);
+  assert.ok(Math.abs(robot.wheel_radius_m - 0.9 * 0.033) < 1e-4);
+  assert.ok(Math.abs(robot.track_width_m - 0.29) < 0.002);
+  assert.equal(robot.min_speed_mps, 0.076);
+  assert.ok(robot.braking_mps2 > 0.7 && robot.braking_mps2 <= 0.9, String(robot.braking_mps2));
+  assert.ok(dated.date);
+  assert.equal(said.filter((line) => /Expected a plain number/.test(line)).length, 2);
+});
+
+test("after a stop nothing moves until the word is typed, and a no writes nothing", async (t) => {
+  let asked = 0;
+  const meddle = async (question, { motion, moving, pass }) => {
+    asked += 1;
+    if (asked === 1)
+      motion.everyTick(() => moving().length === 50 && asked === 1 && motion.requestStop("stop"));
+    if (asked !== 2 && asked !== 3) return /Write that/.test(question) ? "no" : undefined;
+    await pass(1);
+    assert.deepEqual([moving().length, motion.status().state], [50, "disarmed"]);
+    return "";
+  };
+  const { done, said, isUnchanged } = calibration(t, "floor", () => {}, meddle);
+  await done;
+  assert.ok(isUnchanged() && said.includes("  robot.wheel_radius_m: 0.033"), said.join("\n"));
+});
+
+test("a misspelt wiring key is refused", () => {
+  const robot = { ...BENCH_CONFIG.robot, wiring: { swap_wheels: true } };
+  assert.throws(() => parseConfig({ ...BENCH_CONFIG, robot }), /robot.wiring.swap_wheels: unknown key/);
+});

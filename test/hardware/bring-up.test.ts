@@ -1,0 +1,86 @@
+// The built commands on one pseudo-terminal, and an emulated board on another. A busy machine may stop the
+// robot at any moment, so the person here arms it again, as a real one would.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { loadConfig } from "../../daemon/config/config.ts";
+import { monotonicS } from "../../daemon/motion/clock.ts";
+import { EMULATED_ROBOT, isMoving } from "../support/board-emulator.ts";
+import { miswireFirmware, observer } from "../support/bring-up.ts";
+import { installation } from "../support/built-daemon.ts";
+import { eventually, zeroAfter } from "../support/motion-process-rig.ts";
+import { atTerminal } from "../support/terminal-user.ts";
+
+const UP_ARROW = "\x1b[A";
+
+function driveOff(user, board) {
+  const sinceS = monotonicS();
+  return eventually("the wheels to turn", async () => {
+    user.type(`\r${UP_ARROW}`);
+    await sleep(20);
+    const last = board.commands.at(-1);
+    return last.atS > sinceS && last.left > 40 && last.right > 40;
+  });
+}
+
+test("jog needs no map, is journalled, and stops on release, on `stop` and when it is killed", async (t) => {
+  const { board, configFile, cli, log } = await installation(t, {
+    board: true,
+    config: { map: "absent.json" },
+  });
+  assert.match((await cli("jog")).stderr, /needs a keyboard/);
+  const user = await atTerminal(t, ["jog", "--config", configFile]);
+  await user.read(/Enter arms/);
+  assert.ok(!board.commands.some(isMoving));
+
+  await driveOff(user, board);
+  await zeroAfter(board, monotonicS());
+  await user.read(/the wheels counted|Stopped/);
+  assert.equal((await cli("status")).status, 1);
+
+  await driveOff(user, board);
+  const holding = setInterval(() => user.type(UP_ARROW), 30);
+  t.after(() => clearInterval(holding));
+  assert.equal((await cli("stop")).status, 0);
+  await user.read(/`surefoot stop` was run/);
+  const zero = await zeroAfter(board, monotonicS());
+  await sleep(1000);
+  assert.ok(!board.commands.some((command) => command.atS > zero.atS && isMoving(command)));
+  clearInterval(holding);
+
+  await driveOff(user, board);
+  user.child.kill("SIGKILL");
+  await zeroAfter(board, monotonicS());
+  const entries = await log();
+  assert.ok(entries.find(({ type }) => type === "manoeuvre").monotonicS < board.commands.find(isMoving).atS);
+  assert.ok(entries.some(({ cause }) => cause === "operator"));
+  assert.ok(board.commands.every(({ left }) => left <= 56));
+});
+
+test("calibrate-wheels corrects a miswired, mismeasured robot", async (t) => {
+  const robot = { ...EMULATED_ROBOT, wheel_radius_m: 0.036, track_width_m: 0.3 };
+  const { board, configFile } = await installation(t, { board: true, config: { map: "absent.json", robot } });
+  const faults = ["reverse_left_motor", "reverse_right_encoder", "swap_motors"];
+  // 45 counts a frame is 0.081 m/s.
+  miswireFirmware(board.firmware, faults, 45);
+  const answer = observer(() => ({
+    pose: board.pose(),
+    wheels: board.firmware.wheels.map(({ ticks }) => ticks),
+  }));
+  const user = await atTerminal(t, ["calibrate-wheels", "--config", configFile]);
+  for (let writes = 0; writes < 2; ) {
+    const [question] = await user.read(
+      /Type "go"|own wheels|Which way|Did it|How far|many degrees|Write that/,
+    );
+    user.type(`${answer(question)}\r`);
+    writes += Number(question === "Write that");
+  }
+  assert.equal(await user.ended, 0, user.screen());
+
+  const measured = loadConfig(configFile).robot;
+  t.diagnostic(JSON.stringify(measured));
+  assert.deepEqual(Object.keys(measured.wiring).sort(), faults);
+  assert.ok(Math.abs(measured.wheel_radius_m / 0.033 - 1) < 0.01);
+  assert.ok(Math.abs(measured.track_width_m / 0.29 - 1) < 0.01);
+  assert.ok(measured.min_speed_mps > 0.081 && measured.braking_mps2 <= 1.5);
+});
