@@ -56,11 +56,13 @@ export type ResponseOf<Name extends OperationName> = Awaited<ReturnType<Operatio
 
 /** During bring-up there is no supervisor, but the sensors that the guard requires must still be heard. */
 export function operationsOfFeed(feed: (input: Input) => void): Partial<Operations> {
-  const refuse = (): never => {
+  const refusal = operation(z.any(), (): never => {
     throw new Error("`surefoot jog` or `surefoot calibrate-wheels` has the robot. No daemon is running.");
-  };
+  });
   return {
-    status: operation(nothingSchema, refuse),
+    status: refusal,
+    arm: refusal,
+    ask: refusal,
     feed: operation(inputSchema, (input) => {
       if (input.source !== "position") feed(input);
     }),

@@ -14,11 +14,14 @@ import type { Refusal } from "../journal/entries.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { MotionLink } from "../motion/link.ts";
 import type { MotionEvent } from "../motion/protocol.ts";
+import { limitsOf } from "../motion/unsafe-limits.ts";
 import type { Clock } from "../supervisor/clock.ts";
 import { lastLatch } from "../supervisor/history.ts";
 import { Recorder } from "../supervisor/recorder.ts";
 import { journalRefusal } from "../supervisor/replies.ts";
 import { SUPERVISOR_DIED } from "../supervisor/trips.ts";
+
+const SLOW_MPS = 0.1;
 
 export interface BenchParts {
   config: Config;
@@ -61,6 +64,11 @@ export class Bench {
 
   limitMps(move: Move): number {
     return manoeuvreLimitMps(move, this.scene());
+  }
+
+  slowMps(move: Move): number {
+    const { crawlSpeedMps } = limitsOf(this.config.driver, this.config.robot);
+    return Math.min(Math.max(SLOW_MPS, crawlSpeedMps), this.limitMps(move));
   }
 
   /** Call it only on a person's word. Wherever the robot stands becomes the origin of its odometry. */

@@ -1,8 +1,6 @@
 import type { Move } from "../core/control/moves.ts";
-import { limitsOf } from "../motion/unsafe-limits.ts";
 import { type Bench, explained } from "./bench.ts";
 
-const JOG_MPS = 0.1;
 /** A key that is still held then gets a new permit. */
 const TRAVEL_PER_PERMIT_M = 1;
 const LONGEST_PERMIT_S = 30;
@@ -54,8 +52,7 @@ export class Jog {
 
   private async begin(move: Move): Promise<void> {
     const { bench } = this;
-    const { crawlSpeedMps } = limitsOf(bench.config.driver, bench.config.robot);
-    const speedMps = Math.min(Math.max(JOG_MPS, crawlSpeedMps), bench.limitMps(move));
+    const speedMps = bench.slowMps(move);
     const durationS = Math.min(TRAVEL_PER_PERMIT_M / speedMps, LONGEST_PERMIT_S);
     this.underWay = move;
     const { leftM, rightM, problem } = await bench.perform({

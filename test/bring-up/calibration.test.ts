@@ -63,7 +63,7 @@ test("each of the 64 wirings is found, and a trip then arrives", async (t) => {
 
 function runsAway(simulator) {
   miswireSimulator(simulator, ["reverse_left_encoder"]);
-  simulator.left.motorGain = 3;
+  simulator.left.motorGain = 1.6;
 }
 
 for (const [fault, plant, cause] of [

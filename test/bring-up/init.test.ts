@@ -42,7 +42,7 @@ for (const kind of DRIVER_KINDS) {
     }
     const text = configText(answers);
     const uncommented = text.replace(/^ {2}# /gm, "  ");
-    assert.match(uncommented, /^ {2}braking_mps2: 1 # /m);
+    assert.match(uncommented, /^ {2}max_coast_m: 0.75 # /m);
     assert.deepEqual(parseConfig(parse(uncommented)), parseConfig(parse(text)));
   });
 }

@@ -5,6 +5,9 @@ import { type Answers, MEANINGS, settingsFor } from "./settings.ts";
 const HEADER = ` Surefoot's config. Units are metres, seconds and radians; paths are relative to this file.
  \`surefoot doctor\` checks it, and docs/configuration.md has every key.`;
 
+/** Written out, so that the wheel calibration changes these lines and leaves no stale comment. */
+const MEASURED_LATER = ["robot.min_speed_mps", "robot.braking_mps2"];
+
 export const STARTER_MAP: string = `// The places that the robot can be sent to, in metres. docs/configuration.md has the format.
 {
   "rooms": [],
@@ -15,11 +18,11 @@ export const STARTER_MAP: string = `// The places that the robot can be sent to,
 `;
 
 /** The section's other keys with their defaults, as lines that only need their # removed. */
-function defaultsComment(section: string, answers: Answers): string | undefined {
-  const lines = settingsFor(answers.get("driver.kind"))
+function defaultsComment(section: string, kind: unknown, document: Document): string | undefined {
+  const lines = settingsFor(kind)
     .filter(({ key, fallback }) => key.startsWith(`${section}.`) && fallback !== undefined)
     .filter(({ key }) => key.split(".").length === 2)
-    .filter(({ key }) => ![...answers.keys()].some((given) => `${given}.`.startsWith(`${key}.`)))
+    .filter(({ key }) => !document.hasIn(key.split(".")))
     .map(({ key, fallback }) => {
       const line = ` ${key.slice(section.length + 1)}: ${JSON.stringify(fallback)}`;
       return MEANINGS[key] ? `${line} # ${MEANINGS[key]}` : line;
@@ -39,12 +42,19 @@ export function configText(answers: Answers): string {
       throw new InputError(`${key} cannot be set, because a part of it already has a value.`);
     }
   }
+  for (const { key, fallback } of settingsFor(answers.get("driver.kind"))) {
+    if (!MEASURED_LATER.includes(key) || document.hasIn(key.split("."))) continue;
+    document.setIn(
+      key.split("."),
+      Object.assign(document.createNode(fallback), { comment: ` ${MEANINGS[key]}` }),
+    );
+  }
   visit(document, (_, node) => {
     if (isSeq(node)) node.flow = true;
   });
   for (const name of ["driver", "robot"]) {
     const section = document.get(name, true);
-    if (isMap(section)) section.comment = defaultsComment(name, answers);
+    if (isMap(section)) section.comment = defaultsComment(name, answers.get("driver.kind"), document);
   }
   return document.toString({ lineWidth: 0 });
 }

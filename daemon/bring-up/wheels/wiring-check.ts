@@ -77,7 +77,8 @@ function wiringFrom(leftOutput: Probe, rightOutput: Probe): Wiring {
 /** The config corrects only what this computer sees. A speed loop behind it still runs away, and fails here. */
 async function prove(bench: Bench, dialogue: Dialogue, side: Side): Promise<void> {
   const move = `${side}-wheel` as const;
-  const request = { move, speedMps: bench.limitMps(move), durationS: PROOF_S };
+  // Slow, so that even a weak motor at full power stands out.
+  const request = { move, speedMps: bench.slowMps(move), durationS: PROOF_S };
   const announcement = `With the correction, the ${side} wheel will turn forwards.`;
   const outcome = await guidedMove(bench, dialogue, announcement, request, WIRING_STOPS);
   const share = outcome[`${side}M`] / (request.speedMps * PROOF_S);

@@ -6,7 +6,9 @@ import { packageFile } from "../../../daemon/config/package-root.ts";
 const read = (path: string) => readFileSync(packageFile(path), "utf8");
 
 test("every claim on the safety page names a test that exists", () => {
-  const files = readdirSync(packageFile("test"), { recursive: true }).filter((path) => path.endsWith(".test.ts"));
+  const files = readdirSync(packageFile("test"), { recursive: true }).filter((path) =>
+    path.endsWith(".test.ts"),
+  );
   const tests = files.map((path) => read(`test/${path}`)).join("\n");
   const [, claims] = /^## Claims\n\n.*?\n.*?\n(.*?)\n\n/ms.exec(read("docs/safety.md"));
   for (const row of claims.split("\n")) {
