@@ -9,6 +9,7 @@ from vocabulary import Vocabulary
 
 NOUN_ROLES = {"name", "in", "near", "aside", "never", "avoid"}
 OPENERS = ["please ", "robot ", "hey robot, ", "ok ", "okay, ", "now ", "surefoot, ", "hi, ", "um ", "right, ", "so "]
+SLOWLY = [" slowly", ", slowly", " gently", ", nice and slow", " at low speed", ", and take it easy", " at a crawl"]
 CLOSERS = [" please", ", please", " thanks", ", thank you", " pls", " now", " for me", " robot", " 🙂", " asap"]
 
 
@@ -48,6 +49,10 @@ def augment(sentence: Sentence, vocabulary: Vocabulary, swap_share: float = 0.5)
             span.text = re.sub(
                 r"[a-z]{3,}", lambda word: misspell(word[0], random) if random.random() < 0.15 else word[0], span.text
             )
+    slow = sentence.act == "go" and random.random() < 0.025
+    if slow:
+        spans[-1].text = spans[-1].text.rstrip(".!?")
+        spans.append(Span(random.choice(SLOWLY)))
     if random.random() < 0.6:
         if spans[-1].role == "none":
             spans[-1].text = spans[-1].text.rstrip(".!")
@@ -56,4 +61,4 @@ def augment(sentence: Sentence, vocabulary: Vocabulary, swap_share: float = 0.5)
         spans.append(Span(random.choice(["", "", "", ".", ".", ".", "!", "..."])))
     if random.random() < 0.08:
         spans.insert(0, Span(random.choice(OPENERS)))
-    return replace(sentence, spans=spans)
+    return replace(sentence, spans=spans, slow=sentence.slow or slow)

@@ -46,34 +46,29 @@ interface Tag {
 }
 
 const BEAM_WIDTH = 32;
+const SLOW_PROBABILITY = 0.25;
+const SLOW_WORDS = new Set(["slowly", "slower", "gently"]);
 const MOSTLY = 0.7;
 const NEGLIGIBLE = 0.002;
 
 /** The likeliest readings. Whatever their probabilities leave to 1 is doubt. */
 export function readingsOf(tags: Tags): Weighted<Reading>[] {
-  const slow: Weighted<boolean>[] = [
-    { value: true, probability: tags.slow },
-    { value: false, probability: 1 - tags.slow },
-  ];
-  let beam = likeliest(slow).map(({ value, probability }) => ({
-    value: { slow: value, tags: [] as Tag[] },
-    probability,
-  }));
+  let beam: Weighted<Tag[]>[] = [{ value: [], probability: 1 }];
   for (const word of tags.words) {
     const options = tagOptions(word);
     beam = likeliest(
       beam.flatMap((path) => {
         // The first stop has nothing to be linked to, so its link costs no probability.
-        const first = path.value.tags.every((tag) => tag.link === undefined);
+        const first = path.value.every((tag) => tag.link === undefined);
         return (first ? withoutLinks(options) : options).map((option) => ({
-          value: { ...path.value, tags: [...path.value.tags, option.value] },
+          value: [...path.value, option.value],
           probability: path.probability * option.probability,
         }));
       }),
     );
   }
   const readings = beam.map(({ value, probability }) => ({
-    value: assemble(tags, value.tags, value.slow),
+    value: assemble(tags, value),
     probability,
   }));
   // Each word is tagged alone, but a trip has a stop: readings with none give their share to the rest.
@@ -122,7 +117,9 @@ function withoutLinks(options: Weighted<Tag>[]): Weighted<Tag>[] {
   return [...merged.values()];
 }
 
-function assemble({ words, acts, way }: Tags, tags: Tag[], slow: boolean): Reading {
+function assemble({ words, acts, way, slow: slowProbability }: Tags, tags: Tag[]): Reading {
+  // Going slowly by mistake costs little, and dropping the request may cost much.
+  const slow = slowProbability >= SLOW_PROBABILITY || words.some(({ word }) => SLOW_WORDS.has(word));
   const act = entriesOf(acts)[0]?.value ?? "other";
   const reading: Reading = { act, stops: [], never: [], avoid: [], slow, way: way > 0.5, unclaimed: [] };
   for (let start = 0, end = 1; start < tags.length; start = end++) {

@@ -11,6 +11,15 @@ const SURELY = 0.98;
 /** A name from the map that the reading passed over, without taking it for a passing mention. */
 export function unaccountedName(reading: Reading, { words }: Tags, finder: Finder): string | undefined {
   const { index } = finder;
+  // "Avoid" with nothing avoided, ruled out or put later would be a constraint dropped.
+  const avoiding = reading.unclaimed
+    .map((at) => words[at]?.word ?? "")
+    .find((word) => word.startsWith("avoid"));
+  const used =
+    reading.avoid.length + reading.never.length > 0 ||
+    reading.stops.some((stop) => stop.rank !== reading.stops[0]?.rank || stop.not.length > 0);
+  if (avoiding && !used) return avoiding;
+
   for (const start of reading.unclaimed) {
     // Many kinds are everyday verbs too ("stand", "monitor"), which the model is sure are not names.
     const verbLike = words[start]?.common && (words[start]?.roles.none ?? 0) >= SURELY;

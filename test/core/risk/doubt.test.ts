@@ -46,6 +46,11 @@ test("a place that the reading does not account for makes a question", () => {
   assert.match(answer, /fridge"/);
 });
 
+test("a constraint that the model missed is not dropped", () => {
+  assert.equal(decideLine("go: [1 {sofa}] slowly").constraints.slow, true);
+  assert.equal(decideLine("go: [1 {sofa}], avoiding the {aside=kitchen}").decision, "clarify");
+});
+
 test("a kind that is also a verb is no such place", () => {
   const verb = editWord("plant", { common: true });
   assert.equal(decideLine("go: plant yourself by [1 the {sofa}]", verb).decision, "execute");
