@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { getPriority, setPriority } from "node:os";
 import { extname } from "node:path";
 import { ModelError } from "./model-error.ts";
@@ -107,8 +107,8 @@ export class ModelProcess {
       this.#fail("The model answered before it had loaded.");
       return this.#state;
     }
-    this.#freezeWatch = setInterval(async () => {
-      if (await isFrozen(pid)) failIfCurrent("The model process is frozen.");
+    this.#freezeWatch = setInterval(() => {
+      if (isFrozen(pid)) failIfCurrent("The model process is frozen.");
     }, FREEZE_POLL_MS).unref();
     this.#state = { state: "ready", file, sha256: reply.sha256, backend: reply.backend, pid };
     return this.#state;
@@ -145,7 +145,11 @@ export class ModelProcess {
 }
 
 /** A heartbeat would also miss whenever this low-priority process is merely kept waiting. */
-async function isFrozen(pid: number): Promise<boolean> {
-  const status = await readFile(`/proc/${pid}/stat`, "utf8").catch(() => "");
-  return /\) [Tt] [^)]*$/.test(status);
+function isFrozen(pid: number): boolean {
+  try {
+    // No disk is involved, and the thread pool would wake the idle daemon five times for it.
+    return /\) [Tt] [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
 }

@@ -15,7 +15,9 @@ import { zeroBoard } from "./zero-board.ts";
 
 const MAIN = fileURLToPath(new URL(`./main${extname(import.meta.url)}`, import.meta.url));
 
-const WATCH_INTERVAL_MS = 25;
+const MOVING_WATCH_MS = 25;
+/** Shorter than the silence that ends a trip, so one that starts in this wait is watched in time. */
+const PARKED_WATCH_MS = 250;
 const RESTART_MS = 200;
 const RETRY_MS = 2000;
 /** For Node to start on a small, busy computer. */
@@ -51,7 +53,7 @@ export class ProcessLink implements MotionLink {
   readonly ready: Promise<void>;
 
   private readonly settings: MotionSettings;
-  private readonly watchdog: NodeJS.Timeout;
+  private watchdog: NodeJS.Timeout | undefined;
   private startup: { resolve(): void; reject(error: Error): void } | null = null;
   private firstOverseer: Overseer | null = null;
   private run: Run | null = null;
@@ -63,8 +65,7 @@ export class ProcessLink implements MotionLink {
     this.ready = new Promise((resolve, reject) => {
       this.startup = { resolve, reject };
     });
-    // After a pause of our own, timers fire before waiting messages are read. Read those first.
-    this.watchdog = setInterval(() => setImmediate(() => this.watch()), WATCH_INTERVAL_MS);
+    this.keepWatching();
     this.spawn();
   }
 
@@ -108,7 +109,7 @@ export class ProcessLink implements MotionLink {
       run?.child.kill("SIGTERM");
     }
     await run?.ended;
-    clearInterval(this.watchdog);
+    clearTimeout(this.watchdog);
   }
 
   private get overseer(): Overseer {
@@ -156,6 +157,15 @@ export class ProcessLink implements MotionLink {
     } else {
       this.overseer.heard(message, nowS);
     }
+  }
+
+  private keepWatching(): void {
+    const waitMs = this.firstOverseer?.status.state === "moving" ? MOVING_WATCH_MS : PARKED_WATCH_MS;
+    this.watchdog = setTimeout(() => {
+      // After a pause of our own, timers fire before waiting messages are read. Read those first.
+      setImmediate(() => this.watch());
+      this.keepWatching();
+    }, waitMs);
   }
 
   private watch(): void {
