@@ -1,32 +1,36 @@
 import { messageOf } from "../config/input-error.ts";
 import { loadSite } from "../config/site.ts";
+import { log } from "../service/log.ts";
+import { Notifier } from "../service/notifier.ts";
 import { type DaemonOptions, startDaemon } from "../supervisor/daemon.ts";
 import { shutdownSignal } from "./shutdown.ts";
-import { warn } from "./terminal.ts";
 import { effectLines } from "./wording.ts";
 
 /** Runs the daemon until SIGTERM or SIGINT. SIGHUP reloads the map and policy. */
 export async function serveUntilSignalled(options: Omit<DaemonOptions, "log">): Promise<void> {
   const signal = shutdownSignal();
-  const daemon = await startDaemon({ ...options, log: warn });
+  const notifier = process.env.NOTIFY_SOCKET ? new Notifier() : undefined;
+  const daemon = await startDaemon({ ...options, log });
+  notifier?.follow(daemon);
   process.on("SIGHUP", () => {
     try {
-      warn(["Reloaded.", ...effectLines(daemon.supervisor.reload(loadSite(options.configFile)))].join(" "));
+      const effect = daemon.supervisor.reload(loadSite(options.configFile));
+      log(["Reloaded.", ...effectLines(effect)].join(" "), "info");
     } catch (error) {
-      warn(messageOf(error));
+      log(messageOf(error), "error");
     }
   });
 
   const { listen, robot, driver } = daemon.config;
   const { topSpeedMps } = daemon.supervisor.status();
-  if (listen) warn(`listen: this version has no HTTP interface, so nothing listens on ${listen}.`);
+  if (listen) log(`listen: this version has no HTTP interface, so nothing listens on ${listen}.`, "info");
   if (topSpeedMps < robot.max_speed_mps) {
-    warn(`The board's own time-out is long, so the top speed is ${topSpeedMps.toFixed(2)} m/s.`);
+    log(`The board's own time-out is long, so the top speed is ${topSpeedMps.toFixed(2)} m/s.`, "info");
   }
   void daemon.assessor.settled().then((model) => {
-    if (model.state === "failed") warn(model.reason);
-    warn(`Running on ${driver.kind}, disarmed.`);
+    if (model.state === "failed") log(model.reason, "error");
+    log(`Running on ${driver.kind}, disarmed.`, "info");
   });
   await signal;
-  await daemon.close();
+  await Promise.all([daemon.close(), notifier?.stopping()]);
 }

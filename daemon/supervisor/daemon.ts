@@ -7,22 +7,26 @@ import { packageVersion } from "../config/package-root.ts";
 import { loadSite } from "../config/site.ts";
 import { stateFolderAt } from "../config/state-folder.ts";
 import { openJournal } from "../journal/journal.ts";
+import type { MotionLink } from "../motion/link.ts";
 import { startMotionProcess } from "../motion/process-link.ts";
 import type { MotionEvent } from "../motion/protocol.ts";
 import { systemClock } from "./clock.ts";
 import { lockStateFolder } from "./folder-lock.ts";
 import { Supervisor, TICK_S } from "./supervisor.ts";
 
+export type LogLevel = "critical" | "error" | "warning" | "info";
+
 export interface DaemonOptions {
   configFile: string;
   startAssessor(model: Config["model"]): Assessor;
   /** Takes the lines that belong in the service's log. */
-  log(line: string): void;
+  log(line: string, level: LogLevel): void;
 }
 
 export interface Daemon {
   supervisor: Supervisor;
   assessor: Assessor;
+  motion: MotionLink;
   config: Config;
   /** Stops the robot first, then everything else. */
   close(): Promise<void>;
@@ -62,7 +66,7 @@ export async function startDaemon({ configFile, startAssessor, log }: DaemonOpti
     undo.push(() => motion.close());
     motion.subscribe((event) => {
       const line = logLine(event);
-      if (line) log(line);
+      if (line) log(line, event.type === "stopped" ? "warning" : "critical");
     });
 
     const version = packageVersion();
@@ -89,13 +93,13 @@ export async function startDaemon({ configFile, startAssessor, log }: DaemonOpti
       clearInterval(timer);
       await motion.close();
       const problem = supervisor.finish();
-      if (problem) log(`The last entries could not be written to the journal: ${problem}`);
+      if (problem) log(`The last entries could not be written to the journal: ${problem}`, "error");
       // Lets those who wait on the trip be told how it ended.
       await new Promise(setImmediate);
       await server.close();
     });
     let closing: Promise<void> | undefined;
-    return { supervisor, assessor, config: site.config, close: () => (closing ??= unwind()) };
+    return { supervisor, assessor, motion, config: site.config, close: () => (closing ??= unwind()) };
   } catch (error) {
     await unwind();
     throw error;
