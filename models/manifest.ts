@@ -33,8 +33,9 @@ export function readManifest(): Manifest {
   return manifestSchema.parse(JSON.parse(readFileSync(modelsPath("manifest.json"), "utf8")));
 }
 
-/** The name carries the hash, so that two releases can keep their models side by side. */
+/** An installed release holds its own model. In the cache, the hash in the name keeps releases apart. */
 export function defaultModelFile(kind: ModelKind = "reader"): string {
+  if (existsSync(modelsPath(`${kind}.gguf`))) return modelsPath(`${kind}.gguf`);
   const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
   return join(cache, "surefoot", `${kind}-${readManifest().built[kind].sha256.slice(0, 12)}.gguf`);
 }

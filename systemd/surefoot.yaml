@@ -1,8 +1,6 @@
 # A complete config for the service. Copy it to /etc/surefoot/surefoot.yaml, and measure your own robot.
 map: home.json
 state_dir: /var/lib/surefoot
-model:
-  file: /var/lib/surefoot/reader.gguf
 driver:
   kind: ros-arduino-bridge
   port: /dev/ttyACM0

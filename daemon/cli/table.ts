@@ -22,6 +22,8 @@ export const COMMANDS: Record<string, Row> = {
     () => import("./commands/calibrate-wheels.ts"),
   ],
   jog: ["Drive slowly from the keyboard", () => import("./commands/jog.ts")],
+  install: ["Install, upgrade or roll back the systemd service", () => import("./commands/install.ts")],
+  bundle: ["Pack an archive for a robot with no network", () => import("./commands/bundle.ts")],
   run: ["Run the daemon in the foreground", () => import("./commands/run.ts")],
   arm: ["Allow motion, after every start and every stop", () => import("./commands/arm.ts")],
   ask: ["Give an instruction, or answer a question", () => import("./commands/ask.ts")],

@@ -1,0 +1,55 @@
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+
+/** Where an installation keeps its files. The unit names the same places. */
+export interface Layout {
+  root: string;
+  releases: string;
+  current: string;
+  previous: string;
+  command: string;
+  config: string;
+  state: string;
+  unit: string;
+  udevRule: string;
+  sysusers: string;
+  tmpfiles: string;
+}
+
+export function layoutUnder(root: string): Layout {
+  return {
+    root,
+    releases: join(root, "opt/surefoot/releases"),
+    current: join(root, "opt/surefoot/current"),
+    previous: join(root, "opt/surefoot/previous"),
+    command: join(root, "usr/local/bin/surefoot"),
+    config: join(root, "etc/surefoot/surefoot.yaml"),
+    state: join(root, "var/lib/surefoot"),
+    unit: join(root, "etc/systemd/system/surefoot.service"),
+    udevRule: join(root, "etc/udev/rules.d/99-surefoot.rules"),
+    sysusers: join(root, "etc/sysusers.d/surefoot.conf"),
+    tmpfiles: join(root, "etc/tmpfiles.d/surefoot.conf"),
+  };
+}
+
+export function releaseBehind(link: string): string | undefined {
+  return existsSync(link) ? realpathSync(link) : undefined;
+}
+
+/** A power cut leaves the old file or the new one, never half of either. */
+function replace(path: string, create: (draft: string) => void): void {
+  const draft = `${path}.partial`;
+  mkdirSync(dirname(path), { recursive: true });
+  rmSync(draft, { force: true });
+  create(draft);
+  renameSync(draft, path);
+}
+
+export function replaceFile(path: string, text: string): void {
+  replace(path, (draft) => writeFileSync(draft, text, { flush: true }));
+}
+
+/** The link is relative, so it holds wherever the root is mounted. */
+export function replaceLink(path: string, target: string): void {
+  replace(path, (draft) => symlinkSync(relative(realpathSync(dirname(path)), target), draft));
+}

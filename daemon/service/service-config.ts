@@ -1,0 +1,42 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Config, loadConfig } from "../config/config.ts";
+import { problemsError } from "../config/input-error.ts";
+import { packageFile } from "../config/package-root.ts";
+import { loadSite } from "../config/site.ts";
+import { type Layout, layoutUnder } from "./layout.ts";
+
+/** The unit's ProtectHome and PrivateTmp hide these from the daemon. */
+const HIDDEN_FOLDERS = /^\/(home|root|run\/user|tmp|var\/tmp)\//;
+/** Quotes would break a udev rule, and wildcards would widen it. */
+const DEVICE_PATH = /^\/dev\/([^"\\*?[\]|\s]+)$/;
+
+function sandboxProblems({ state_dir, map, model, driver }: Config, layout: Layout): string[] {
+  const problems: string[] = [];
+  const { state } = layoutUnder("/");
+  if (![state, layout.state].includes(state_dir)) {
+    problems.push(`state_dir: must be ${state}, the only folder that the service may write`);
+  }
+  for (const [key, path = ""] of Object.entries({ map, "model.file": model.file })) {
+    const inRoot = path.startsWith(join(layout.root, "/")) ? join("/", path.slice(layout.root.length)) : path;
+    if (HIDDEN_FOLDERS.test(inRoot))
+      problems.push(`${key}: the service cannot see ${path}; move it beside the config`);
+  }
+  if ("port" in driver && !DEVICE_PATH.test(driver.port)) {
+    problems.push("driver.port: must be a plain path under /dev, such as one in /dev/serial/by-id");
+  }
+  return problems;
+}
+
+/** Throws unless this release could start on the config and its map from inside the unit's sandbox. */
+export function loadServiceConfig(layout: Layout): Config {
+  const problems = sandboxProblems(loadConfig(layout.config), layout);
+  if (problems.length > 0) throw problemsError(layout.config, problems);
+  return loadSite(layout.config).config;
+}
+
+/** Undefined for a driver that has no port. */
+export function udevRuleFor({ driver }: Config): string | undefined {
+  const name = "port" in driver ? DEVICE_PATH.exec(driver.port)?.[1] : undefined;
+  return name && readFileSync(packageFile("systemd/surefoot.rules"), "utf8").replaceAll("@PORT@", () => name);
+}
