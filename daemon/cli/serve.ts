@@ -27,7 +27,8 @@ export async function serveUntilSignalled(options: Omit<DaemonOptions, "log">): 
   if (topSpeedMps < robot.max_speed_mps) {
     log(`The board's own time-out is long, so the top speed is ${topSpeedMps.toFixed(2)} m/s.`, "info");
   }
-  void daemon.assessor.settled().then((model) => {
+  void Promise.race([daemon.assessor.settled(), signal]).then((model) => {
+    if (typeof model === "string") return;
     if (model.state === "failed") log(model.reason, "error");
     log(`Running on ${driver.kind}, disarmed.`, "info");
   });
