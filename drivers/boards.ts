@@ -3,7 +3,9 @@ import { metresPerCount } from "../daemon/core/control/limits.ts";
 import type { RobotConfig } from "../daemon/core/control/robot-config.ts";
 import type { DriverConfig, SerialConfig } from "./config.ts";
 import type { Driver } from "./driver.ts";
-import { encodeZero, roboclawTraits } from "./roboclaw/codec.ts";
+import { FIRMATA_TRAITS, encodeZero as firmataZero } from "./firmata/codec.ts";
+import { firmataDialect } from "./firmata/dialect.ts";
+import { roboclawTraits, encodeZero as roboclawZero } from "./roboclaw/codec.ts";
 import { roboclawDialect } from "./roboclaw/dialect.ts";
 import { ZERO_COMMAND as BRIDGE_ZERO, bridgeTraits } from "./ros-arduino-bridge/codec.ts";
 import { bridgeDialect } from "./ros-arduino-bridge/dialect.ts";
@@ -17,14 +19,16 @@ import { waveshareDialect, waveshareScale } from "./waveshare/dialect.ts";
 /** Opens the driver that the config names, or throws. It never falls back on another. */
 export async function openDriver(config: DriverConfig, robot: RobotConfig): Promise<Driver> {
   if (config.kind === "simulator") return new Simulator(robot, config.start);
-  const dialect = await dialectOf(config, robot);
+  const dialect = dialectOf(config, robot);
   return new SerialBoard(await SerialWire.open(config.port, config.baud), dialect);
 }
 
-export async function dialectOf(config: SerialConfig, robot: RobotConfig): Promise<Dialect> {
+export function dialectOf(config: SerialConfig, robot: RobotConfig): Dialect {
   switch (config.kind) {
     case "ros-arduino-bridge":
       return bridgeDialect(config.baud, metresPerCount(robot));
+    case "firmata":
+      return firmataDialect(config, metresPerCount(robot));
     case "roboclaw":
       return roboclawDialect(config.address, metresPerCount(robot));
     case "waveshare":
@@ -36,6 +40,8 @@ export function traitsOf(config: DriverConfig, robot: RobotConfig): BoardTraits 
   switch (config.kind) {
     case "ros-arduino-bridge":
       return bridgeTraits(metresPerCount(robot));
+    case "firmata":
+      return FIRMATA_TRAITS;
     case "roboclaw":
       return roboclawTraits(metresPerCount(robot));
     case "waveshare":
@@ -57,8 +63,10 @@ function zeroCommandOf(config: SerialConfig): Uint8Array {
   switch (config.kind) {
     case "ros-arduino-bridge":
       return Buffer.from(BRIDGE_ZERO);
+    case "firmata":
+      return firmataZero(config);
     case "roboclaw":
-      return encodeZero(config.address);
+      return roboclawZero(config.address);
     case "waveshare":
       return Buffer.from(WAVESHARE_ZERO);
   }

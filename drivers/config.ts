@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { firmataSchema } from "./firmata/config.ts";
 
 const port = z.string().min(1);
 const baud = z.int().positive();
@@ -36,6 +37,7 @@ const simulatorSchema = z.strictObject({
 /** The `driver` section of the config. `kind` has no default: the simulator is always a choice. */
 export const driverConfigSchema = z.discriminatedUnion("kind", [
   rosArduinoBridgeSchema,
+  firmataSchema,
   roboclawSchema,
   waveshareSchema,
   simulatorSchema,

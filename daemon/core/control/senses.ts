@@ -84,6 +84,7 @@ export class Senses {
     const after = report.counts;
     if (after === null || after === before) return;
     this.counts = after;
+    for (const name of Object.keys(report.pressed ?? {})) this.sources.get(name)?.admit(after.atS, nowS);
     if (before === null) return;
     const counted = travelBetween(before, after, nowS, this.limits);
     if ("leap" in counted) {
@@ -172,7 +173,7 @@ export class Senses {
   }
 
   private isPressed(name: Switch): boolean {
-    return this.held.has(name) || this.tapped.has(name);
+    return this.held.has(name) || this.tapped.has(name) || this.board.pressed?.[name] === true;
   }
 
   private health(source: InputSource, nowS: number): SourceHealth | undefined {

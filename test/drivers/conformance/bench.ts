@@ -26,7 +26,7 @@ export type Bench = Awaited<ReturnType<typeof openBench>>;
 
 /** The real driver on a real port, with a tap on the line where noise can be put in. */
 export async function openBench(config, robot, surroundings: Surroundings) {
-  const dialect = await dialectOf(config, robot);
+  const dialect = dialectOf(config, robot);
   const wire = await SerialWire.open(config.port, config.baud);
   const tapped = Object.create(wire, {
     read: { value: () => bench.distort(Buffer.from(wire.read())) },
