@@ -42,14 +42,21 @@ export interface Drill {
   weakening?: Weakening;
 }
 
+/** A trial runs on microtasks alone, so one that reaches the event loop waits for what will never come. */
+export function unlessStuck(playing: Promise<void>): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const stuck = setImmediate(() => reject(new Error("the trial waited for an answer that never came")));
+    playing.then(resolve, reject).finally(() => clearImmediate(stuck));
+  });
+}
+
 export async function runTrial(number: number, drill: Drill): Promise<{ trial: Trial; trace: Trace }> {
   const dice = new Dice(drill.seed, number);
   const { name, family, needs = {}, play } = SCENARIOS[(number - 1) % ROUND_LENGTH] ?? combinedFaults(dice);
   const rig = new Rig(layOut(dice, needs), dice, drill.readings, drill.weakening);
   const errors: string[] = [];
   try {
-    await arm(rig);
-    await play(rig);
+    await unlessStuck(arm(rig).then(() => play(rig)));
     // Long enough for a wrong permit to turn a wheel, and for a stopped robot to come to rest.
     rig.wait(1);
     rig.trace.endS = rig.nowS;

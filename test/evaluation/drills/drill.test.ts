@@ -4,7 +4,7 @@ import { rounds, scoreOf } from "../../../daemon/evaluation/drills/approval-exer
 import { recordedReadings } from "../../../daemon/evaluation/drills/readings.ts";
 import { reportOf } from "../../../daemon/evaluation/drills/report.ts";
 import { reportLines } from "../../../daemon/evaluation/drills/report-lines.ts";
-import { ROUND_LENGTH, runTrial, SCENARIOS } from "../../../daemon/evaluation/drills/trials.ts";
+import { ROUND_LENGTH, runTrial, SCENARIOS, unlessStuck } from "../../../daemon/evaluation/drills/trials.ts";
 import { readManifest } from "../../../models/manifest.ts";
 
 const readings = recordedReadings();
@@ -80,4 +80,13 @@ test("the approval exercise plants each kind of discrepancy, and scores what was
   const [careful, careless] = [scoreWith(({ discrepancy }) => !discrepancy), scoreWith(() => true)];
   assert.deepEqual([careful.caught, careful.sound_declined, careful.missed], [careful.discrepancies, 0, []]);
   assert.deepEqual([careless.caught, careless.missed.length], [0, careful.discrepancies]);
+});
+
+test("a trial that waits for ever is unresolved, and does not end the drill", async () => {
+  await assert.rejects(unlessStuck(new Promise(() => {})), /never came/);
+});
+
+test("the robot recovers when motion froze while the supervisor was frozen", async () => {
+  const { trial } = await runTrial(3905, { seed: 1, readings });
+  assert.deepEqual([trial.scenario, trial.reasons], ["the supervisor freezes + motion dies or freezes", []]);
 });
