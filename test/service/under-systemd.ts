@@ -2,16 +2,24 @@
 // It needs root, so `npm test` leaves it out. It changes no service or user of this machine.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { chownSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync } from "node:fs";
+import {
+  chownSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { packageFile } from "../../daemon/config/package-root.ts";
 import { monotonicS } from "../../daemon/motion/clock.ts";
-import { isMoving, startBoardEmulator } from "../support/board-emulator.ts";
+import { EMULATED_ROBOT, isMoving, startBoardEmulator } from "../support/board-emulator.ts";
 import { scratchFolder } from "../support/built-daemon.ts";
-import { positionOf } from "../support/home.ts";
+import { HOME, positionOf } from "../support/home.ts";
 import { atSpeed, eventually, zeroAfter } from "../support/motion-process-rig.ts";
-import { migratingRelease, run, succeeds, unpackedBundle, writeServiceConfig } from "../support/releases.ts";
+import { migratingRelease, run, succeeds, unpackedBundle } from "../support/releases.ts";
 
 const NAMESPACES = "--pid --fork --kill-child --mount --net --uts --ipc --cgroup";
 
@@ -65,9 +73,19 @@ test("the service runs under systemd, on a machine with no network and no Node",
     assert.equal(await state(), "disarmed");
   }
 
+  await t.test("the manual's first steps work, as root and before there is a service", async () => {
+    assert.match(await shell(`/${basename(first)}/surefoot install`), /Write \/etc\/surefoot\/surefoot.yaml/);
+    const robot = Object.entries(EMULATED_ROBOT).map(([key, value]) => `robot.${key}=${value}`);
+    const places = "--config /etc/surefoot/surefoot.yaml --state-dir /var/lib/surefoot";
+    await shell(`surefoot init ${places} --driver ros-arduino-bridge --port ${port} ${robot.join(" ")}`);
+    await shell("surefoot doctor");
+    writeFileSync(join(root, "etc/surefoot/map.json"), JSON.stringify(HOME));
+    // As `sudo surefoot jog` leaves it.
+    await shell("touch /var/lib/surefoot/journal.sqlite /var/lib/surefoot/daemon.lock");
+  });
+
   await t.test("a port that was not given to it cannot be opened, and install says so", async () => {
-    writeServiceConfig(root, { driver: { kind: "ros-arduino-bridge", port } });
-    const { status, stderr } = await inside(`/${basename(first)}/surefoot install`);
+    const { status, stderr } = await inside("surefoot install");
     assert.equal(status, 1);
     assert.match(stderr, /did not start[\s\S]*[Pp]ermission denied/);
   });
