@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { packageFile } from "../../daemon/config/package-root.ts";
 import { EMULATED_ROBOT, isMoving, startBoardEmulator } from "../support/board-emulator.ts";
 
 /** Runs the hardware suite on a config with this driver, typing `answer` at its first question. */
@@ -13,8 +14,8 @@ function runSuite(t, driver, answer = "") {
   const file = join(folder, "surefoot.yaml");
   writeFileSync(file, JSON.stringify({ map: "map.json", state_dir: "state", driver, robot: EMULATED_ROBOT }));
   return new Promise((resolve) => {
-    const args = ["run", "--silent", "test:hardware", "--", "--config", file];
-    const child = execFile("npm", args, (_error, stdout, stderr) =>
+    const args = ["--import", "tsx", packageFile("test/drivers/conformance/real-board.ts"), "--config", file];
+    const child = execFile(process.execPath, args, (_error, stdout, stderr) =>
       resolve({ status: child.exitCode, output: stdout + stderr }),
     );
     child.stdin.end(answer);
