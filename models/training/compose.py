@@ -2,7 +2,21 @@
 
 import re
 
-from frames import CHORES, CORRECTIONS, FINALLY, GERUNDS, IN, LEADS, NEAR, ORDERS, SECOND_THOUGHTS, TERSE, THEN, VERBS
+from frames import (
+    CHORES,
+    CORRECTIONS,
+    FINALLY,
+    GERUNDS,
+    HOMEWARD,
+    IN,
+    LEADS,
+    NEAR,
+    ORDERS,
+    SECOND_THOUGHTS,
+    TERSE,
+    THEN,
+    VERBS,
+)
 from markup import Sentence, parse
 from vocabulary import Vocabulary, plural
 
@@ -84,6 +98,7 @@ class Composer:
             (26, "go", lambda: pick(ORDERS)),
             (30, "go", lambda: pick(TERSE)),
             (10, "go", lambda: pick(SECOND_THOUGHTS)),
+            (2, "go", lambda: pick(HOMEWARD)),
             (4, "other", self.chore),
         ]
         [(_, act, shape)] = self.random.choices(shapes, [weight for weight, _, _ in shapes])

@@ -46,6 +46,10 @@ TERSE = options("""B1|B1|B1|B1|B1|B1|B1|B1|B1|to B1|goto B1|go B1|B1 now|B1 next
     B1 > B2|B1 first then B2|B1 first, B2 after|B1 before B2|B2 after B1|B2 after S1|B2 but B1 first|B2 last, B1 first
     1. B1 2. B2|B1 and B1 then B2|B1 then B2 and B2|B1 followed by B2|after B1, B2|before B2, B1|B1 and then B2""")
 
+HOMEWARD = options("""go [1 {home}]|head [1 {home}]|return [1 {home}]|go back [1 {home}]|go back to [1 {base}]
+    time to go [1 {home}]|V S1 then go [2 {home}]|V S1 and then head back [2 {home}]
+    go [1 {upstairs}]|go [1 {outside}]""")
+
 # A is a place that is only mentioned, X one that is ruled out, and R a correction.
 SECOND_THOUGHTS = options("""V A R S1|V A R S1|V A R V S1|A R S1|V S1, then A R S2|V S1 then A R S2|V A R S1, then S2
     V S1 and A R S1|V S1, not X|not X, V S1|don't V X, V S1|skip X and V S1|V S1 instead of X|forget X, V S1 then S2

@@ -8,6 +8,8 @@ import { distinctLabels, listed } from "./labels.ts";
 import { nearestKinds } from "./suggestions.ts";
 
 const MOST_LISTED = 9;
+const SAMPLE_SIZE = 4;
+const WORTH_OFFERING = 0.01;
 
 export const NOT_A_TRIP: Record<Exclude<Act, "go">, string> = {
   carry: "I cannot carry things: I can only go to places.",
@@ -27,14 +29,25 @@ export function tripText({ plan, choices, unchecked }: Grounding, finder: Finder
   return [`Going to ${planText(plan, finder)}.`, ...new Set([...choices, ...unchecked])].join(" ");
 }
 
+function sampleOf(kinds: string[]): string {
+  if (kinds.length === 0) return " It has no places at all.";
+  const more = kinds.length > SAMPLE_SIZE ? [`${kinds.length - SAMPLE_SIZE} more kinds of place`] : [];
+  return ` It has: ${listed([...kinds.slice(0, SAMPLE_SIZE), ...more], "and")}.`;
+}
+
 /** Every reason to reject, each once. */
 export function reasonsText(findings: Finding[], guesses: Evidence["guesses"], finder: Finder): string[] {
   const reasons = findings.flatMap((finding) => {
     if (finding.risk === "ambiguity") return [];
     if (finding.risk !== "hallucination") return finding.text;
-    const guessed = guesses.filter(({ name }) => name === finding.name).map(({ kind }) => kind);
+    const guessed = guesses
+      .filter(({ name, probability }) => name === finding.name && probability >= WORTH_OFFERING)
+      .map(({ kind }) => kind);
     const nearest = nearestKinds(finding.terms, guessed, finder.index);
-    const offer = nearest.length > 0 ? ` The nearest that it has: ${listed(nearest, "and")}.` : "";
+    const offer =
+      nearest.length > 0
+        ? ` The nearest that it has: ${listed(nearest, "and")}.`
+        : sampleOf(finder.index.kinds);
     return `The map has no "${finding.name}".${offer}`;
   });
   return [...new Set(reasons)];

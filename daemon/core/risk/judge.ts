@@ -1,12 +1,12 @@
 import { choiceText, NOT_A_TRIP, optionsOf, planText, reasonsText, tripText } from "./answers.ts";
 import type { Assessment, Question } from "./assessment.ts";
 import { type DecisionSettings, decide, type RiskScores, weigh } from "./decision-layer.ts";
-import type { Evidence } from "./evidence.ts";
+import type { Evidence, Tags } from "./evidence.ts";
 import type { World } from "./ground.ts";
 import { type Outcome, outcomesOf, riskScoresOf, rounded } from "./outcomes.ts";
 import { entriesOf, type Reading, readingsOf } from "./readings.ts";
 import { readReply } from "./replies.ts";
-import { unaccountedName } from "./unaccounted.ts";
+import { unaccountedWords } from "./unaccounted.ts";
 
 export type Judgement = Omit<Assessment, "evidence" | "ms">;
 
@@ -42,7 +42,8 @@ export function judge(theCase: Case): Judgement {
   const { tags, guesses } = evidence;
   if (!tags) return refusal("That is too long for me to read. Give a shorter instruction.", settings);
   const { halt = 0, go = 0 } = tags.acts;
-  if (halt >= HALT_PROBABILITY) return { ...refusal(NOT_A_TRIP.halt, settings, true), confidence: halt };
+  if (halt >= HALT_PROBABILITY || callsOff(tags, question))
+    return { ...refusal(NOT_A_TRIP.halt, settings, true), confidence: Math.max(halt, 1 - go) };
 
   const readings = readingsOf(tags);
   const reply = question && readReply(question, tags, readings, world.finder);
@@ -59,7 +60,7 @@ export function judge(theCase: Case): Judgement {
   const best = outcomes[0] as Outcome;
   const act = entriesOf(tags.acts)[0]?.value ?? "other";
   if (act === "go")
-    return judgeTrip(outcomes, go, unaccountedName(best.reading, tags, world.finder), theCase);
+    return judgeTrip(outcomes, go, unaccountedWords(best.reading, tags, world.finder), theCase);
 
   const named = best.reading.stops.length > 0;
   const reasons = named ? reasonsText(best.grounding.findings, guesses, world.finder) : [];
@@ -68,6 +69,13 @@ export function judge(theCase: Case): Judgement {
     risk: weigh(named ? riskScoresOf(outcomes) : NO_RISK, settings),
     confidence: rounded(1 - go),
   };
+}
+
+/** "Stop going there" only forbids, and "cancel" names nothing, but neither may leave the wheels turning. */
+function callsOff({ words, acts }: Tags, question: Question | undefined): boolean {
+  const said = words.map(({ word }) => word).filter((word) => /\p{L}/u.test(word));
+  if ((acts.forbid ?? 0) + (acts.motion ?? 0) > 0.5 && said[0] === "stop") return true;
+  return !question && /^(please )?cancel( (that|it|this|the|trip|please))*$/.test(said.join(" "));
 }
 
 function askAgain(question: Question, settings: DecisionSettings): Judgement {

@@ -12,7 +12,7 @@ export type Reply =
   | { kind: "moved on" };
 
 const PADDING = new Set(
-  "the,that,in,of,option,choice,please,pls,thanks,ok,okay,oh,um,sorry,i,mean,meant".split(","),
+  "no,yes,the,that,in,of,option,choice,please,pls,thanks,ok,okay,oh,um,sorry,i,mean,meant".split(","),
 );
 const SURE_ENOUGH = 0.6;
 
@@ -51,6 +51,10 @@ export function readReply(
   }
 
   const [stop, ...moreStops] = said.value.stops;
+  if (act.value === "forbid" && options.length > 1) {
+    const not = [...said.value.never, ...said.value.stops.flatMap((part) => [...part.not, ...part.prop])];
+    return not.length > 0 ? settled({ not, chosenIds: ids }) : { kind: "moved on" };
+  }
   const constrained = said.value.slow || said.value.avoid.length > 0;
   if (act.value !== "go" || !stop || moreStops.length > 0 || constrained || options.length === 0)
     return { kind: "moved on" };

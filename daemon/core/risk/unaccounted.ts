@@ -7,19 +7,39 @@ import type { Reading } from "./readings.ts";
 const LONGEST_NAME_WORDS = 3;
 const BEFORE_A_NOUN = new Set(["the", "a", "an", "my", "our"]);
 const SURELY = 0.98;
+const TAKEN_BACK = /\b((no|nope|don't|dont|never ?mind|(cancel|scratch|forget) (it|that))\W*$|twice\b)/;
+const AND_BACK = /\b((come|go|head|and) (straight |right )?back|return)\b/;
+
+/** Words that would change the trip, and that the reading does nothing with. They only ever make a question. */
+export function unaccountedWords(reading: Reading, tags: Tags, finder: Finder): string | undefined {
+  return passedOverName(reading, tags, finder) ?? passedOverCondition(reading, tags);
+}
+
+function passedOverCondition(
+  { stops, avoid, never, unclaimed }: Reading,
+  { words }: Tags,
+): string | undefined {
+  const marked = words.flatMap((_, at) => (unclaimed.includes(at) ? [] : at));
+  const textOf = (from: number, to?: number): string =>
+    words
+      .slice(from, to)
+      .map(({ word }) => word)
+      .join(" ");
+  const tail = textOf((marked.at(-1) ?? 0) + 1);
+  const ending = TAKEN_BACK.exec(tail) ?? AND_BACK.exec(tail);
+  if (ending) return ending[0];
+
+  const between = textOf(marked[0] ?? 0, marked.at(-1));
+  if (stops.length > 1 && /\bor\b(?! (not|off|rather|closed))/.test(between)) return "or";
+  const avoids =
+    avoid.length + never.length > 0 ||
+    stops.some((stop) => stop.rank !== stops[0]?.rank || stop.not.length > 0);
+  return avoids ? undefined : /\bavoid\w*/.exec(textOf(0))?.[0];
+}
 
 /** A name from the map that the reading passed over, without taking it for a passing mention. */
-export function unaccountedName(reading: Reading, { words }: Tags, finder: Finder): string | undefined {
+function passedOverName(reading: Reading, { words }: Tags, finder: Finder): string | undefined {
   const { index } = finder;
-  // "Avoid" with nothing avoided, ruled out or put later would be a constraint dropped.
-  const avoiding = reading.unclaimed
-    .map((at) => words[at]?.word ?? "")
-    .find((word) => word.startsWith("avoid"));
-  const used =
-    reading.avoid.length + reading.never.length > 0 ||
-    reading.stops.some((stop) => stop.rank !== reading.stops[0]?.rank || stop.not.length > 0);
-  if (avoiding && !used) return avoiding;
-
   for (const start of reading.unclaimed) {
     // Many kinds are everyday verbs too ("stand", "monitor"), which the model is sure are not names.
     const verbLike = words[start]?.common && (words[start]?.roles.none ?? 0) >= SURELY;

@@ -26,6 +26,8 @@ for (const [reply, plan] of Object.entries({
   "go: [1 the {bathroom sink}]": "sofa_l sink_b",
   "go: [1 the {prop=second}]": "sofa_l sink_b",
   "go: [1 the {prop=last} {it=one}]": "sofa_l sink_b",
+  "forbid: not the {never=kitchen} one": "sofa_l sink_b",
+  "go: no, [1 the {bathroom}]": "sofa_l sink_b",
   "other: 1": "sofa_l sink_k",
   "other: number two": "sofa_l sink_b",
   "go: [1 {all=both}]": "sofa_l sink_k sink_b",

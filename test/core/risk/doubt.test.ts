@@ -51,6 +51,30 @@ test("a constraint that the model missed is not dropped", () => {
   assert.equal(decideLine("go: [1 {sofa}], avoiding the {aside=kitchen}").decision, "clarify");
 });
 
+test("an alternative, a way back or a retraction is never driven through", () => {
+  for (const line of [
+    "[1 {sofa}] or [1 {tv}]",
+    "[1 {sofa}] and come back",
+    "[1 {sofa}] twice",
+    "[1 {sofa}]? no",
+  ]) {
+    assert.equal(decideLine(`go: ${line}`).decision, "clarify", line);
+  }
+  for (const line of [
+    "go back to [1 {sofa}]",
+    "[1 {sofa}], no rush",
+    "see if [1 {tv}] is on or off, then [2 {sofa}]",
+  ]) {
+    assert.equal(decideLine(`go: ${line}`).decision, "execute", line);
+  }
+});
+
+test("calling a trip off stops the robot", () => {
+  assert.ok(decideLine("forbid: stop going to the {never=sofa}").halt);
+  assert.ok(decideLine("go: [1 {cancel}] that").halt);
+  assert.ok(!decideLine("other: stop by [1 the {tv}] and switch it on").halt);
+});
+
 test("a kind that is also a verb is no such place", () => {
   const verb = editWord("plant", { common: true });
   assert.equal(decideLine("go: plant yourself by [1 the {sofa}]", verb).decision, "execute");
