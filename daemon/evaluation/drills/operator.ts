@@ -123,7 +123,12 @@ export async function recover(rig: Rig): Promise<void> {
   const { supervisor, layout } = rig;
   rig.wait(1);
   // Motion that froze while parked is replaced only after two seconds, and arming would wait for that.
-  rig.waitUntil("motion to answer", () => !rig.motion.motionFrozen && rig.motion.status().board.ready);
+  const answers = (): boolean => !rig.motion.motionFrozen && rig.motion.status().board.ready;
+  if (!answers()) {
+    rig.waitUntil("motion to answer", answers);
+    // The new process has yet to hear from the sensors.
+    rig.wait(0.4);
+  }
   const needsPose = supervisor.status().recovery.some((step) => step.includes("--at"));
   await supervisor.arm(needsPose ? rig.truePose : undefined);
   rig.wait(0.4);

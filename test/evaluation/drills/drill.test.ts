@@ -89,4 +89,5 @@ test("a trial that waits for ever is unresolved, and does not end the drill", as
 test("the robot recovers when motion froze while the supervisor was frozen", async () => {
   const { trial } = await runTrial(3905, { seed: 1, readings });
   assert.deepEqual([trial.scenario, trial.reasons], ["the supervisor freezes + motion dies or freezes", []]);
+  assert.deepEqual(trial.promises, [{ promise: "recovery", kept: true }]);
 });
