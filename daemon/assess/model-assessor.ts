@@ -57,7 +57,7 @@ export function assessorOn(model: ModelProcess, onCost?: (cost: Cost) => void): 
   }
 
   async function gather(request: AssessRequest): Promise<Evidence> {
-    const tags = judgeUnread(request) ? undefined : await tag(request.text);
+    const tags = await tag(request.text);
     const guesses: Evidence["guesses"] = [];
     if (!tags) return { guesses };
     const world = worldOf(request, tags);
@@ -78,9 +78,10 @@ export function assessorOn(model: ModelProcess, onCost?: (cost: Cost) => void): 
     // A failure is reported through the model's state.
     prepare: (places) => void learnKinds(places).catch(() => {}),
     async assess(request: AssessRequest): Promise<Assessment> {
-      if (!judgeUnread(request)) await model.settled();
+      const needsModel = !judgeUnread(request);
+      if (needsModel) await model.settled();
       const startedMs = performance.now();
-      const assessment = reassess(request, await gather(request));
+      const assessment = reassess(request, needsModel ? await gather(request) : { guesses: [] });
       return { ...assessment, ms: performance.now() - startedMs };
     },
     model: () => model.state(),

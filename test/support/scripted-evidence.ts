@@ -33,7 +33,3 @@ export function scripted(line) {
   };
   return { text, evidence: { tags, guesses: [] } };
 }
-
-export function evidenceOf(line) {
-  return scripted(line).evidence;
-}

@@ -5,7 +5,7 @@ import type { Place } from "../world/places.ts";
 import type { Finder } from "./candidates.ts";
 import { type Description, describeStops } from "./description.ts";
 import { emptyNotes, type Notes } from "./findings.ts";
-import type { Reading } from "./readings.ts";
+import { isOrdered, type Reading } from "./readings.ts";
 import { type Surroundings, settle } from "./settle.ts";
 import { MAX_STOPS } from "./words.ts";
 
@@ -43,7 +43,7 @@ export function ground(reading: Reading, world: World): Grounding {
 
   const stops = planGroups(descriptions, world, notes);
   // Keeping away from a later stop until an earlier one is reached only sets the order.
-  const ordered = reading.stops.some(({ rank }) => rank !== reading.stops[0]?.rank);
+  const ordered = isOrdered(reading.stops);
   const later = stops.filter((place) => ordered && stops[0] !== place && stops[0]?.roomId !== place.id);
   const avoid = avoided.filter((place) => !later.includes(place));
   const forbidden = [...avoid, ...never.filter((places) => places.length === 1).flat()].filter(
@@ -89,15 +89,16 @@ function planGroups(descriptions: Description[], world: World, notes: Notes): Pl
   );
   const settledIn = (group: Description[]): Place[] => group.flatMap((member) => onItsOwn.get(member) ?? []);
 
+  const nextSettled =
+    groups
+      .slice(1)
+      .map(settledIn)
+      .find((places) => places.length > 0) ?? [];
+
   const plan: Place[] = [];
   let previous: Place | undefined;
   for (const [groupAt, group] of groups.entries()) {
-    const next =
-      groups
-        .slice(1)
-        .map(settledIn)
-        .find((places) => places.length > 0) ?? [];
-    const neighbour = groupAt === 0 ? next : previous ? [previous] : [];
+    const neighbour = groupAt === 0 ? nextSettled : previous ? [previous] : [];
     const members: GroupMember[] = [];
     const named: Place[] = [];
     let whole = true;

@@ -106,7 +106,7 @@ function judgeTrip(
     const other = outcomes.find((outcome) => outcome.grounding.findings.length === 0);
     if (!other)
       return { ...held, decision: "clarify", answer: `I am not sure that I understood. ${held.answer}` };
-    return confirm({ ...held, answer: reasons.join(" ") }, other, world);
+    return confirm(held, other, world);
   }
   const doubt = doubtAbout(reading, passedOver);
   const [open] = grounding.findings;

@@ -77,7 +77,7 @@ function keyOfOutcome(reading: Reading, { findings, plan, avoid }: Grounding): s
   );
   // With a question open the plan is partial, so the ranks must tell two orders apart.
   const ranks = findings.length > 0 ? reading.stops.map(({ rank }) => rank) : [];
-  return JSON.stringify([plan, asked, ranks, avoid, reading.slow]);
+  return JSON.stringify([plan, asked, ranks, avoid]);
 }
 
 /** Splits a reading in two wherever the model has a guess for an unknown name: taken, and not taken. */

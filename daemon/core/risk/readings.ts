@@ -81,6 +81,11 @@ export function readingsOf(tags: Tags): Weighted<Reading>[] {
   return trips.map(({ value, probability }) => ({ value, probability: probability / (1 - empty) }));
 }
 
+/** False where the stops are all one unordered group. */
+export function isOrdered(stops: Stop[]): boolean {
+  return stops.some(({ rank }) => rank !== stops[0]?.rank);
+}
+
 export function entriesOf<Key extends string>(shares: Partial<Record<Key, number>>): Weighted<Key>[] {
   return likeliest(
     Object.entries(shares).map(([value, probability]) => ({ value, probability }) as Weighted<Key>),

@@ -2,7 +2,7 @@ import type { Finder } from "./candidates.ts";
 import type { Tags } from "./evidence.ts";
 import { conceptsOf } from "./kinds.ts";
 import { keyOf } from "./names.ts";
-import type { Reading } from "./readings.ts";
+import { isOrdered, type Reading } from "./readings.ts";
 
 const LONGEST_NAME_WORDS = 3;
 const BEFORE_A_NOUN = new Set(["the", "a", "an", "my", "our"]);
@@ -32,8 +32,7 @@ function passedOverCondition(
   const between = textOf(marked[0] ?? 0, marked.at(-1));
   if (stops.length > 1 && /\bor\b(?! (not|off|rather|closed))/.test(between)) return "or";
   const avoids =
-    avoid.length + never.length > 0 ||
-    stops.some((stop) => stop.rank !== stops[0]?.rank || stop.not.length > 0);
+    avoid.length + never.length > 0 || isOrdered(stops) || stops.some((stop) => stop.not.length > 0);
   return avoids ? undefined : /\bavoid\w*/.exec(textOf(0))?.[0];
 }
 
