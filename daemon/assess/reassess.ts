@@ -3,6 +3,7 @@ import { NOT_A_TRIP } from "../core/risk/answers.ts";
 import type { Assessment } from "../core/risk/assessment.ts";
 import { Finder } from "../core/risk/candidates.ts";
 import { evidenceSchema, type Tags } from "../core/risk/evidence.ts";
+import { settleHalt } from "../core/risk/halting.ts";
 import { type Judgement, judge, judgeChoice, refusal } from "../core/risk/judge.ts";
 import { indexMap, type MapIndex } from "../core/risk/map-index.ts";
 import { isStopCommand } from "../core/risk/stop-command.ts";
@@ -48,8 +49,13 @@ export function judgeUnread(request: AssessRequest): Judgement | undefined {
 export function reassess(request: AssessRequest, recorded: unknown): Assessment {
   const startedMs = performance.now();
   const evidence = evidenceSchema.parse(recorded);
-  const { settings, question } = request;
+  const { text, settings, question } = request;
   const judgement =
-    judgeUnread(request) ?? judge({ evidence, world: worldOf(request, evidence.tags), settings, question });
+    judgeUnread(request) ??
+    settleHalt(
+      text,
+      judge({ evidence, world: worldOf(request, evidence.tags), settings, question }),
+      settings,
+    );
   return { ...judgement, evidence, ms: performance.now() - startedMs };
 }

@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import type { DaemonClient } from "../api/client.ts";
 import { messageOf } from "../config/input-error.ts";
+import { remarkOf } from "../core/risk/remarks.ts";
 import { isStopCommand } from "../core/risk/stop-command.ts";
 import { awaitsApproval, type Reply } from "../supervisor/replies.ts";
 import { isYes } from "./follow-reply.ts";
@@ -64,7 +65,8 @@ class Conversation {
   }
 
   private hear(line: string): void {
-    if (line === "/stop" || isStopCommand(line)) return void this.stop();
+    const isOtherCommand = SLASH_COMMANDS.some((name) => name !== "stop" && line.startsWith(`/${name} `));
+    if (!isOtherCommand && isStopCommand(line)) return void this.stop();
     const stopsBefore = this.stops;
     this.turnsWaiting += 1;
     this.turns = this.turns
@@ -90,7 +92,7 @@ class Conversation {
     this.proposalId = undefined;
     if (id && isYes(line)) return this.show(await this.daemon.call("approve", { id }), true);
     if (id) await this.daemon.call("decline", { id });
-    if (id && /^(no?)?$/i.test(line)) return print("Not approved.");
+    if (id && (/^(no?)?$/i.test(line) || remarkOf(line) === "cancel")) return print("Not approved.");
     if (line !== "") this.show(await this.daemon.call("ask", { text: line }), false);
   }
 

@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import type { DaemonClient } from "../api/client.ts";
+import { isStopCommand } from "../core/risk/stop-command.ts";
 import { awaitsApproval, type Outcome, type Reply } from "../supervisor/replies.ts";
 import { CONFIG_OPTION, EXIT, JSON_OPTION } from "./command.ts";
 import { print, printJson } from "./terminal.ts";
@@ -16,6 +17,7 @@ const EXIT_BY_OUTCOME: Record<Outcome, number> = {
   started: EXIT.done,
   queued: EXIT.done,
   stopped: EXIT.done,
+  cancelled: EXIT.done,
   question: EXIT.clarify,
   rejected: EXIT.refused,
   refused: EXIT.refused,
@@ -26,12 +28,12 @@ export function isYes(line: string): boolean {
   return /^y(es)?$/i.test(line.trim());
 }
 
-function confirm(question: string): Promise<boolean> {
+function lineAfter(question: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   return new Promise((resolve) => {
-    terminal.on("close", () => resolve(false));
+    terminal.on("close", () => resolve(""));
     terminal.question(question, (line) => {
-      resolve(isYes(line));
+      resolve(line);
       terminal.close();
     });
   });
@@ -52,7 +54,12 @@ export async function followReply(
       say(`Approve it within ${Math.floor(expiresInS)} s: surefoot approve ${id}`);
       break;
     }
-    if (!(await confirm("Go? [y/N] "))) {
+    const line = await lineAfter("Go? [y/N] ");
+    if (isStopCommand(line)) {
+      say(...replyLines(await daemon.call("ask", { text: line })));
+      return EXIT.refused;
+    }
+    if (!isYes(line)) {
       await daemon.call("decline", { id });
       say("Not approved.");
       return EXIT.refused;

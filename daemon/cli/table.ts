@@ -1,5 +1,6 @@
 import { InputError, messageOf } from "../config/input-error.ts";
 import { packageVersion } from "../config/package-root.ts";
+import { isStopCommand } from "../core/risk/stop-command.ts";
 import { EXIT } from "./command.ts";
 import { ACCESS } from "./groups/access.ts";
 import { DRIVING } from "./groups/driving.ts";
@@ -34,7 +35,10 @@ async function dispatch(args: string[]): Promise<number> {
     if (!words.every((word, index) => args[index] === word)) continue;
     return (await load()).command.run(name, summary, args.slice(words.length));
   }
+  // Someone who types `surefoot halt` or `surefoot STOP` has no time for a list of commands.
+  const said = args.join(" ").replace(/(^| )-.*/, "");
   const family = Object.entries(COMMANDS).filter(([name]) => name.startsWith(`${args[0]} `));
+  if (family.length === 0 && isStopCommand(said)) return dispatch(["stop", ...args]);
   if (family.length > 0) {
     const usage = [`Usage: surefoot ${args[0]} COMMAND [options]`, "", ...family.map(rowText)];
     if (!args.includes("--help") && !args.includes("-h")) throw new InputError(usage.join("\n"));

@@ -1,6 +1,6 @@
 import { InputError } from "../config/input-error.ts";
 import type { Assessment, Question } from "../core/risk/assessment.ts";
-import { isStopCommand } from "../core/risk/stop-command.ts";
+import { stopSenseOf } from "../core/risk/stop-command.ts";
 import type { Approvals, Approver } from "./approvals.ts";
 import { Busy, type Caller, LOCAL_OPERATOR, requireRole } from "./caller.ts";
 import { intentOfAssessment } from "./drafting.ts";
@@ -67,12 +67,15 @@ export class Instructions {
   }
 
   async ask({ text, approve, requestId }: AskRequest, caller: Caller): Promise<Reply> {
-    if (isStopCommand(text)) return this.halt(null, text, caller);
+    const sense = stopSenseOf(text);
+    if (sense === "stop") return this.halt(null, text, caller);
     const { recorder, newId } = this.services;
     const approver = approverFor(caller, approve, "policy");
     const repeat = requestId !== undefined && this.repeatOf(requestId, text, caller);
     if (repeat) return { ...(await repeat), duplicate: true };
     const refusal = this.readings.refusal(caller.name, text);
+    // Only a reading could have shown that it was no stop.
+    if (refusal && sense === "unsure") return this.halt(null, text, caller);
     if (refusal?.check === "length") recorder.note(null, { type: "refusal", ...refusal });
     if (refusal) return refused(null, refusal);
 

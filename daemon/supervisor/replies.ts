@@ -17,6 +17,8 @@ export type Outcome =
   | "refused"
   /** The text told the robot to stop. */
   | "stopped"
+  /** The text called off the caller's own question, proposal or trip. */
+  | "cancelled"
   /** The model or the journal does not work. */
   | "failed";
 
@@ -82,6 +84,16 @@ export function failed(id: string | null, refusal: Refusal): Reply {
 export function stoppedReply(id: string | null): Reply {
   const answer = "Stopped. Run `surefoot arm` when the robot may move again.";
   return { id, outcome: "stopped", decision: "execute", plan: [], answer };
+}
+
+export function cancelledReply(what: string | undefined): Reply {
+  if (what)
+    return { id: null, outcome: "cancelled", decision: "execute", plan: [], answer: `Cancelled ${what}.` };
+  return refused(null, {
+    check: "cancel",
+    reason: "you have no question, proposal or trip to cancel",
+    remedy: 'To stop the robot, whoever it is driving for, say "stop".',
+  });
 }
 
 export function journalRefusal(problem: string | undefined): Refusal {

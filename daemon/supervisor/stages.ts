@@ -1,4 +1,6 @@
 import { operatorStop } from "../core/control/stop.ts";
+import { remarkOf } from "../core/risk/remarks.ts";
+import { isStopCommand } from "../core/risk/stop-command.ts";
 import { instructionIdOf } from "../journal/explain.ts";
 import type { LidarLink } from "../lidar/link.ts";
 import type { MotionEvent } from "../motion/protocol.ts";
@@ -6,11 +8,12 @@ import { Approvals } from "./approvals.ts";
 import { Armings } from "./arming.ts";
 import { type Caller, requireRole, requireToSpeakFor, speaksFor } from "./caller.ts";
 import { clutterOf } from "./detours.ts";
+import type { Errand } from "./errand.ts";
 import type { TripRecord } from "./history.ts";
 import { Homing } from "./homing.ts";
-import { Instructions } from "./instructions.ts";
+import { type AskRequest, Instructions } from "./instructions.ts";
 import { isConfirmed, Queue } from "./queue.ts";
-import type { Ending } from "./replies.ts";
+import { cancelledReply, type Ending, type Reply } from "./replies.ts";
 import type { Services } from "./services.ts";
 import { Trips } from "./trips.ts";
 import { reconsider } from "./turn.ts";
@@ -25,6 +28,7 @@ export class Stages {
   readonly approvals: Approvals;
   readonly instructions: Instructions;
   private readonly homing: Homing;
+  private readonly lastCancel = new Map<string, { requestId: string; reply: Reply }>();
 
   constructor(
     private readonly services: Services,
@@ -134,6 +138,37 @@ export class Stages {
     if (hadOpen && !mayEndActive) return true;
     const target = mayEndActive ? active : (this.queue.entries.findLast(isOwn) ?? active);
     return target !== undefined && this.cancel(target.errand.instructionId, caller);
+  }
+
+  /** "Cancel" or "never mind". A retry under its request id must not cancel the next thing too. */
+  cancelInWords({ text, requestId }: AskRequest, caller: Caller): Promise<Reply> | undefined {
+    if (remarkOf(text) !== "cancel" || isStopCommand(text)) return undefined;
+    const last = this.lastCancel.get(caller.name);
+    if (last && last.requestId === requestId) return Promise.resolve({ ...last.reply, duplicate: true });
+    const reply = cancelledReply(this.dropLatestOf(caller.name));
+    if (requestId !== undefined) this.lastCancel.set(caller.name, { requestId, reply });
+    return Promise.resolve(reply);
+  }
+
+  /** Their question, or else their proposal, or else their trip, and never another's. Says what it was. */
+  private dropLatestOf(requester: string): string | undefined {
+    const { situation, announcer } = this.services;
+    const { questions, readings } = this.instructions;
+    const isOwn = ({ errand }: { errand: Errand }): boolean => errand.requester === requester;
+    situation.interrupt(requester);
+    if (questions.of(requester) || readings.countFor(requester) > 0) {
+      questions.drop(requester);
+      announcer.changed();
+      return "your last instruction";
+    }
+    const pending = this.approvals.pending.findLast(isOwn);
+    const active = this.trips.active && isOwn(this.trips.active) ? this.trips.active : undefined;
+    const queued = this.queue.entries.findLast(isOwn);
+    if (pending) this.approvals.withdraw(pending, CANCELLED, requester);
+    else if (active) active.end({ outcome: "cancelled", by: requester });
+    else if (queued) this.queue.remove(queued, CANCELLED, requester);
+    const dropped = pending ?? active ?? queued;
+    return dropped && `the trip to ${situation.labels(dropped.errand.intent.stops)}`;
   }
 
   /** Undefined once the errand has ended. */

@@ -98,7 +98,7 @@ export class Supervisor {
   ask(request: AskRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {
     const done = this.stages.trips.doneInWords(request, caller);
     if (done) return Promise.resolve(done);
-    return this.stages.instructions.ask(request, caller);
+    return this.stages.cancelInWords(request, caller) ?? this.stages.instructions.ask(request, caller);
   }
 
   answer(request: AnswerRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {

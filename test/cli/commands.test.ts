@@ -126,6 +126,19 @@ test("feed keeps a required input fresh, and a pressed switch stops the robot", 
   assert.match(stderr, /Line \d+ is not valid:\s+pressed/);
 });
 
+test("a stop in any words reaches motion from the command line, with the supervisor frozen", async (t) => {
+  const { start, cli } = await installation(t);
+  const { child, status } = await start();
+  for (const words of [["ask", "Stop the robot!"], ["stop", "the", "robot"], ["HALT"], ["pause"]]) {
+    await eventually("an arming", async () => (await cli("arm")).status === 0);
+    child.kill("SIGSTOP");
+    const run = await cli(...words);
+    child.kill("SIGCONT");
+    assert.match(run.stdout, /^Stopped/, words.join(" "));
+    await eventually("the stop", async () => (await status()).state === "disarmed");
+  }
+});
+
 test("the prompt asks, takes a reply and an approval, and stops on a word", async (t) => {
   const { start, configFile } = await installation(t);
   const { status } = await start();

@@ -57,7 +57,7 @@ test("in a trip with several stops, only the wrong one changes", () => {
 for (const [line, reason] of [
   ["go: [1 the {nearest=nearest} {sink}]", /depends on/],
   ["go: come [1 {here=here}]", /depends on/],
-  ["halt: whoa, that will do", /not read as a trip/],
+  ["halt: that will do", /not read as a trip/],
   ["go: [1 the {bathroom sink}]", /already goes/],
 ]) {
   test(`"${line}" cannot be corrected`, () => assert.throws(() => teach(line, "sink_b"), reason));

@@ -159,7 +159,7 @@ test("assess moves nothing, stops nothing and leaves nothing open", async () => 
   const before = home.rows().length;
   assert.deepEqual((await supervisor.assess("come here", ANA)).plan, ["desk"]);
   assert.equal((await supervisor.assess("go to the bed", ANA)).options.length, 2);
-  await supervisor.assess("whoa, that will do", ANA);
+  await supervisor.assess("that will do", ANA);
   assert.equal(home.movesWithin(1), false);
   const { state, asking, proposal } = supervisor.status(ANA);
   assert.deepEqual([state, asking, proposal, home.rows().length], ["idle", null, null, before]);

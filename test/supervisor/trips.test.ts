@@ -65,7 +65,7 @@ test("a stop that only the model understands stops the robot", async () => {
   const home = await armedHome();
   await home.go("go to the fridge");
   assert.ok(home.movesWithin(3));
-  assert.equal((await home.supervisor.ask({ text: "whoa, that will do" })).outcome, "stopped");
+  assert.equal((await home.supervisor.ask({ text: "that will do" })).outcome, "stopped");
   assert.equal(home.movesWithin(3), false);
   assert.equal(home.supervisor.status().state, "disarmed");
 });

@@ -30,7 +30,7 @@ export const READINGS = new Map(
     "go+slow: go to [1 the {desk}] slowly",
     "go: go to [1 the {desk}], avoiding the {avoid=living room}",
     "go: [1 the {guest bedroom}]",
-    "halt: whoa, that will do",
+    "halt: that will do",
   ]
     .map(scripted)
     .map(({ text, evidence }) => [text, evidence]),

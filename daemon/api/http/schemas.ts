@@ -83,6 +83,7 @@ export const replySchema = assessmentSchema
       "rejected",
       "refused",
       "stopped",
+      "cancelled",
       "failed",
     ]),
     proposal: proposalSchema.optional(),

@@ -5,6 +5,8 @@ import { print, printJson } from "../terminal.ts";
 const DETAIL = "`surefoot stop` was run";
 
 export const command = defineCommand({
+  operands: "[ANY WORDS]",
+  count: [0, Infinity],
   options: { ...JSON_OPTION, ...CONFIG_OPTION },
   notes: ["It goes straight to the motion process, so it works while the supervisor is busy or frozen."],
   example: "surefoot stop",

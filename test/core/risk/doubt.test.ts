@@ -71,7 +71,6 @@ test("an alternative, a way back or a retraction is never driven through", () =>
 
 test("calling a trip off stops the robot", () => {
   assert.ok(decideLine("forbid: stop going to the {never=sofa}").halt);
-  assert.ok(decideLine("go: [1 {cancel}] that").halt);
   assert.ok(!decideLine("other: stop by [1 the {tv}] and switch it on").halt);
 });
 

@@ -1,0 +1,26 @@
+// The last word on whether a text that the model has read stops the robot.
+import { NOT_A_TRIP } from "./answers.ts";
+import type { DecisionSettings } from "./decision-layer.ts";
+import { type Judgement, refusal } from "./judge.ts";
+import { type Remark, remarkOf } from "./remarks.ts";
+import { stopSenseOf } from "./stop-command.ts";
+
+const ANSWERS: Record<Remark, string> = {
+  cancel: "That only calls off your own question, proposal or trip.",
+  "go on": "That changes nothing: a trip goes on by itself, and a stopped robot must be armed.",
+  pace: 'I cannot change my speed in a trip. To stop me, say "stop".',
+  "follow-up": "I cannot add to a trip. Name the place to go to next.",
+  question: "I cannot answer questions. `surefoot status` shows what I am doing.",
+  chat: "That changes nothing. Tell me where to go.",
+};
+
+/** The model's "halt" stands unless the words are surely something else. Words that may be a stop must prove to be a trip. */
+export function settleHalt(text: string, judgement: Judgement, settings: DecisionSettings): Judgement {
+  const { halt, decision, question, unknown } = judgement;
+  if (stopSenseOf(text) === "unsure") {
+    const isTrip = decision === "execute" || (question !== undefined && unknown === undefined);
+    return halt || isTrip ? judgement : refusal(NOT_A_TRIP.halt, settings, true);
+  }
+  const remark = halt ? remarkOf(text) : undefined;
+  return remark ? refusal(ANSWERS[remark], settings) : judgement;
+}

@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { RecordedAssessor } from "../../daemon/supervisor/virtual-daemon.ts";
+import { armedHome, READINGS } from "../support/home.ts";
+import { scripted } from "../support/scripted-evidence.ts";
+import { ANA, BEN, BOT, household } from "./household.ts";
+
+/** On its way to the fridge, with a model that reads the lines as they are marked up. */
+async function driving(...lines: string[]) {
+  const said = lines.map(scripted).map(({ text, evidence }) => [text, evidence]);
+  const home = await armedHome({ assessor: new RecordedAssessor(new Map([...READINGS, ...said])) });
+  await home.go("go to the fridge");
+  assert.ok(home.movesWithin(2));
+  return home;
+}
+
+async function assertStops(home, text: string, caller?) {
+  assert.equal((await home.supervisor.ask({ text }, caller)).outcome, "stopped", text);
+  assert.equal(home.movesWithin(3), false, text);
+  assert.equal(home.supervisor.status().state, "disarmed", text);
+}
+
+test("a stop or a pause in words stops the wheels, though no model could read it", async () => {
+  for (const text of ["Stop the robot", "someone stop this robot", "hang on a moment"]) {
+    await assertStops(await driving(), text, BOT);
+  }
+});
+
+test("a remark does not stop the trip, though the model takes it for a halt", async () => {
+  const remarks = ["carry on", "status", "hurry up", "and come back", "don't stop", "hey robot"];
+  const home = await driving(...remarks.map((text) => `halt: ${text}`));
+  for (const text of remarks) {
+    assert.equal((await home.supervisor.ask({ text })).outcome, "rejected", text);
+    assert.ok(home.movesWithin(0.5), text);
+  }
+  home.daemon.finishTrip();
+  assert.ok(home.isBeside("fridge"));
+  assert.deepEqual(home.rows("stop"), []);
+});
+
+test("words that may be a stop are one, unless they are read as a trip", async () => {
+  const home = await driving("go: wait for Sam at [1 the {desk}]", "go: wait, [1 the {cat}]!");
+  assert.deepEqual((await home.supervisor.ask({ text: "wait for Sam at the desk" })).plan, ["desk"]);
+  assert.ok(home.movesWithin(1));
+  await assertStops(home, "wait, the cat!");
+});
+
+test("words that may be a stop are one when the model is too busy to read them", async () => {
+  const home = await driving();
+  const crowd = Array.from({ length: 4 }, () => home.supervisor.assess("go to the desk"));
+  await assertStops(home, "wait for Sam at the desk");
+  await Promise.all(crowd);
+});
+
+test("\"cancel\" drops the speaker's question, proposal and trip in turn, and nobody else's", async () => {
+  const home = await household();
+  const { supervisor } = home;
+  const cancel = (caller, requestId?) => supervisor.ask({ text: "never mind", requestId }, caller);
+  await supervisor.ask({ text: "go to the fridge", approve: true }, ANA);
+  await supervisor.ask({ text: "go to the desk" }, ANA);
+  await supervisor.ask({ text: "go to the bed" }, ANA);
+  const left = () => ["asking", "proposal", "trip"].filter((key) => supervisor.status(ANA)[key]);
+  assert.equal((await cancel(BEN)).outcome, "refused");
+  assert.deepEqual(left(), ["asking", "proposal", "trip"]);
+  await cancel(ANA, "first");
+  assert.equal((await cancel(ANA, "first")).duplicate, true);
+  assert.deepEqual(left(), ["proposal", "trip"]);
+  await cancel(ANA);
+  assert.deepEqual(left(), ["trip"]);
+  assert.ok(home.movesWithin(1));
+  assert.equal((await cancel(ANA)).outcome, "cancelled");
+  home.motion.advance(2);
+  assert.deepEqual([left(), supervisor.status().state], [[], "idle"]);
+});
