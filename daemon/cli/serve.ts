@@ -7,6 +7,8 @@ import type { DaemonOptions } from "../supervisor/daemon.ts";
 import { shutdownSignal } from "./shutdown.ts";
 import { effectLines } from "./wording.ts";
 
+const CLOSED_TO_OTHERS = 0o007;
+
 /** A log is read by others and kept, so only a terminal is shown the token. */
 function consoleLines(entrances: Entrances): string[] {
   const addresses = entrances.addresses();
@@ -22,6 +24,8 @@ function consoleLines(entrances: Entrances): string[] {
 
 /** Runs the daemon until SIGTERM or SIGINT. SIGHUP reloads the map and policy. */
 export async function serveUntilSignalled(options: Omit<DaemonOptions, "log">): Promise<void> {
+  // As under systemd: a state folder that was already there may be open to every user.
+  process.umask(process.umask(CLOSED_TO_OTHERS) | CLOSED_TO_OTHERS);
   const signal = shutdownSignal();
   const notifier = process.env.NOTIFY_SOCKET ? new Notifier() : undefined;
   const daemon = await startServedDaemon({ ...options, log });

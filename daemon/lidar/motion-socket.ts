@@ -1,7 +1,7 @@
 // The line between motion and the lidar process: wheel samples one way, readings the other, as JSON Lines.
 // It bypasses the supervisor, so that a slow search or disk there cannot make the scans stale.
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { z } from "zod";
@@ -48,6 +48,8 @@ export async function serveLidar(
   const { address, release } = socketAddress(path);
   server.once("close", release);
   await once(server.listen(address), "listening");
+  // Whoever connects takes the lidar's place, so it is the daemon's alone.
+  chmodSync(path, 0o600);
   return {
     post(sample) {
       newest = sample;

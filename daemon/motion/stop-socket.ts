@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { connect, createServer, type Server, type Socket } from "node:net";
 import { socketAddress } from "./socket-address.ts";
 
@@ -28,6 +28,8 @@ export async function serveStops(path: string, stop: (detail: string) => void): 
   const { address, release } = socketAddress(path);
   server.once("close", release);
   await once(server.listen(address), "listening");
+  // Whoever may drive, through the API's socket, must be able to stop, whatever the umask.
+  chmodSync(path, 0o660);
   return server;
 }
 
