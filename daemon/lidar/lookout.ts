@@ -11,6 +11,7 @@ import type { Scan } from "../core/world/scan.ts";
 import type { LidarLink, LidarView, Located, LocateRequest, WheelSample } from "./link.ts";
 import { locate, notFound } from "./locate.ts";
 import { Obstacles } from "./obstacles.ts";
+import { isSameGrid } from "./same-grid.ts";
 
 const SHOWN = { most: 240, spacingM: 0.04 };
 const UNPLACED = "The robot has not been found on the floor plan yet.";
@@ -70,10 +71,14 @@ export class Lookout implements LidarLink {
     this.report(nowS, { kind: "blind", detail });
   }
 
-  /** The pose carries over to a changed plan, and the next scans judge it there. */
   useFloorPlan(floorPlan: OccupancyGrid | null): void {
-    if (floorPlan && this.field && isSameGrid(floorPlan, this.field.grid)) return;
-    this.field = floorPlan && new WallField(floorPlan);
+    if (!isSameGrid(floorPlan, this.field?.grid ?? null))
+      this.useField(floorPlan && new WallField(floorPlan));
+  }
+
+  /** The pose carries over to a changed plan, and the next scans judge it there. */
+  useField(field: WallField | null): void {
+    this.field = field;
     const pose = this.tracker?.lost === null && this.tracker.pose;
     this.tracker = pose && this.field && this.sighting ? new Tracker(this.field, pose, this.sighting) : null;
   }
@@ -123,11 +128,4 @@ export class Lookout implements LidarLink {
 
 export function blindView(detail: string): LidarView {
   return { state: "blind", detail, measuredAtS: null, fit: null, points: [], pose: null, clutter: [] };
-}
-
-function isSameGrid(
-  { cells, ...frame }: OccupancyGrid,
-  { cells: others, ...otherFrame }: OccupancyGrid,
-): boolean {
-  return JSON.stringify(frame) === JSON.stringify(otherFrame) && Buffer.compare(cells, others) === 0;
 }

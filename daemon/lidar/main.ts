@@ -4,6 +4,7 @@ import { openLidar } from "../../drivers/lidar/lidars.ts";
 import { exitCleanlyIfTerminalIsLost } from "../cli/lost-terminal.ts";
 import { messageOf } from "../config/input-error.ts";
 import { monotonicS } from "../motion/clock.ts";
+import { FieldBuilder } from "./field-builder.ts";
 import { LocateQueue } from "./locate-queue.ts";
 import { Lookout } from "./lookout.ts";
 import { joinMotion } from "./motion-socket.ts";
@@ -41,21 +42,22 @@ async function run(): Promise<void> {
     },
     monotonicS,
   );
+  const fields = new FieldBuilder((field) => lookout.useField(field));
   process.on("message", (message) => {
     const command = lidarCommandSchema.parse(message);
     if (command.type === "locate") {
       queue.add(command.id, command.request);
     } else {
-      lookout.useFloorPlan(command.floorPlan);
+      fields.build(command.floorPlan);
       simulated?.useFloorPlan(command.floorPlan);
       post({ type: "floor-plan-read" });
     }
   });
   // Before it knows the floor plan, it would tell motion that there is none.
-  process.once("message", () => keepPolling(source, lookout, queue));
+  process.once("message", () => keepPolling(source, lookout, queue, fields));
 }
 
-function keepPolling(source: Lidar, lookout: Lookout, queue: LocateQueue): void {
+function keepPolling(source: Lidar, lookout: Lookout, queue: LocateQueue, fields: FieldBuilder): void {
   let scannedAtS = Number.NEGATIVE_INFINITY;
   let viewDueAtS = 0;
   setInterval(() => {
@@ -67,7 +69,7 @@ function keepPolling(source: Lidar, lookout: Lookout, queue: LocateQueue): void 
       lookout.readScan(scan);
       scannedAtS = scan.measuredAtS;
     }
-    queue.serve(scannedAtS);
+    if (!fields.isBusy) queue.serve(scannedAtS);
     if (nowS < viewDueAtS) return;
     // Views do not pile up while the supervisor is not reading.
     viewDueAtS = Number.POSITIVE_INFINITY;

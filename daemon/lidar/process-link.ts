@@ -8,6 +8,7 @@ import type { LidarLink, LidarView, Located, LocateRequest } from "./link.ts";
 import { notFound } from "./locate.ts";
 import { blindView } from "./lookout.ts";
 import { type LidarCommand, type LidarSettings, lidarMessageSchema } from "./protocol.ts";
+import { isSameGrid } from "./same-grid.ts";
 
 const MAIN = fileURLToPath(new URL(`./main${extname(import.meta.url)}`, import.meta.url));
 
@@ -83,9 +84,9 @@ export class LidarProcess implements LidarLink {
   }
 
   useFloorPlan(floorPlan: OccupancyGrid | null): void {
+    if (isSameGrid(floorPlan, this.floorPlan)) return;
     this.floorPlan = floorPlan;
-    this.floorPlansUnread += 1;
-    this.send({ type: "floor-plan", floorPlan });
+    this.sendFloorPlan();
   }
 
   async close(): Promise<void> {
@@ -105,6 +106,11 @@ export class LidarProcess implements LidarLink {
     this.child?.send(command, () => {});
   }
 
+  private sendFloorPlan(): void {
+    this.floorPlansUnread += 1;
+    this.send({ type: "floor-plan", floorPlan: this.floorPlan });
+  }
+
   private spawn(): void {
     const child = fork(MAIN, [JSON.stringify(this.settings)], {
       // In its own group it outlives a Ctrl-C, so that the stop is put down to the shutdown.
@@ -119,7 +125,7 @@ export class LidarProcess implements LidarLink {
     child.on("message", (message) => this.hear(message));
     child.on("error", (error) => this.kill(`The lidar's process failed: ${error.message}.`));
     child.once("close", (code, signal) => this.bury(signal ?? `status ${code}`));
-    this.useFloorPlan(this.floorPlan);
+    this.sendFloorPlan();
   }
 
   private hear(raw: unknown): void {
