@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { InputError, validate } from "../config/input-error.ts";
-import type { Site } from "../config/site.ts";
 import { type Input, inputSchema } from "../core/control/inputs.ts";
 import { poseSchema } from "../core/control/permit.ts";
 import { rowsOfType } from "../journal/entries.ts";
@@ -14,7 +13,7 @@ import {
   requireToSpeakFor,
 } from "../supervisor/caller.ts";
 import { requesterOf } from "../supervisor/history.ts";
-import type { Supervisor } from "../supervisor/supervisor.ts";
+import type { Reloaded, Supervisor } from "../supervisor/supervisor.ts";
 
 export interface Operation<Request, Response = unknown> {
   summary: string;
@@ -109,7 +108,7 @@ function errandOperations(supervisor: Supervisor) {
   };
 }
 
-function robotOperations(supervisor: Supervisor, loadSite: () => Site | Promise<Site>) {
+function robotOperations(supervisor: Supervisor, reload: () => Reloaded | Promise<Reloaded>) {
   return {
     status: operation({ summary: "Read the state", role: "agent", schema: nothingSchema }, (_, caller) => ({
       ...supervisor.status(caller),
@@ -152,7 +151,7 @@ function robotOperations(supervisor: Supervisor, loadSite: () => Site | Promise<
     ),
     reload: operation(
       { summary: "Read the map and policy again", role: "operator", schema: nothingSchema },
-      async () => supervisor.reload(await loadSite()),
+      () => reload(),
     ),
   };
 }
@@ -187,9 +186,9 @@ function journalOperations({ journal }: Supervisor) {
 }
 
 /** Everything that the supervisor can be asked, apart from how the request travels. */
-export function operationsOf(supervisor: Supervisor, loadSite: () => Site | Promise<Site>) {
+export function operationsOf(supervisor: Supervisor, reload: () => Reloaded | Promise<Reloaded>) {
   return {
-    ...robotOperations(supervisor, loadSite),
+    ...robotOperations(supervisor, reload),
     ...errandOperations(supervisor),
     ...journalOperations(supervisor),
   };

@@ -129,7 +129,7 @@ async function putInForce(target: MapTarget): Promise<[boolean, string[]]> {
   try {
     return [true, ["The daemon has reloaded it.", ...effectLines(await daemon.call("reload", {}))]];
   } catch (error) {
-    throw new Error(`The map is saved, but the daemon still has the old one: ${messageOf(error)}`);
+    throw new Error(`The map is saved, but the daemon cannot drive on it: ${messageOf(error)}`);
   } finally {
     daemon.close();
   }

@@ -31,7 +31,7 @@ export async function serveUntilSignalled(options: Omit<DaemonOptions, "log">): 
   const daemon = await startServedDaemon({ ...options, log });
   notifier?.follow(daemon);
   process.on("SIGHUP", () => {
-    daemon.reload().then(
+    daemon.reloader.reload().then(
       (effect) => log(["Reloaded.", ...effectLines(effect)].join(" "), "info"),
       (error) => log(messageOf(error), "error"),
     );

@@ -2,6 +2,7 @@
 import { describePose } from "../journal/summary.ts";
 import type { BatteryView } from "../supervisor/battery.ts";
 import type { ProposalView } from "../supervisor/drafting.ts";
+import type { MapUpdate } from "../supervisor/map-update.ts";
 import { type Ending, type Reply, sentence } from "../supervisor/replies.ts";
 import type { ErrandView, Status } from "../supervisor/status.ts";
 import type { Effect } from "../supervisor/trips.ts";
@@ -66,6 +67,10 @@ function modelText({ model }: Status): string {
   return model.state === "ready" ? `${model.file} on ${model.backend}` : model.state;
 }
 
+function mapUpdateText({ stage, detail }: MapUpdate): string {
+  return stage === "failed" ? "the saved map failed to load" : `new trips wait, since ${detail}`;
+}
+
 function batteryText({ volts, share, state }: BatteryView): string {
   const charge = [volts?.toFixed(1).concat(" V"), share !== null && `${Math.round(share * 100)}%`];
   return [...charge, state !== "ok" && state].filter(Boolean).join(", ");
@@ -96,6 +101,7 @@ export function statusLines(status: Status): string[] {
     ),
     ...field("Stopped", optional(stop && `${stop.cause}: ${stop.detail}`)),
     ...field("Unfinished", optional(resumable.join(", "))),
+    ...field("Map", optional(status.mapUpdate && mapUpdateText(status.mapUpdate))),
     ...field("Board", [board.detail]),
     ...field("Battery", optional(battery && batteryText(battery))),
     ...field("Lidar", optional(lidar && `${lidar.state}: ${lidar.detail}`)),

@@ -8,7 +8,7 @@ import { MAP_LIMITS, mapSchema, maskZoneSchema, type SemanticMap } from "../core
 import { type SpeedRange, zoneForRobot } from "../core/world/masks.ts";
 import { type Places, placesOf } from "../core/world/places.ts";
 import { frameAround, pointsOn, withWalls } from "../core/world/walls.ts";
-import { type Layers, loadLayers, NO_LAYERS } from "../maps/layers.ts";
+import { type Layers, loadLayers, NO_LAYERS, unchangedLayers } from "../maps/layers.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { problemsError, validate } from "./input-error.ts";
 import { parseJson } from "./json-text.ts";
@@ -35,10 +35,15 @@ function blankFloor(document: SemanticMap, source: string): OccupancyGrid {
   throw problemsError(source, [`walls: the map spans more than ${MAP_LIMITS.cells} cells. Is it in metres?`]);
 }
 
+/** Most edits keep the floor plan, and the supervisor takes each in while the robot may be driving. */
+const hashed = new WeakMap<Uint8Array, string>();
+const deflated = new WeakMap<Uint8Array, string>();
+
 function idOf(document: SemanticMap, { floorPlan, maskZones }: Layers): string {
   if (!floorPlan) return fingerprint(document);
   const { columns, cellM, origin, cells } = floorPlan;
-  const content = createHash("sha256").update(cells).digest("hex");
+  const content = hashed.get(cells) ?? createHash("sha256").update(cells).digest("hex");
+  hashed.set(cells, content);
   return fingerprint([document, columns, cellM, origin.x, origin.y, origin.heading, content, maskZones]);
 }
 
@@ -61,6 +66,20 @@ export function prepareMap(value: unknown, source = "The map", folder = "."): Lo
 
 export function loadMap(file: string): LoadedMap {
   return prepareMap(parseJson(readTextFile(file), file), file, dirname(file));
+}
+
+/** Quick enough for the supervisor, since it takes its pictures from `known`. Undefined if they have changed. */
+export function loadMapOver(file: string, known: LoadedMap): LoadedMap | undefined {
+  const { layers: paths, ...document } = validate(mapSchema, parseJson(readTextFile(file), file), file);
+  const layers = unchangedLayers(known, paths, dirname(file));
+  return layers && assemble(document, layers, file);
+}
+
+/** Another document on the same pictures. */
+export function withEditedDocument(map: LoadedMap, edited: SemanticMap): LoadedMap {
+  const { layers: _paths, ...document } = validate(mapSchema, edited, "The edited map");
+  const { floorPlan, maskZones } = map;
+  return assemble(document, { ...NO_LAYERS, floorPlan, maskZones }, "The edited map");
 }
 
 /** A map on a floor plan that is already in memory. */
@@ -93,10 +112,9 @@ const storedSchema = z.looseObject({
 export function storedMap({ document, floorPlan, maskZones }: LoadedMap): unknown {
   if (!floorPlan) return document;
   const { cells, ...frame } = floorPlan;
-  return {
-    ...document,
-    traced: { ...frame, deflatedCells: deflateSync(cells).toString("base64"), maskZones },
-  };
+  const deflatedCells = deflated.get(cells) ?? deflateSync(cells).toString("base64");
+  deflated.set(cells, deflatedCells);
+  return { ...document, traced: { ...frame, deflatedCells, maskZones } };
 }
 
 export function restoreMap(stored: unknown, source: string): LoadedMap {

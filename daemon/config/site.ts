@@ -4,7 +4,7 @@ import type { Fit } from "../tables/floors.ts";
 import { type LoadOptions, loadRoutedMap, type RoutedMap, routedMap } from "../tables/routed-map.ts";
 import { type Config, loadConfig } from "./config.ts";
 import { fingerprint } from "./fingerprint.ts";
-import { problemsError } from "./input-error.ts";
+import { InputError, problemsError } from "./input-error.ts";
 import { type LoadedMap, loadMap, mapForRobot } from "./map-file.ts";
 
 /** A config and its map, checked against each other. A reload replaces the whole of it. */
@@ -42,7 +42,7 @@ export function fitOf({ robot, policy }: Config): Fit {
   return { radiusM: robot.radius_m, zones: policy.zones };
 }
 
-function assemble(config: Config, map: RoutedMap): Site {
+export function assembleSite(config: Config, map: RoutedMap): Site {
   const { policy, robot, calibration, decision } = config;
   const domain: Domain = {
     mapId: map.id,
@@ -60,7 +60,7 @@ function assemble(config: Config, map: RoutedMap): Site {
 
 /** Joins a config and a map as they are. Files go through `loadSite`, which also compares them. */
 export function siteOf(config: Config, map: LoadedMap): Site {
-  return assemble(config, routedMap(map, fitOf(config)));
+  return assembleSite(config, routedMap(map, fitOf(config)));
 }
 
 /** Any tables are built in this process, when they are first needed. */
@@ -71,20 +71,40 @@ export function loadSite(configFile: string): Site {
   return siteOf(config, map);
 }
 
-/** For a daemon: another process reads the map, and finds its tables in the state folder or builds them. */
+/** For a daemon: another process finds the tables in the state folder, or builds them. */
+export function tablesFor(
+  config: Config,
+  map: LoadedMap | string,
+  options: Pick<LoadOptions, "onProgress" | "signal">,
+): Promise<RoutedMap> {
+  return loadRoutedMap(map, { ...fitOf(config), cacheFolder: join(config.state_dir, "tables"), ...options });
+}
+
 export async function loadSiteWithTables(
   configFile: string,
   onProgress?: LoadOptions["onProgress"],
 ): Promise<Site> {
   const config = loadConfig(configFile);
-  const cacheFolder = join(config.state_dir, "tables");
-  const map = await loadRoutedMap(config.map, { ...fitOf(config), cacheFolder, onProgress });
+  const map = await tablesFor(config, config.map, { onProgress });
   checkSite(config, map, configFile);
-  return assemble(config, map);
+  return assembleSite(config, map);
+}
+
+/** Whether one's tables serve the other. They are built round the policy's keep-out zones too. */
+export function hasSameFloor(one: Site, other: Site): boolean {
+  const keyOf = ({ map, config }: Site): string =>
+    fingerprint([map.id, config.policy.zones.filter((zone) => zone.kind === "keepout")]);
+  return keyOf(one) === keyOf(other);
 }
 
 /** The sections that differ and that the running processes were started with. */
 export function changesNeedingRestart(running: Config, next: Config): string[] {
   const sections = ["state_dir", "listen", "http", "driver", "lidar", "robot", "inputs", "model"] as const;
   return sections.filter((key) => JSON.stringify(running[key]) !== JSON.stringify(next[key]));
+}
+
+export function checkReload(running: Config, next: Config): void {
+  const fixed = changesNeedingRestart(running, next);
+  if (fixed.length > 0)
+    throw new InputError(`A change to ${fixed.join(", ")} needs a restart. Nothing was reloaded.`);
 }

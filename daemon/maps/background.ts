@@ -2,11 +2,14 @@
 import { fork } from "node:child_process";
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Config, loadConfig } from "../config/config.ts";
-import { InputError, messageOf } from "../config/input-error.ts";
-import { changesNeedingRestart } from "../config/site.ts";
+import { loadConfig } from "../config/config.ts";
+import { InputError, messageOf, validate } from "../config/input-error.ts";
+import { withEditedDocument } from "../config/map-file.ts";
+import { assembleSite, changesNeedingRestart, checkSite, type Site } from "../config/site.ts";
+import { applyEdit, EditError } from "../core/world/edits.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
-import { type MapChange, StaleMapError } from "./edit-map.ts";
+import type { Effect } from "../supervisor/trips.ts";
+import { type MapChange, mapChangeSchema, StaleMapError } from "./edit-map.ts";
 import type { JOBS, JobName, JobOutcome, Saved } from "./jobs.ts";
 import { gridPng, type Upload } from "./upload.ts";
 
@@ -41,9 +44,13 @@ function runJob<Name extends JobName>(
   });
 }
 
-const queue = { waiting: 0, last: Promise.resolve() as Promise<unknown> };
+/** Saves have a queue of their own, so that none waits for slower work. */
+const QUEUES = {
+  saves: { waiting: 0, last: Promise.resolve() as Promise<unknown> },
+  others: { waiting: 0, last: Promise.resolve() as Promise<unknown> },
+};
 
-async function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+async function inTurn<Result>(queue: typeof QUEUES.saves, work: () => Promise<Result>): Promise<Result> {
   if (queue.waiting >= MOST_WAITING)
     throw new Error("Too many changes to the map are waiting. Try again soon.");
   queue.waiting++;
@@ -52,32 +59,62 @@ async function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   return turn;
 }
 
-export interface MapHost<Effect> {
+export interface MapHost {
   configFile: string;
-  supervisor: { site: { config: Config }; status(): { unavailable: string[] } };
-  reload(): Promise<Effect>;
+  supervisor: { site: Site; status(): { unavailable: string[] }; restrictTrip(site: Site): Effect };
+  reloader: {
+    bind(): Promise<Effect>;
+    whileSaving<Result>(save: () => Promise<Result>): Promise<Result>;
+    measured(): Promise<void>;
+  };
 }
 
-/** Edits a running daemon's map and puts it in force, one change at a time. */
-export function saveMap<Effect>(
-  host: MapHost<Effect>,
-  change: MapChange,
-): Promise<Saved & { effect: Effect }> {
-  return inTurn(async () => {
-    const config = loadConfig(host.configFile);
-    const fixed = changesNeedingRestart(host.supervisor.site.config, config);
-    if (fixed.length > 0)
-      throw new InputError(`The config's ${fixed.join(", ")} changed. Restart the daemon, then save.`);
-    const saved = await runJob("save", { config, change, closedIds: host.supervisor.status().unavailable });
-    const effect = await host.reload().catch((error) => {
-      throw new Error(`The map is saved, but the daemon still has the old one: ${messageOf(error)}`);
-    });
-    return { ...saved, effect };
-  });
+/** The site as the edits will leave it. Undefined if they will be refused, or depend on what the save reads. */
+function foreseen({ config, map }: Site, change: MapChange): Site | undefined {
+  const { edits, baseMapId, floorPlan } = validate(mapChangeSchema, change, "The edit");
+  if ((baseMapId ?? map.id) !== map.id || floorPlan !== undefined) return undefined;
+  try {
+    const edited = withEditedDocument(
+      map,
+      edits.reduce((document, edit) => applyEdit(document, edit).map, map.document),
+    );
+    checkSite(config, edited);
+    return assembleSite(config, edited);
+  } catch (error) {
+    if (error instanceof InputError || error instanceof EditError) return undefined;
+    throw error;
+  }
+}
+
+function notInForce(error: unknown): never {
+  throw new Error(`The map is saved, but the daemon cannot drive on it: ${messageOf(error)}`);
+}
+
+/** Edits a running daemon's map and puts it in force. Saves take turns, but none waits for another's tables. */
+export async function saveMap(host: MapHost, change: MapChange): Promise<Saved & { effect: Effect }> {
+  const { supervisor, reloader } = host;
+  const config = loadConfig(host.configFile);
+  const fixed = changesNeedingRestart(supervisor.site.config, config);
+  if (fixed.length > 0)
+    throw new InputError(`The config's ${fixed.join(", ")} changed. Restart the daemon, then save.`);
+  // The write takes a process of its own and a flush, and the robot drives on meanwhile.
+  const site = foreseen(supervisor.site, change);
+  const early = site && supervisor.restrictTrip(site);
+  const save = async () => {
+    const written = await runJob("save", { config, change, closedIds: supervisor.status().unavailable });
+    return { ...written, effect: await reloader.bind().catch(notInForce) };
+  };
+  const saved = await reloader.whileSaving(() => inTurn(QUEUES.saves, save));
+  const checked = inTurn(QUEUES.others, () => runJob("check", config)).catch((error) => [
+    `the places could not be checked: ${messageOf(error)}`,
+  ]);
+  await reloader.measured().catch(notInForce);
+  const effect = early?.trip === "stopped" ? { ...saved.effect, ...early } : saved.effect;
+  return { ...saved, effect, warnings: [...new Set([...saved.warnings, ...(await checked)])] };
 }
 
 export function previewInBackground(upload: Upload): Promise<ReturnType<Job<"preview">>> {
-  return inTurn(() => runJob("preview", upload));
+  return inTurn(QUEUES.others, () => runJob("preview", upload));
 }
 
 export async function pictureInBackground(grid: OccupancyGrid): Promise<Uint8Array> {

@@ -1,6 +1,7 @@
 // The slow work on maps, which `background.ts` runs apart from the daemon.
 import type { Config } from "../config/config.ts";
-import { checkSite } from "../config/site.ts";
+import { loadMap } from "../config/map-file.ts";
+import { checkSite, fitOf } from "../config/site.ts";
 import { editMap, type MapChange } from "./edit-map.ts";
 import { gridPng, previewFloorPlan } from "./upload.ts";
 import { mapWarnings } from "./warnings.ts";
@@ -9,6 +10,7 @@ export interface Saved {
   mapId: string;
   /** For each edit, the id that the edited thing now has. */
   ids: (string | undefined)[];
+  /** Those that the edit itself gave rise to, and the pictures'. */
   warnings: string[];
 }
 
@@ -25,14 +27,15 @@ function save({
     closedIds,
     accept: (edited) => checkSite(config, edited, "With that edit, the config"),
   });
-  return {
-    mapId: map.id,
-    ids,
-    warnings: mapWarnings(map, { radiusM: config.robot.radius_m, zones: config.policy.zones }),
-  };
+  return { mapId: map.id, ids, warnings: map.warnings };
 }
 
-export const JOBS = { save, preview: previewFloorPlan, picture: gridPng };
+/** Apart from the save, since searching a large floor takes seconds that the reload must not wait for. */
+function check(config: Config): string[] {
+  return mapWarnings(loadMap(config.map), fitOf(config));
+}
+
+export const JOBS = { save, check, preview: previewFloorPlan, picture: gridPng };
 
 export type JobName = keyof typeof JOBS;
 export type JobOutcome = { result: unknown } | { error: string; kind: "stale" | "input" | "other" };

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../config/input-error.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
@@ -15,20 +16,45 @@ export interface Layers {
   maskZones: MaskZone[];
   warnings: string[];
   pictureFiles: string[];
+  /** What they were read from: the map's settings, and each file's stamp from just before it was read. */
+  source?: { key: string; stamps: Record<string, string> };
 }
 
 export const NO_LAYERS: Layers = { floorPlan: undefined, maskZones: [], warnings: [], pictureFiles: [] };
 
-function readLayer(key: keyof MapLayers, file: string): ReturnType<typeof readRosMap> {
+function stampOf(file: string): string {
   try {
-    return readRosMap(file);
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${key}: ${error.message}`) : error;
+    const { ino, size, mtimeNs, ctimeNs } = statSync(file, { bigint: true });
+    return [ino, size, mtimeNs, ctimeNs].join();
+  } catch {
+    // Reading it says why.
+    return "unreadable";
   }
+}
+
+function keyOf(paths: MapLayers, folder: string): string {
+  return JSON.stringify([paths, resolve(folder)]);
+}
+
+/** The layers that `loadLayers` would give, if that is known without reading a picture. */
+export function unchangedLayers(known: Layers, paths: MapLayers, folder: string): Layers | undefined {
+  if (paths.floor_plan === undefined) return NO_LAYERS;
+  const { floorPlan, maskZones, warnings, pictureFiles, source } = known;
+  if (source?.key !== keyOf(paths, folder)) return undefined;
+  const isSame = Object.entries(source.stamps).every(([file, stamp]) => stampOf(file) === stamp);
+  return isSame ? { floorPlan, maskZones, warnings, pictureFiles, source } : undefined;
 }
 
 export function loadLayers(paths: MapLayers, folder: string): Layers {
   if (paths.floor_plan === undefined) return NO_LAYERS;
+  const stamps: Record<string, string> = {};
+  const readLayer = (key: keyof MapLayers, file: string): ReturnType<typeof readRosMap> => {
+    try {
+      return readRosMap(file, (path) => Object.assign(stamps, { [path]: stampOf(path) }));
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(`${key}: ${error.message}`) : error;
+    }
+  };
   const rosMap = readLayer("floor_plan", resolve(folder, paths.floor_plan));
   const [floorPlan, warnings] = [gridOf(rosMap), floorPlanWarnings(rosMap)];
   const pictureFiles = [rosMap.pictureFile];
@@ -58,5 +84,6 @@ export function loadLayers(paths: MapLayers, folder: string): Layers {
   });
   const scale = paths.speed_mask_scale ?? USUAL_SPEED_SCALE;
   const slow = zonesIn("speed_mask", (mask) => speedZonesOf(mask, floorPlan, scale));
-  return { floorPlan, maskZones: [...keepOut, ...slow], warnings, pictureFiles };
+  const source = { key: keyOf(paths, folder), stamps };
+  return { floorPlan, maskZones: [...keepOut, ...slow], warnings, pictureFiles, source };
 }

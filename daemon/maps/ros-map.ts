@@ -49,9 +49,14 @@ export function parseRosSettings(value: unknown, source: string): RosSettings {
   return validate(settingsSchema, value, source);
 }
 
-export function readRosMap(yamlFile: string): RosMap & { pictureFile: string } {
+export function readRosMap(
+  yamlFile: string,
+  beforeRead?: (file: string) => void,
+): RosMap & { pictureFile: string } {
+  beforeRead?.(yamlFile);
   const settings = parseRosSettings(readYamlFile(yamlFile), yamlFile);
   const file = besideConfig(yamlFile, settings.image);
+  beforeRead?.(file);
   return {
     settings,
     pictureFile: file,

@@ -1,4 +1,4 @@
-import type { Site } from "../config/site.ts";
+import { hasSameFloor, type Site } from "../config/site.ts";
 import { authorise, type Denial, review } from "../core/gate/gate.ts";
 import { type Approval, approvalOf, type Proposal } from "../core/gate/proposal.ts";
 import { isWaived } from "../core/gate/rules.ts";
@@ -58,6 +58,12 @@ const INTERRUPTED: Refusal = {
   remedy: "Give the instruction again.",
 };
 
+const MAP_SAVED: Refusal = {
+  check: "same-map",
+  reason: "the map or its zones have been saved since the proposal was made",
+  remedy: "Look over the new proposal, and approve that.",
+};
+
 /** Takes an errand through the planner, the gate and an approval, to motion or to the queue. */
 export class Approvals {
   /** Oldest first. */
@@ -85,9 +91,18 @@ export class Approvals {
     return this.pending.find(({ errand }) => errand.instructionId === instructionId);
   }
 
-  async propose(errand: Errand, origin: Origin, approver: Approver, isUnasked = false): Promise<Reply> {
+  /** The same origin with its map's own tables. One on a map that has been replaced is the gate's to notice. */
+  withTables(origin: Origin): Origin {
+    const { site } = this.services.situation;
+    return hasSameFloor(site, origin.site) ? { ...origin, site: { ...origin.site, map: site.map } } : origin;
+  }
+
+  async propose(errand: Errand, from: Origin, approver: Approver, isUnasked = false): Promise<Reply> {
     const { situation, recorder, battery, faults } = this.services;
     const id = errand.instructionId;
+    const noMap = situation.mapUpdates.current && (await situation.mapUpdates.ended());
+    if (noMap) return this.refuse(id, noMap);
+    const origin = this.withTables(from);
     const assessment = errand.proposals === 0 ? errand.reading?.assessment : undefined;
     const { ahead, pose } = this.queue.outlook();
     const { errandsBegun } = situation;
@@ -195,10 +210,19 @@ export class Approvals {
   }
 
   private accept(pending: Pending, by: Approval["by"], name?: string): Promise<Reply> {
+    const noMap = this.services.situation.mapUpdates.refusal();
+    if (noMap) return this.putOff(pending.errand, noMap);
     const approval = { ...approvalOf(pending.proposal, by), name };
     const isFree = this.queue.outlook().ahead + pending.offer.ahead === 0;
     const standsAsPlanned = pending.errandsBegun === this.services.situation.errandsBegun;
     return isFree && standsAsPlanned ? this.dispatch(pending, approval) : this.enqueue(pending, approval);
+  }
+
+  /** The proposal was made on an older map than the saved one, so it is made again when that is ready. */
+  private async putOff(errand: Errand, refusal: Refusal): Promise<Reply> {
+    if (!this.services.situation.mapUpdates.isUnderWay) return this.refuse(errand.instructionId, refusal);
+    this.services.recorder.note(errand.instructionId, { type: "refusal", ...MAP_SAVED });
+    return this.renew(errand, { ...MAP_SAVED, renewable: true });
   }
 
   private async dispatch(pending: Pending, approval: Approval): Promise<Reply> {

@@ -4,7 +4,9 @@ import { type OperationTable, operationsOf } from "../api/operations.ts";
 import { serve } from "../api/server.ts";
 import type { Assessor } from "../assess/assessor.ts";
 import type { Config } from "../config/config.ts";
+import { messageOf } from "../config/input-error.ts";
 import { packageVersion } from "../config/package-root.ts";
+import { loadSiteWithTables } from "../config/site.ts";
 import { type StateFolder, stateFolderAt } from "../config/state-folder.ts";
 import { openJournal } from "../journal/journal.ts";
 import type { JournalReader } from "../journal/reader.ts";
@@ -14,7 +16,7 @@ import { startMotionProcess } from "../motion/process-link.ts";
 import type { MotionEvent } from "../motion/protocol.ts";
 import { systemClock } from "./clock.ts";
 import { lockStateFolder } from "./folder-lock.ts";
-import { siteLoader } from "./site-loader.ts";
+import { Reloader } from "./reloader.ts";
 import { Supervisor } from "./supervisor.ts";
 
 export type LogLevel = "critical" | "error" | "warning" | "info";
@@ -27,7 +29,7 @@ export interface Host {
   configFile: string;
   folder: StateFolder;
   /** Reads the config and the map again, and puts them in force. */
-  reload(): Promise<ReturnType<Supervisor["reload"]>>;
+  reloader: Pick<Reloader, "reload" | "bind" | "whileSaving" | "measured">;
 }
 
 export type PlugIn = (host: Host) => OperationTable;
@@ -62,6 +64,18 @@ function logLine(event: MotionEvent): string | undefined {
   return undefined;
 }
 
+/** Tables that take less than this to build are built in silence. */
+const PROGRESS_EVERY_S = 2;
+
+function progressLog(log: DaemonOptions["log"]): (share: number) => void {
+  let dueAtS = systemClock.nowS() + PROGRESS_EVERY_S;
+  return (share) => {
+    if (systemClock.nowS() < dueAtS) return;
+    dueAtS = systemClock.nowS() + PROGRESS_EVERY_S;
+    log(`Measuring the map's distances: ${Math.floor(100 * share)}%.`, "info");
+  };
+}
+
 /** Ticks as often as the supervisor asks. Returns the function that ends it. */
 function keepTicking(supervisor: Supervisor): () => void {
   let periodS = supervisor.tickS;
@@ -81,8 +95,7 @@ function keepTicking(supervisor: Supervisor): () => void {
 /** Joins the supervisor to the real clock, journal, socket and processes. */
 export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const { configFile, startAssessor, log, plugIns = [] } = options;
-  const loadSite = siteLoader(configFile, (line) => log(line, "info"));
-  const site = await loadSite();
+  const site = await loadSiteWithTables(configFile, progressLog(log));
   for (const warning of site.map.warnings) log(warning, "warning");
   const { driver, robot, inputs, model, state_dir, lidar: lidarConfig } = site.config;
   const folder = stateFolderAt(state_dir);
@@ -127,18 +140,23 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       newId: randomId,
       version,
     });
-    const own = operationsOf(supervisor, async () => {
-      const reloaded = await loadSite();
-      assessor.prepare?.(reloaded.map.places);
-      return reloaded;
+    const reloader = new Reloader({
+      configFile,
+      supervisor,
+      watchBuild: () => progressLog(log),
+      onReady: ({ map }) => assessor.prepare?.(map.places),
     });
-    const host = { supervisor, assessor, journal, configFile, folder, reload: () => own.reload.call({}) };
+    const own = operationsOf(supervisor, () => reloader.reload());
+    const host = { supervisor, assessor, journal, configFile, folder, reloader };
     const operations: OperationTable = Object.assign({}, ...plugIns.map((plugIn) => plugIn(host)), own);
     const server = await serve(folder.apiSocket, operations);
+    // A save that came while the tables were being built found no daemon to tell.
+    reloader.reloadIfBehind().catch((error) => log(messageOf(error), "error"));
     const stopTicking = keepTicking(supervisor);
     undo.pop();
     undo.push(async () => {
       stopTicking();
+      reloader.close();
       await closeRobot();
       const problem = supervisor.finish();
       if (problem) log(`The last entries could not be written to the journal: ${problem}`, "error");

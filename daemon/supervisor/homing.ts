@@ -48,6 +48,7 @@ export class Homing {
       this.busyAtS = nowS;
       return;
     }
+    if (situation.mapUpdates.current) return;
     if (!policy.home || nowS < Math.max(this.notBeforeS, this.armedAtS + GRACE_S)) return;
     const { place, idle_s = Infinity, when_low } = policy.home;
     const isForBattery = isLow && when_low;

@@ -1,7 +1,8 @@
 import { InputError } from "../config/input-error.ts";
 import type { Assessment, Question } from "../core/risk/assessment.ts";
 import { stopSenseOf } from "../core/risk/stop-command.ts";
-import type { Approvals, Approver } from "./approvals.ts";
+import type { Refusal } from "../journal/entries.ts";
+import type { Approvals, Approver, Origin } from "./approvals.ts";
 import { Busy, type Caller, LOCAL_OPERATOR, requireRole } from "./caller.ts";
 import { intentOfAssessment } from "./drafting.ts";
 import { assessRequestOf, type Errand, type Utterance } from "./errand.ts";
@@ -118,9 +119,10 @@ export class Instructions {
 
   /** Reads a text and does nothing about it: no trip, stop, question or entry. */
   async assess(text: string, caller: Caller): Promise<Assessed> {
-    const { site, moment } = this.approvals.here(caller.name);
-    const request = assessRequestOf({ text, start: moment.motion.pose, here: caller.place }, site);
-    const read = this.readings.refusal(caller.name, text) ?? (await this.readings.read(caller.name, request));
+    const origin = this.approvals.here(caller.name);
+    const utterance = { text, start: origin.moment.motion.pose, here: caller.place };
+    const read =
+      this.readings.refusal(caller.name, text) ?? (await this.read(caller.name, utterance, origin));
     if ("check" in read) throw new (ERROR_BY_CHECK[read.check] ?? Error)(sentence(read));
     const { decision, plan, answer, risk, ms, choices, unchecked, question } = read;
     return { decision, plan, answer, risk, ms, choices, unchecked, options: question?.options };
@@ -203,10 +205,10 @@ export class Instructions {
     if (!recorder.commit(id, [{ type: "instruction", ...utterance, by: requester }], requestId)) {
       return failed(null, journalRefusal(recorder.problem));
     }
-    const assessment = await this.readings.read(requester, assessRequestOf(utterance, origin.site));
+    const assessment = await this.read(requester, utterance, origin);
     if ("check" in assessment) {
       recorder.note(id, { type: "refusal", ...assessment });
-      return failed(id, assessment);
+      return (assessment.check === "saved-map" ? refused : failed)(id, assessment);
     }
 
     const { decision, plan, answer, risk, ms, halt, carrying = false } = assessment;
@@ -224,6 +226,17 @@ export class Instructions {
     if (halted) return halted;
     const outcome = decision === "clarify" ? "question" : "rejected";
     return { id, outcome, decision, plan: [], answer, risk, ms, options: assessment.question?.options };
+  }
+
+  /** "Nearest" needs the saved map's tables, but a halt must not wait for them. */
+  private async read(requester: string, utterance: Utterance, origin: Origin): Promise<Assessment | Refusal> {
+    const { mapUpdates } = this.services.situation;
+    const wasReady = !mapUpdates.current;
+    const first = await this.readings.read(requester, assessRequestOf(utterance, origin.site));
+    if (wasReady || "check" in first || first.halt) return first;
+    const noMap = await this.readings.keepingPlace(requester, mapUpdates.ended());
+    const { site } = this.approvals.withTables(origin);
+    return noMap ?? this.readings.read(requester, assessRequestOf(utterance, site));
   }
 
   private halt(id: string | null, text: string, caller: Caller): Reply {

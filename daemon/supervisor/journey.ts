@@ -23,7 +23,7 @@ export interface Driving {
   permit: Permit;
   legsDone: number;
   /** Why motion was told to brake, if it was. */
-  brakingFor?: End | "detour";
+  brakingFor?: End | "new route";
   answer(refusal?: Refusal): void;
 }
 
@@ -48,6 +48,7 @@ export class Journey {
   hasHadPermit = false;
   readonly detours: Detours;
   private renewals = 0;
+  private needsNewTables = false;
   private tickedAtS: number;
   private progressAtS = 0;
 
@@ -82,6 +83,11 @@ export class Journey {
     else this.onEnd(end);
   }
 
+  /** Brakes, stays armed, and goes on by a route that the gate has seen afresh. */
+  planAgain(): void {
+    if (this.phase.name === "driving" && !this.phase.brakingFor) this.brake(this.phase, "new route");
+  }
+
   /** `by` said "Done". Without one, the time ran out. */
   endWait(by?: string): void {
     if (this.phase.name !== "waiting") return;
@@ -101,7 +107,8 @@ export class Journey {
   tick(): void {
     const { phase } = this;
     const nowS = this.services.situation.nowS();
-    if (phase.name === "planning") this.plan();
+    if ((phase.name === "planning" || phase.name === "planned") && !this.hasMap()) this.awaitMap();
+    else if (phase.name === "planning") this.plan();
     else if (phase.name === "planned") this.authorise(phase.proposal);
     else if (phase.name === "driving") this.watch(phase, nowS);
     else if (nowS >= phase.untilS) this.endWait();
@@ -162,7 +169,7 @@ export class Journey {
     else if (hasArrived && !this.errand.carrying) this.onEnd({ outcome: "completed" });
     else if (typeof brakingFor === "object") this.onEnd(brakingFor);
     else if (hasArrived) this.wait(this.errand.intent.stops[this.stopsDone - 1] as string);
-    else if (brakingFor !== "detour") this.onEnd(end);
+    else if (brakingFor !== "new route") this.onEnd(end);
   }
 
   private wait(stopId: string): void {
@@ -193,12 +200,25 @@ export class Journey {
       const next = situation.labels(stopsLeft(this).slice(0, 1));
       const reason = `it cannot get through to ${next}: something is in the way, and it found no way round`;
       this.brake(phase, { outcome: "gave-up", reason });
-    } else if (advice === "look") this.brake(phase, "detour");
+    } else if (advice === "look") this.brake(phase, "new route");
   }
 
-  private brake(phase: Driving, purpose: End | "detour"): void {
+  private brake(phase: Driving, purpose: End | "new route"): void {
     phase.brakingFor = purpose;
     this.services.situation.motion.send({ type: "cancel" });
+  }
+
+  /** While new tables are built, a trip that has begun may try the old ones: the gate has the new map. */
+  private hasMap(): boolean {
+    const { current } = this.services.situation.mapUpdates;
+    if (!current) this.needsNewTables = false;
+    return !current || (current.stage === "measuring" && this.hasHadPermit && !this.needsNewTables);
+  }
+
+  private awaitMap(): void {
+    const { mapUpdates } = this.services.situation;
+    this.phase = { name: "planning" };
+    if (!mapUpdates.isUnderWay) this.giveUp(mapUpdates.refusal() as Refusal);
   }
 
   private route(id: string, obstacles: Point[]): Proposal | Refusal {
@@ -267,6 +287,8 @@ export class Journey {
   }
 
   private giveUp({ reason }: Refusal): void {
-    this.onEnd({ outcome: "gave-up", reason });
+    this.needsNewTables = this.services.situation.mapUpdates.isUnderWay;
+    if (this.needsNewTables) this.phase = { name: "planning" };
+    else this.onEnd({ outcome: "gave-up", reason });
   }
 }

@@ -126,9 +126,9 @@ export class Queue {
     const next = this.entries.find(isConfirmed);
     const { active } = this.trips;
     if (next && active && this.givesWay()) active.end({ outcome: "cancelled", by: ROBOT });
-    // A model that is restarting, or a late report, is no reason to refuse the whole queue.
-    if (!next || active || Object.values(sourceProblems(situation.snapshot())).some(Boolean))
-      return undefined;
+    // A map that is not ready, a model that is restarting, or a late report, is no reason to refuse the whole queue.
+    if (!next || active || situation.mapUpdates.current) return undefined;
+    if (Object.values(sourceProblems(situation.snapshot())).some(Boolean)) return undefined;
     this.entries = this.entries.filter((other) => other !== next);
     return next;
   }

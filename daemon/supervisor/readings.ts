@@ -59,8 +59,21 @@ export class Readings {
     return { check: "busy", reason, remedy: "Try again in a moment." };
   }
 
-  async read(requester: string, request: AssessRequest): Promise<Assessment | Refusal> {
+  /** A text that waits for something else still counts as being read. */
+  async keepingPlace<Result>(requester: string, wait: Promise<Result>): Promise<Result> {
     this.readers.push(requester);
+    try {
+      return await wait;
+    } finally {
+      this.readers.splice(this.readers.indexOf(requester), 1);
+    }
+  }
+
+  read(requester: string, request: AssessRequest): Promise<Assessment | Refusal> {
+    return this.keepingPlace(requester, this.assess(request));
+  }
+
+  private async assess(request: AssessRequest): Promise<Assessment | Refusal> {
     try {
       const assessment = request.chosen
         ? reassess(request, { guesses: [] })
@@ -74,8 +87,6 @@ export class Readings {
       return assessment;
     } catch (error) {
       return { check: "model", reason: messageOf(error), remedy: "" };
-    } finally {
-      this.readers.splice(this.readers.indexOf(requester), 1);
     }
   }
 }

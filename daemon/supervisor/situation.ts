@@ -5,6 +5,7 @@ import type { Pose } from "../core/world/geometry.ts";
 import { placeLabel } from "../core/world/places.ts";
 import type { MotionLink } from "../motion/link.ts";
 import { type Clock, steadyCalendar } from "./clock.ts";
+import { MapUpdates } from "./map-update.ts";
 
 const PERMITS_REMEMBERED = 8;
 
@@ -12,6 +13,7 @@ const PERMITS_REMEMBERED = 8;
 export class Situation {
   readonly dateMs: () => number;
   readonly unavailable = new Set<string>();
+  readonly mapUpdates = new MapUpdates();
   /** From the sending of a permit to the trip's end. Motion's own report lags at the start. */
   tripOpen = false;
   /** Counts the errands that have been begun. */

@@ -9,6 +9,7 @@ import { type Caller, ROBOT, speaksFor } from "./caller.ts";
 import type { Errand } from "./errand.ts";
 import { stopsLeft } from "./history.ts";
 import type { Journey } from "./journey.ts";
+import { type MapUpdate, RELOAD_REMEDY } from "./map-update.ts";
 import type { Notice } from "./notices.ts";
 import { isConfirmed } from "./queue.ts";
 import type { Offer } from "./replies.ts";
@@ -83,6 +84,8 @@ export interface Status {
   inputs: MotionStatus["inputs"];
   journalProblem: string | null;
   mapId: string;
+  /** Null while the saved map is wholly in force. */
+  mapUpdate: MapUpdate | null;
   configId: string;
 }
 
@@ -178,6 +181,7 @@ export function statusFor(caller: Caller, sources: Sources): Status {
     inputs,
     journalProblem: recorder.problem ?? null,
     mapId: map.id,
+    mapUpdate: situation.mapUpdates.current ?? null,
     configId,
   };
   return { ...facts, recovery: recoverySteps(facts) };
@@ -200,7 +204,7 @@ export function unjournalledFacts(
 }
 
 function recoverySteps(status: Omit<Status, "recovery">): string[] {
-  const { stop, model, board, journalProblem, resumable } = status;
+  const { stop, model, board, journalProblem, mapUpdate, resumable } = status;
   const findsItself = status.lidar !== null && status.lidar.state !== "watching";
   const steps: string[] = [];
   if (status.stopUnconfirmed)
@@ -208,6 +212,7 @@ function recoverySteps(status: Omit<Status, "recovery">): string[] {
   if (stop) steps.push(stop.remedy);
   if (!board.ready) steps.push(`Get the motor board to answer: ${board.detail}`);
   if (journalProblem) steps.push(`Make the journal writable: ${journalProblem}`);
+  if (mapUpdate?.stage === "failed") steps.push(`No trip can start. ${mapUpdate.detail} ${RELOAD_REMEDY}`);
   if (model.state === "failed") steps.push(model.reason);
   for (const { source, problem } of status.inputs) {
     if (problem) steps.push(`Mend the ${source} input: ${problem}`);

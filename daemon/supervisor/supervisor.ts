@@ -1,19 +1,22 @@
 import type { Assessor } from "../assess/assessor.ts";
 import { InputError } from "../config/input-error.ts";
-import { changesNeedingRestart, type Site } from "../config/site.ts";
+import { checkReload, hasSameFloor, type Site } from "../config/site.ts";
 import type { Input } from "../core/control/inputs.ts";
 import type { Snapshot } from "../core/gate/snapshot.ts";
 import type { Pose } from "../core/world/geometry.ts";
+import type { Refusal } from "../journal/entries.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { JournalReader } from "../journal/reader.ts";
 import type { LidarLink, LidarView } from "../lidar/link.ts";
 import type { MotionLink } from "../motion/link.ts";
+import type { RoutedMap } from "../tables/routed-map.ts";
 import { Announcer, type SupervisorEvent } from "./announcer.ts";
 import type { Arming } from "./arming.ts";
 import { Battery } from "./battery.ts";
 import { type Caller, LOCAL_OPERATOR, requireRole, requireToSpeakFor } from "./caller.ts";
 import type { Clock } from "./clock.ts";
 import type { AnswerRequest, AskRequest, Assessed } from "./instructions.ts";
+import type { MapUpdate } from "./map-update.ts";
 import { ModelWatch } from "./model-watch.ts";
 import { Recorder } from "./recorder.ts";
 import { type Ending, journalRefusal, type Reply, refused } from "./replies.ts";
@@ -26,6 +29,8 @@ import type { Effect } from "./trips.ts";
 /** How often the owner must call `tick` while a trip is under way. */
 export const TICK_S: number = 0.05;
 const IDLE_TICK_S = 0.5;
+
+export type Reloaded = Effect & { changed: string[] };
 
 export interface SupervisorParts {
   site: Site;
@@ -185,26 +190,55 @@ export class Supervisor {
   }
 
   /** Puts a new map, policy or calibration date in force. It changes all of it or nothing. */
-  reload(site: Site): Effect & { changed: string[] } {
+  reload(site: Site): Reloaded {
     const { situation, recorder } = this.services;
     const old = situation.site;
-    const fixed = changesNeedingRestart(old.config, site.config);
-    if (fixed.length > 0)
-      throw new InputError(`A change to ${fixed.join(", ")} needs a restart. Nothing was reloaded.`);
+    checkReload(old.config, site.config);
     const sections = ["policy", "decision", "planner", "calibration", "journal"] as const;
     const changed: string[] = sections.filter(
       (key) => JSON.stringify(old.config[key]) !== JSON.stringify(site.config[key]),
     );
-    const sameMap = old.map.id === site.map.id;
-    if (!sameMap) {
+    if (old.map.id !== site.map.id) {
       changed.unshift("map");
       this.stages.instructions.questions.dropAll();
-      this.parts.lidar?.useFloorPlan(site.map.lidarGrid ?? null);
     }
-    situation.site = sameMap ? { ...site, map: old.map } : site;
+    situation.site = hasSameFloor(old, site)
+      ? { ...site, map: { ...old.map, source: site.map.source } }
+      : site;
     recorder.noteSite();
     recorder.note(null, { type: "reloaded", changed });
-    return { changed, ...this.stages.trips.revalidate() };
+    const effect = this.stages.trips.revalidate();
+    // Last, since a large plan takes a while to send.
+    if (changed.includes("map")) this.parts.lidar?.useFloorPlan(site.map.lidarGrid ?? null);
+    return { changed, ...effect };
+  }
+
+  /** Gives the map in force its own tables. */
+  useTables(map: RoutedMap): Site {
+    const { situation } = this.services;
+    situation.site = { ...situation.site, map: { ...map, source: situation.site.map.source } };
+    return situation.site;
+  }
+
+  /** Holds the trip under way to a site that is not in force: one that is being saved, or could not be reloaded. */
+  restrictTrip({ domain }: Site): Effect {
+    return this.stages.trips.revalidate(domain);
+  }
+
+  noteMapUpdate(update: MapUpdate | undefined): void {
+    const { situation, recorder, announcer } = this.services;
+    const isNew = update?.stage !== situation.mapUpdates.current?.stage;
+    situation.mapUpdates.set(update);
+    // A new mask may forbid the very next metre.
+    if (update?.stage === "reading") this.stages.trips.active?.planAgain();
+    const refusal = situation.mapUpdates.refusal();
+    if (isNew && update?.stage === "failed" && refusal) recorder.note(null, { type: "refusal", ...refusal });
+    announcer.changed();
+  }
+
+  /** Gives the refusal, if it failed. */
+  mapUpdateEnded(): Promise<Refusal | undefined> {
+    return this.services.situation.mapUpdates.ended();
   }
 
   /** What the gate would judge a proposal against now. */

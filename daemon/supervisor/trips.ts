@@ -1,6 +1,7 @@
 import type { Stop } from "../core/control/stop.ts";
 import { revalidate } from "../core/gate/gate.ts";
 import type { Consent } from "../core/gate/proposal.ts";
+import type { Domain } from "../core/gate/snapshot.ts";
 import type { Point } from "../core/world/geometry.ts";
 import type { Refusal } from "../journal/entries.ts";
 import { instructionIdOf } from "../journal/explain.ts";
@@ -91,13 +92,13 @@ export class Trips {
   }
 
   /** After a change of map, policy or closed places: the trip goes on under the new limits, or stops. */
-  revalidate(): Effect {
+  revalidate(domain: Domain = this.services.situation.site.domain): Effect {
     const { situation, recorder, faults } = this.services;
     if (!this.active) return { trip: "none" };
     const { phase, errand } = this.active;
     // With no permit in force, the next one is judged by the new rules.
     if (phase.name !== "driving") return { trip: "carries-on" };
-    const verdict = revalidate(phase, situation.snapshot(), faults.switchedOff);
+    const verdict = revalidate(phase, { ...domain, ...situation.moment() }, faults.switchedOff);
     if (!verdict.granted) {
       const { check, reason, remedy } = verdict;
       situation.motion.send({ type: "stop", stop: { cause: check, detail: reason, remedy } });

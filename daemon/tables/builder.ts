@@ -3,7 +3,8 @@ import { InputError, messageOf } from "../config/input-error.ts";
 import { loadMap } from "../config/map-file.ts";
 import { buildTableData, TablesTooLarge } from "../core/planner/table-data.ts";
 import { floorOf } from "./floors.ts";
-import { type Job, plainMap, type Report, wholeMap } from "./protocol.ts";
+import { piecesOf } from "./pieces.ts";
+import { type Job, type Outcome, plainMap, type Report, wholeMap } from "./protocol.ts";
 import { readTables, tableKeyOf, writeTables } from "./table-cache.ts";
 
 const PARENT_PID = process.ppid;
@@ -17,25 +18,31 @@ function reportProgress(share: number): void {
   process.send?.({ type: "progress", share } satisfies Report);
 }
 
-function carryOut(job: Job): Report {
-  const map = typeof job.source === "string" ? loadMap(job.source) : wholeMap(job.source);
-  const floor = floorOf(map, job);
-  if (!floor) return { type: "done", map: plainMap(map) };
+function carryOut({ source, tables: wanted }: Job): Outcome {
+  const map = typeof source === "string" ? loadMap(source) : wholeMap(source);
+  const warnings: string[] = [];
+  const done = {
+    type: "done",
+    map: typeof source === "string" ? plainMap(map) : undefined,
+    warnings,
+  } as const;
+  const floor = wanted && floorOf(map, wanted);
+  if (!floor) return done;
   const key = tableKeyOf(floor, map);
-  let tables = readTables(job.cacheFolder, key);
+  let tables = readTables(wanted.cacheFolder, key);
   if (!tables) {
     reportProgress(0);
     tables = buildTableData(floor, map, reportProgress);
     try {
-      writeTables(job.cacheFolder, key, tables);
+      writeTables(wanted.cacheFolder, key, tables);
     } catch (error) {
-      map.warnings.push(`the tables could not be cached, so each start builds them: ${messageOf(error)}`);
+      warnings.push(`the tables could not be cached, so each start builds them: ${messageOf(error)}`);
     }
   }
-  return { type: "done", map: plainMap(map), built: { floor: floor.data, tables } };
+  return { ...done, built: { floor: floor.data, tables } };
 }
 
-function reportOn(job: Job): Report {
+function outcomeOf(job: Job): Outcome {
   try {
     return carryOut(job);
   } catch (error) {
@@ -44,4 +51,9 @@ function reportOn(job: Job): Report {
   }
 }
 
-process.once("message", (job: Job) => process.send?.(reportOn(job), () => process.exit(0)));
+process.once("message", async (job: Job) => {
+  for (const piece of piecesOf(outcomeOf(job))) {
+    await new Promise((sent) => process.send?.(piece satisfies Report, sent));
+  }
+  process.exit(0);
+});

@@ -4,11 +4,13 @@ import { buildDistanceTable } from "../core/planner/distance-table.ts";
 import type { FloorData } from "../core/planner/floor.ts";
 import type { TableData } from "../core/planner/table-data.ts";
 import type { Fit } from "./floors.ts";
+import type { Piece } from "./pieces.ts";
 
-/** A map without its one part that is not data. */
+/** A map without its parts that are not data. */
 export type PlainMap = Omit<LoadedMap, "distances">;
 
-export function plainMap({ distances: _distances, ...plain }: LoadedMap): PlainMap {
+export function plainMap(map: LoadedMap & { tables?: unknown }): PlainMap {
+  const { distances: _distances, tables: _tables, ...plain } = map;
   return plain;
 }
 
@@ -16,13 +18,17 @@ export function wholeMap(plain: PlainMap): LoadedMap {
   return { ...plain, distances: buildDistanceTable(plain.places) };
 }
 
-export interface Job extends Fit {
+export interface Job {
   /** A map, or the file to read it from. */
   source: PlainMap | string;
-  cacheFolder: string;
+  /** Without it, the map is only read. */
+  tables?: Fit & { cacheFolder: string };
 }
 
-export type Report =
-  | { type: "progress"; share: number }
-  | { type: "done"; map: PlainMap; built?: { floor: FloorData; tables: TableData } }
+/** The pieces are those of an `Outcome`. */
+export type Report = { type: "progress"; share: number } | Piece;
+
+export type Outcome =
+  /** `map` is there if it was read from a file. */
+  | { type: "done"; map?: PlainMap; warnings: string[]; built?: { floor: FloorData; tables: TableData } }
   | { type: "failed"; message: string; isBadInput: boolean };

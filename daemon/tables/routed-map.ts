@@ -7,7 +7,8 @@ import type { LoadedMap } from "../config/map-file.ts";
 import { Floor } from "../core/planner/floor.ts";
 import { Tables } from "../core/planner/tables.ts";
 import { DEFAULT_RADIUS_M, type Fit, floorOf } from "./floors.ts";
-import { type Job, plainMap, type Report, wholeMap } from "./protocol.ts";
+import { joiner } from "./pieces.ts";
+import { type Job, type Outcome, type PlainMap, plainMap, type Report, wholeMap } from "./protocol.ts";
 import { userTableFolder } from "./table-cache.ts";
 
 const BUILDER = fileURLToPath(new URL(`./builder${extname(import.meta.url)}`, import.meta.url));
@@ -44,27 +45,40 @@ export interface LoadOptions extends Partial<Fit> {
   cacheFolder?: string;
   /** From 0 to 1. It is not called for tables that are in the cache. */
   onProgress?: (share: number) => void;
+  /** Ends the process. */
+  signal?: AbortSignal;
 }
 
-function runBuilder(job: Job, onProgress: LoadOptions["onProgress"]): Promise<Report & { type: "done" }> {
+function runBuilder(job: Job, { onProgress, signal }: LoadOptions): Promise<Outcome & { type: "done" }> {
+  signal?.throwIfAborted();
   const child = fork(BUILDER, {
     execArgv: BUILDER_FLAGS,
+    signal,
+    killSignal: "SIGKILL",
     serialization: "advanced",
     stdio: ["ignore", "ignore", "inherit", "ipc"],
   });
   return new Promise((resolve, reject) => {
+    const join = joiner<Outcome>();
     child.on("message", (report: Report) => {
-      if (report.type === "progress") onProgress?.(report.share);
-      else if (report.type === "done") resolve(report);
-      else reject(report.isBadInput ? new InputError(report.message) : new Error(report.message));
+      if (report.type === "progress") return onProgress?.(report.share);
+      const outcome = join(report);
+      if (outcome?.type === "done") resolve(outcome);
+      else if (outcome)
+        reject(outcome.isBadInput ? new InputError(outcome.message) : new Error(outcome.message));
     });
     child.on("error", reject);
-    child.on("close", (status, signal) => {
-      const cause = signal ?? `status ${status}`;
-      reject(new Error(`The process that builds the map's tables ended with ${cause}. Is memory short?`));
+    child.on("close", (status, killedBy) => {
+      const cause = killedBy ?? `status ${status}`;
+      reject(
+        new Error(
+          `The process that reads the map and builds its tables ended with ${cause}. Is memory short?`,
+        ),
+      );
     });
     child.on("spawn", () => {
-      child.send(job);
+      // A send fails only if the process has ended, which "close" reports.
+      child.send(job, () => {});
       try {
         setPriority(child.pid as number, BUILDER_NICENESS);
       } catch {
@@ -80,10 +94,16 @@ export async function loadRoutedMap(
   options: LoadOptions = {},
 ): Promise<RoutedMap> {
   if (typeof source !== "string" && !source.grid) return source;
-  const { radiusM = DEFAULT_RADIUS_M, zones, cacheFolder = userTableFolder(), onProgress } = options;
-  const job = { source: typeof source === "string" ? source : plainMap(source), radiusM, zones, cacheFolder };
-  const { map, built } = await runBuilder(job, onProgress);
-  const floor = map.grid && built && new Floor(map.grid, radiusM, built.floor);
-  const whole = wholeMap(map);
-  return withTables(whole, floor && new Tables(floor, whole, built?.tables));
+  const { radiusM = DEFAULT_RADIUS_M, zones, cacheFolder = userTableFolder() } = options;
+  const given = typeof source === "string" ? source : plainMap(source);
+  const done = await runBuilder({ source: given, tables: { radiusM, zones, cacheFolder } }, options);
+  const map = (done.map ?? given) as PlainMap;
+  const floor = map.grid && done.built && new Floor(map.grid, radiusM, done.built.floor);
+  const whole = wholeMap({ ...map, warnings: [...new Set([...map.warnings, ...done.warnings])] });
+  return withTables(whole, floor && new Tables(floor, whole, done.built?.tables));
+}
+
+/** Decoding a large floor plan or mask in the supervisor would hold up motion's lease. */
+export async function readMapInBackground(file: string, signal: AbortSignal): Promise<LoadedMap> {
+  return wholeMap((await runBuilder({ source: file }, { signal })).map as PlainMap);
 }

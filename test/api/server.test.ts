@@ -15,7 +15,10 @@ async function served(t, subfolder = ".") {
   mkdirSync(folder, { recursive: true });
   const path = join(folder, "api.sock");
   const home = await armedHome();
-  const server = await serve(path, operationsOf(home.supervisor, homeSite));
+  const server = await serve(
+    path,
+    operationsOf(home.supervisor, () => home.supervisor.reload(homeSite())),
+  );
   t.after(() => server.close());
   return { ...home, path };
 }

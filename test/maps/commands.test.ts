@@ -104,8 +104,16 @@ test("a daemon's saves take turns, and each is reloaded or refused", async (t) =
   const config = loadConfig(configFile);
   const host = {
     configFile,
-    supervisor: { site: { config }, status: () => ({ unavailable: [] }) },
-    reload: async () => loadMap(config.map).id,
+    supervisor: {
+      site: { config, map: loadMap(config.map) },
+      status: () => ({ unavailable: [] }),
+      restrictTrip: () => ({ trip: "none" }),
+    },
+    reloader: {
+      bind: async () => loadMap(config.map).id,
+      whileSaving: (save) => save(),
+      measured: async () => {},
+    },
   };
   const baseMapId = loadMap(config.map).id;
   const remove = (id: string, base?: string) =>

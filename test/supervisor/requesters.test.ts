@@ -61,7 +61,7 @@ test("an agent only proposes: no approval, no waiver, and an operator decides", 
 
 test("each operation refuses the roles below its own, before it looks at the request", async () => {
   const { supervisor } = await household();
-  const operations = operationsOf(supervisor, homeSite);
+  const operations = operationsOf(supervisor, () => supervisor.reload(homeSite()));
   const refusedTo = async (caller) => {
     const names = Object.keys(operations);
     const errors = await Promise.all(
@@ -81,7 +81,7 @@ test("each operation refuses the roles below its own, before it looks at the req
 
 test("a user may have only their own instructions explained", async () => {
   const home = await household();
-  const operations = operationsOf(home.supervisor, homeSite);
+  const operations = operationsOf(home.supervisor, () => home.supervisor.reload(homeSite()));
   const { id } = await home.send(ANA, "go to the sofa");
   assert.match((await perform(operations, "explain", { id }, ANA)).verdict, /the approval of ana/);
   await forbidden(() => perform(operations, "explain", { id }, BEN));

@@ -83,7 +83,7 @@ export async function installation(
   const stateFolder = join(folder, config.state_dir ?? "state");
   const socket = join(stateFolder, "api.sock");
 
-  async function start() {
+  async function start(limitS = 60) {
     const run = model
       ? startSurefoot(["run", "--config", configFile])
       : launch([RECORDED_DAEMON, configFile, readingsFile]);
@@ -92,7 +92,7 @@ export async function installation(
       assert.equal(run.child.exitCode, null, run.output.stderr);
       return connect(socket).catch(() => undefined);
     };
-    const api = await eventually("the daemon's socket", reach, 60);
+    const api = await eventually("the daemon's socket", reach, limitS);
     clients.push(api);
     const status = () => api.call("status", {});
     await eventually("the daemon to be ready", async () => (await status()).ready, 60);

@@ -175,6 +175,10 @@ export const statusSchema = z.object({
   board: z.object({ ready: z.boolean(), detail: z.string() }),
   journalProblem: z.string().nullable(),
   mapId: z.string(),
+  mapUpdate: z
+    .object({ stage: z.enum(["saving", "reading", "measuring", "failed"]), detail: z.string() })
+    .nullable()
+    .describe("No trip starts until it is null: the saved map is then wholly in force."),
   configId: z.string(),
 });
 

@@ -82,6 +82,13 @@ export function Alerts({ besideMap }: { besideMap: boolean }): VNode {
         </Banner>
       )}
       {now && mapProblem.value && <Banner tone="caution">The map did not load. {mapProblem.value}</Banner>}
+      {now?.mapUpdate && (
+        <Banner tone="caution">
+          {now.mapUpdate.stage === "failed"
+            ? `No trip can start until the map is saved or reloaded again. ${now.mapUpdate.detail}`
+            : `The map has changed. New trips wait, since ${now.mapUpdate.detail}.`}
+        </Banner>
+      )}
       <NewNotice notice={now?.notices.at(-1)} besideMap={besideMap} />
     </div>
   );

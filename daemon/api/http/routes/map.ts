@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { LoadedMap } from "../../../config/map-file.ts";
 import type { Site } from "../../../config/site.ts";
+import type { OccupancyGrid } from "../../../core/world/grid.ts";
 import { pictureInBackground, previewInBackground, saveMap } from "../../../maps/background.ts";
 import { mapChangeSchema } from "../../../maps/edit-map.ts";
 import { uploadSchema } from "../../../maps/upload.ts";
@@ -39,15 +40,15 @@ function viewOf(site: Site): MapView {
   return view;
 }
 
-const pictures = new WeakMap<LoadedMap, Promise<Uint8Array>>();
+const pictures = new WeakMap<OccupancyGrid, Promise<Uint8Array>>();
 
-function pictureOf(map: LoadedMap): Promise<Uint8Array> {
-  if (!map.floorPlan) throw new HttpError("not-found", "The map has no floor plan.");
-  const known = pictures.get(map);
+function pictureOf({ floorPlan }: LoadedMap): Promise<Uint8Array> {
+  if (!floorPlan) throw new HttpError("not-found", "The map has no floor plan.");
+  const known = pictures.get(floorPlan);
   if (known) return known;
-  const picture = pictureInBackground(map.floorPlan);
-  pictures.set(map, picture);
-  picture.catch(() => pictures.delete(map));
+  const picture = pictureInBackground(floorPlan);
+  pictures.set(floorPlan, picture);
+  picture.catch(() => pictures.delete(floorPlan));
   return picture;
 }
 

@@ -1,0 +1,120 @@
+// A hall with rows of shelves, and every way to put a zone or a wall across its front aisle.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { send } from "../api/http-rig.ts";
+import { pgm, writeRosMap } from "../maps/pictures.ts";
+import { installation } from "./built-daemon.ts";
+import { keepOut } from "./home.ts";
+import { eventually } from "./motion-process-rig.ts";
+
+const CELL_M = 0.05;
+const [WALL, FLOOR] = [0, 254];
+
+/** The robot starts at 0,0, 3 m from two walls, and the desk is straight ahead. */
+export async function hall(t, { lengthM = 18, widthM = 6, boxes = 0, ...options } = {}) {
+  const site = await installation(t, options);
+  const { folder, write, cli, configure } = site;
+  const paint = (name: string, isDark: (x: number, y: number) => boolean) => {
+    const greyAt = (column, row) => (isDark(column * CELL_M - 3, row * CELL_M - 3) ? WALL : FLOOR);
+    writeRosMap(folder, name, pgm(lengthM / CELL_M, widthM / CELL_M, greyAt), { origin: [-3, -3, 0] });
+  };
+  const isOutside = (metres: number, sideM: number) => metres < -2.9 || metres > sideM - 3.1;
+  paint(
+    "plan",
+    (x, y) => isOutside(x, lengthM) || isOutside(y, widthM) || (y > 2 && y % 4 > 3 && (x + 3) % 7 > 2),
+  );
+  const paintMask = (x0: number, y0: number) =>
+    paint("mask", (x, y) => x >= x0 && x < x0 + 0.5 && Math.abs(y - y0) < 1);
+  const objects = [
+    { id: "desk", type: "desk", position: { x: 12, y: 0 } },
+    { id: "sofa", type: "sofa", position: { x: 0, y: -2 } },
+    ...Array.from({ length: boxes }, (_, index) => ({
+      id: `box_${index}`,
+      type: "box",
+      position: { x: (index * 37) % (lengthM - 5), y: 5.5 + 4 * (index % Math.floor(widthM / 4 - 3)) },
+    })),
+  ];
+  const map = { floor_plan: "plan.yaml", keepout_mask: "mask.yaml", rooms: [], objects };
+  const writeMap = (changes = {}) => write("home.json", JSON.stringify({ ...map, ...changes }));
+  const clearMask = () => paint("mask", () => false);
+  clearMask();
+  writeMap();
+
+  const daemon = await site.start(Math.max(60, (lengthM * widthM) / 10));
+  const { api, status, url, child } = daemon;
+  const token = await daemon.pair("olga", "operator");
+  const reload = () => api.call("reload", {});
+  const zone = (x: number, y: number) => keepOut("spill", x, y - 1, x + 0.5, y + 1);
+  const wall = (x: number, y: number) => ({ id: "screen", points: [-1, 1].map((dy) => ({ x, y: y + dy })) });
+  const put = async (baseMapId: string, edit) =>
+    (await send(url, "PUT /v1/map", { token, body: { baseMapId, edits: [edit] } })).body;
+
+  /** Each bars 2 m of floor round x,y. `file` is what it saves, where that is not the daemon's own work. */
+  const ways = {
+    "the console, a zone": { save: (x, y, id) => put(id, { op: "add-zone", zone: zone(x, y) }) },
+    "the console, a wall": { save: (x, y, id) => put(id, { op: "add-wall", wall: wall(x, y) }) },
+    "`map add zone`": {
+      file: "home.json",
+      save: (x, y) => cli("map", "add", "zone", "spill", "--outline", `${x},${y - 1} ${x + 0.5},${y + 1}`),
+    },
+    "an edited map, a wall": {
+      file: "home.json",
+      save: (x, y) => writeMap({ walls: [wall(x, y)] }) && reload(),
+    },
+    "`policy.zones`": {
+      file: "surefoot.yaml",
+      save: (x, y) => configure({ policy: { zones: [zone(x, y)] } }) && reload(),
+    },
+    "a repainted mask": { file: "mask.picture", save: (x, y) => paintMask(x, y) ?? reload() },
+  };
+
+  function running(script: string): number[] {
+    const children = readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8").trim().split(" ");
+    const commandOf = (pid: string) => {
+      try {
+        return readFileSync(`/proc/${pid}/cmdline`, "utf8");
+      } catch {
+        return "";
+      }
+    };
+    return children.filter((pid) => commandOf(pid).includes(script)).map(Number);
+  }
+
+  return {
+    ...site,
+    ...daemon,
+    ways,
+    reload,
+    writeMap,
+    zone,
+    go: (place: string) => api.call("ask", { text: `go to the ${place}`, approve: true }),
+    async setOff(pose?) {
+      const arming = await api.call("arm", { pose });
+      assert.ok(arming.armed, JSON.stringify(arming));
+      const reply = await api.call("ask", { text: "go to the desk", approve: true });
+      assert.equal(reply.outcome, "started", reply.answer);
+      await eventually("it to roll", async () => (await status()).speedMps > 0.1);
+      return reply.id;
+    },
+    /** Makes the rebuild that is under way, or about to be, last until it is sent another signal. */
+    async freezeBuilder(): Promise<number> {
+      const find = async () =>
+        (await status()).mapUpdate?.stage === "measuring" && running("tables/builder").at(-1);
+      const pid = await eventually("the builder", find);
+      process.kill(pid, "SIGSTOP");
+      return pid;
+    },
+    /** The same for the process that writes the console's edit, as on a slow disk. */
+    async freezeWriter(): Promise<number> {
+      const pid = await eventually("the writer", () => running("maps/job-main").at(-1));
+      process.kill(pid, "SIGSTOP");
+      return pid;
+    },
+    async undo() {
+      clearMask();
+      writeMap();
+      configure();
+      await reload();
+    },
+  };
+}
