@@ -12,6 +12,7 @@ import type { LidarLink, LidarView, Located, LocateRequest, WheelSample } from "
 import { locate, notFound } from "./locate.ts";
 import { Obstacles } from "./obstacles.ts";
 import { isSameGrid } from "./same-grid.ts";
+import { SpeckleFilter } from "./speckle-filter.ts";
 
 const SHOWN = { most: 240, spacingM: 0.04 };
 const UNPLACED = "The robot has not been found on the floor plan yet.";
@@ -27,6 +28,7 @@ export class Lookout implements LidarLink {
   private readonly tell: (reading: LidarReading) => void;
   private wheels = new PoseHistory();
   private obstacles = new Obstacles();
+  private speckle = new SpeckleFilter();
   private field: WallField | null = null;
   private tracker: Tracker | null = null;
   /** Null while it is blind. */
@@ -46,6 +48,7 @@ export class Lookout implements LidarLink {
   forgetWheels(): void {
     this.wheels = new PoseHistory();
     this.obstacles = new Obstacles();
+    this.speckle = new SpeckleFilter();
     this.tracker = null;
     if (this.sighting) this.sighting = { ...this.sighting, wheelPose: this.wheels.poseAt(this.sighting.atS) };
   }
@@ -56,8 +59,9 @@ export class Lookout implements LidarLink {
       this.goBlind(`The lidar is turning, but only ${scan.beams.length} of its beams return.`, measuredAtS);
       return;
     }
-    const outline = outlineOf(scan, (atS) => this.wheels.poseAt(atS));
-    this.sighting = { atS: measuredAtS, wheelPose: this.wheels.poseAt(measuredAtS), outline };
+    const wheelPose = this.wheels.poseAt(measuredAtS);
+    const whole = outlineOf(scan, (atS) => this.wheels.poseAt(atS));
+    this.sighting = { atS: measuredAtS, wheelPose, outline: this.speckle.clean(scan, whole, wheelPose) };
     this.tracker?.follow(this.sighting);
     const lost = this.field && (this.tracker ? this.tracker.lost : UNPLACED);
     this.report(measuredAtS, lost ? { kind: "lost", detail: lost } : null);

@@ -1,4 +1,5 @@
 // LDROBOT LD06 and LD19. They stream frames of twelve points unasked, and take no commands.
+import { faintEchoes } from "./faint-echoes.ts";
 import { type LidarModel, type LidarSession, type SampleSink, stepDeg } from "./protocol.ts";
 
 const HEADER = Buffer.of(0x54, 0x2c);
@@ -23,6 +24,7 @@ export function ldrobotModel(name: string): LidarModel {
     bytesPerS: (4500 / POINTS) * FRAME_BYTES,
     spinsOnClearDtr: false,
     stopCommand: null,
+    findFaint: faintEchoes,
     begin: () => new LdrobotSession(),
   };
 }
@@ -56,9 +58,10 @@ function readFrame(stream: Buffer, at: number, byteIndex: number, sink: SampleSi
   if (Math.max(startDeg, endDeg) > 360 || spanDeg < 0 || spanDeg > WIDEST_FRAME_DEG) return false;
   for (let point = 0; point < POINTS; point += 1) {
     const share = point / (POINTS - 1);
-    const rangeM = stream.readUInt16LE(at + AT.points + point * POINT_BYTES) / 1000;
+    const pointAt = at + AT.points + point * POINT_BYTES;
+    const [rangeM, intensity] = [stream.readUInt16LE(pointAt) / 1000, stream.readUInt8(pointAt + 2)];
     // A frame is sent once its last point has been measured.
-    sink((startDeg + share * spanDeg) % 360, rangeM, byteIndex - (1 - share) * FRAME_BYTES);
+    sink((startDeg + share * spanDeg) % 360, rangeM, byteIndex - (1 - share) * FRAME_BYTES, intensity);
   }
   return true;
 }

@@ -1,8 +1,16 @@
 /**
  * Takes one measurement. The angle is clockwise from the lidar's own zero, and a range of 0 is no
  * return. `byteIndex` is its place among the bytes just heard; negative if it began among earlier ones.
+ * `intensity` is on the lidar's own scale, where it has one that means something.
  */
-export type SampleSink = (angleDeg: number, rangeM: number, byteIndex: number) => void;
+export type SampleSink = (angleDeg: number, rangeM: number, byteIndex: number, intensity?: number) => void;
+
+/** A sample that had a return. */
+export interface Echo {
+  angleDeg: number;
+  rangeM: number;
+  intensity: number;
+}
 
 /** One lidar's protocol, from the opening of its port onwards. It does no I/O. */
 export interface LidarSession {
@@ -23,6 +31,8 @@ export interface LidarModel {
   readonly spinsOnClearDtr: boolean;
   /** Ends its scanning, if it takes commands. */
   readonly stopCommand: Uint8Array | null;
+  /** Which of a turn's echoes its maker would filter out. Absent if the maker has no filter. */
+  readonly findFaint?: (echoes: Echo[], samplesPerTurn: number) => Set<Echo>;
   begin(): LidarSession;
 }
 

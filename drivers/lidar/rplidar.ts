@@ -1,4 +1,5 @@
-// Slamtec RPLIDAR A1 and C1, in their standard scan mode.
+// Slamtec RPLIDAR A1 and C1, in their standard scan mode. Slamtec filters nothing, and many units
+// give every return the same quality, so that is not read.
 import { type LidarModel, type LidarSession, type SampleSink, stepDeg } from "./protocol.ts";
 
 const STOP = Uint8Array.of(0xa5, 0x25);

@@ -78,10 +78,10 @@ export class SerialLidar implements Lidar {
     const byteS = Math.max(BITS_PER_BYTE / this.wire.baud, Math.min(evenS, 1 / this.model.bytesPerS));
     const firstS = Math.min(contact.polledAtS, nowS - bytes.length * byteS);
     if (contact.heard === "nothing") contact.heard = "bytes";
-    contact.session.hear(bytes, (angleDeg, rangeM, byteIndex) => {
+    contact.session.hear(bytes, (angleDeg, rangeM, byteIndex, intensity = 0) => {
       contact.heard = "samples";
       contact.sampledAtS = nowS;
-      contact.turns.add(angleDeg, rangeM, firstS + byteIndex * byteS);
+      contact.turns.add({ angleDeg, rangeM, intensity }, firstS + byteIndex * byteS);
     });
     // The rest of this turn may have waited in the adapter, and would pass for new.
     if (bytes.length >= PORT_BUFFER_BYTES) contact.turns.abandon();
@@ -90,7 +90,7 @@ export class SerialLidar implements Lidar {
   private renew(nowS: number): Contact {
     this.contact = {
       session: this.model.begin(),
-      turns: new Turns(this.mounting),
+      turns: new Turns(this.mounting, this.model.findFaint),
       wireConnection: this.wire.connection,
       heard: "nothing",
       polledAtS: nowS,

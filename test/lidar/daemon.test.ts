@@ -2,12 +2,13 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { distanceM } from "../../daemon/core/world/geometry.ts";
 import { Walls } from "../../drivers/simulator/walls.ts";
 import { ROOM, ROOM_WALLS, TWIN_WALLS } from "../core/localize/simulated.ts";
 import { emulateLidar } from "../drivers/emulators/lidar.ts";
-import { viewFrom } from "../drivers/emulators/views.ts";
-import { isMoving } from "../support/board-emulator.ts";
+import { leg, viewFrom, worldOfOutlines } from "../drivers/emulators/views.ts";
+import { EMULATED_ROBOT, isMoving } from "../support/board-emulator.ts";
 import { installation } from "../support/built-daemon.ts";
 import { eventually } from "../support/motion-process-rig.ts";
 
@@ -73,6 +74,32 @@ test("it asks, arms, drives, and stops for a lidar that goes blind or whose proc
   process.kill(childOf(child.pid, "motion/main"), "SIGKILL");
   await eventually("the stop", async () => (await status()).stop);
   await armsItself();
+});
+
+test("among speckle it holds for a black chair's leg, and for nothing else", async (t) => {
+  const { board, configure, start, write } = await installation(t, { board: true });
+  const spot = { x: 0.9, y: -0.1 };
+  let chair = worldOfOutlines(leg(spot, 0.02));
+  const world = (ray) => chair(ray) || Walls.of(ROOM).rangeM(ray, ray.heading, 12);
+  const lidar = emulateLidar(t, "ld19", viewFrom(world, board.pose));
+  const intensityAt = (rangeM: number) => (rangeM < 1 ? 10 : 200);
+  Object.assign(lidar.firmware, { speckle: 0.01, noiseM: 0.015, intensityAt });
+  configure({ lidar: { kind: "ld19", port: lidar.port } });
+  write("home.json", mapWith(ROOM_WALLS));
+  const { api, status } = await start();
+  await eventually("arming", async () => (await api.call("arm", { pose: board.pose() })).armed);
+
+  await api.call("ask", { text: "go to the sofa", approve: true });
+  await eventually("a hold", () => board.pose().x > 0.2 && !isMoving(board.commands.at(-1)));
+  await sleep(2500);
+  const gapM = distanceM(board.pose(), spot) - EMULATED_ROBOT.radius_m;
+  assert.ok(gapM > 0.12 && gapM < 0.3, `${gapM} m`);
+
+  chair = () => 0;
+  await eventually("it to go on", () => isMoving(board.commands.at(-1)));
+  await eventually("the next zero", () => !isMoving(board.commands.at(-1)));
+  assert.ok(distanceM(board.pose(), OBJECTS[0].position) < 0.75);
+  assert.equal((await status()).stop, null);
 });
 
 test("a lidar port that does not open is named, and the daemon does not start", async (t) => {

@@ -8,6 +8,8 @@ export interface Beam {
   rangeM: number;
   /** How long before the scan's `measuredAtS` it was taken. */
   ageS: number;
+  /** Its maker's filter would drop it: it is speckle, or something thin or dark. */
+  isFaint?: boolean;
 }
 
 /** One turn of a lidar, without the returns from the robot's own body. */

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { monotonicS } from "../../../daemon/motion/clock.ts";
+import { Dice } from "../../../drivers/simulator/dice.ts";
 import { openPty } from "./pty.ts";
 
 /** The range in metres, or 0, at an angle anticlockwise from the zero of a lidar that is the right way up. */
@@ -16,6 +17,13 @@ class SpinningHead {
   samplesPerS: number;
   /** Sends nothing, as with no power. */
   mute = false;
+  /** The share of samples that sunlight or dust turns into a weak return from 0.15 to 2 m away. */
+  speckle = 0;
+  /** The most by which a range is off, either way. */
+  noiseM = 0;
+  /** Of a true return, on LDROBOT's scale, where a white wall gives about 200. */
+  intensityAt = (_rangeM: number) => 200;
+  dice = new Dice(1, "speckle");
 
   private angleDeg = 123;
   private nextAtS: number | undefined;
@@ -35,9 +43,15 @@ class SpinningHead {
     return Buffer.from(said).toString("latin1");
   }
 
-  protected rangeMm(clockwiseDeg: number, atS: number) {
+  protected echo(clockwiseDeg: number, atS: number) {
+    const { dice } = this;
+    if (dice.chance(this.speckle)) return { mm: dice.between(150, 2000), intensity: dice.between(5, 155) };
     const rangeM = this.view((-clockwiseDeg * Math.PI) / 180, atS);
-    return rangeM <= 12 ? rangeM * 1000 : 0;
+    if (!(rangeM > 0 && rangeM <= 12)) return { mm: 0, intensity: 0 };
+    return {
+      mm: 1000 * (rangeM + dice.between(-this.noiseM, this.noiseM)),
+      intensity: this.intensityAt(rangeM),
+    };
   }
 }
 
@@ -53,12 +67,12 @@ export class LdrobotFirmware extends SpinningHead {
   }
 
   protected measure(angleDeg: number, atS: number) {
-    this.points.push({ angleDeg, mm: Math.round(this.rangeMm(angleDeg, atS)) });
+    this.points.push({ angleDeg, ...this.echo(angleDeg, atS) });
     if (this.points.length < 12) return [];
     const points = this.points.splice(0);
     const frame = [
       ...[0x54, 0x2c, ...u16(this.turnsPerS * 360), ...u16(points[0].angleDeg * 100)],
-      ...points.flatMap(({ mm }) => [...u16(mm), mm ? 200 : 0]),
+      ...points.flatMap(({ mm, intensity }) => [...u16(Math.round(mm)), Math.round(intensity)]),
       ...[...u16(angleDeg * 100), ...u16((atS * 1000) % 30_000)],
     ];
     let rest = 0;
@@ -94,7 +108,7 @@ export class RplidarFirmware extends SpinningHead {
   /** A sample with no return has an angle that is behind its neighbours', as on a real A1. */
   protected measure(angleDeg: number, atS: number, startsTurn: boolean) {
     if (atS < this.scanningFromS) return [];
-    const quarterMm = Math.round(this.rangeMm(angleDeg, atS) * 4);
+    const quarterMm = Math.round(this.echo(angleDeg, atS).mm * 4);
     const angle = Math.floor((quarterMm ? angleDeg : (angleDeg + 354) % 360) * 64);
     return [(quarterMm ? 15 << 2 : 0) | (startsTurn ? 1 : 2), ...u16(angle * 2 + 1), ...u16(quarterMm)];
   }

@@ -26,6 +26,11 @@ export function box(x: number, y: number, sideM: number) {
   return [-half, half].flatMap((dx) => [-dx, dx].map((dy) => [x + dx, y + dy]));
 }
 
+export function leg({ x, y }, widthM: number) {
+  const cornersRad = Array.from({ length: 12 }, (_, side) => (side * Math.PI) / 6);
+  return cornersRad.map((rad) => [x + (widthM / 2) * Math.cos(rad), y + (widthM / 2) * Math.sin(rad)]);
+}
+
 /** An L-shaped room round the origin. */
 export const ROOM = [
   [-1.5, -1.2],
