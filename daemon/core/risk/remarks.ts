@@ -10,33 +10,42 @@ const PADDING = anyOf(
 );
 const REST_OF_CLAUSE = "(?: [^| ]+)*";
 
+/** Of one kind, the first phrase that fits is taken, so longer ones come first. */
 const PHRASES: Record<Remark, string> = {
   cancel: anyOf(
     "(?:cancel|scrap|scratch|forget(?: about)?|never ?mind)(?: it| that| this)?(?:(?: my| the)?(?: last| current)? (?:trip|request|order|errand|one))?",
     "call it off, nvm",
   ),
   "go on": anyOf(
+    `(?:carry on|go on|continue|keep going|proceed) (?:with|as|like|until|straight|on your)${REST_OF_CLAUSE}`,
+    `(?:finish|complete|continue|resume) (?:the|your|what|it)${REST_OF_CLAUSE}`,
     "(?:carry|go|move|drive|roll|press|crack) on(?: going| driving)?, go(?: ahead)?, continue(?: \\w+ing)?, proceed, onwards?",
     "keep(?: on)? (?:going|moving|driving|rolling|coming|it up|at it), get (?:going|moving), move(?: along| it)?, resume",
     "(?:off|on|away) you go, on your way, as you were, un ?pause, (?:re)?start, wake up, (?:all|its|it is) (?:clear|fine|safe|good)",
     `(?:dont|do not|never|no need to|you dont (?:have|need) to) (?:stop|halt|wait|pause)${REST_OF_CLAUSE}`,
     "i didnt (?:say|tell you to) stop, (?:stop|no|quit) (?:waiting|stopping|pausing|dawdling|hesitating|stalling), non stop",
+    "(?:without|no) (?:stops|stopping|pausing|waiting), (?:theres |there is )?no (?:reason|cause) to stop",
+    "(?:nobody|no one|i dont|i never) (?:said|(?:told|asked|want|need) you to) (?:stop|wait|pause)",
   ),
   pace: anyOf(
     "hurry(?: up| along)?, (?:speed|pick it) up, faster, fast, quick(?:ly|er)?, come on, cmon, get a move on, chop chop",
     "step on it, asap, be quick, slow(?: down|ly|er)?, gently, not so fast, too (?:fast|slow), take (?:your time|it easy), no (?:rush|hurry)",
+    "(?:go|move|drive)(?: any| a bit| a little)? (?:faster|quicker|slower), (?:youre|you are|its|this is)(?: so| too| very)? slow",
+    "(?:i|we) (?:havent got|dont have) all day, (?:im|i am|were) (?:in a (?:hurry|rush)|late), (?:its|it is) urgent",
   ),
   "follow-up": anyOf(
+    `(?:come back|return) (?:later|soon|again|when|once|after(?:wards)?)${REST_OF_CLAUSE}`,
     "(?:come|(?:and|then) (?:go|head)) (?:straight |right )?back(?: here| to me)?, return(?: here| to me)?, (?:and|then) back",
     "after(?:wards| that)?, when youre done, the other one",
   ),
   question: anyOf(
     "(?:status|state|battery|progress|position|location)(?: report| update| level| check)?, report, eta, help, ping",
-    `(?:wh(?:at|ere|en|o|y)s?|which|hows?|are you|r you|is (?:it|the|your|there)|did you|have you|do you)${REST_OF_CLAUSE}`,
+    `(?:wh(?:at|ere|en|o|y)s?|which|hows?|are you|r you|is (?:it|the|this|that|your|there)|did you|have you|do you)${REST_OF_CLAUSE}`,
   ),
   chat: anyOf(
     "hello(?: there)?, hi(?: there)?, good(?: morning| afternoon| evening| night| job| work| boy| girl)?, (?:good ?)?bye, cheers",
     "well done, nice(?: one| work)?, great, perfect, got it, (?:all )?done, excuse me, be quiet, shut up, test(?:ing)?",
+    "see you(?: later| soon| there)?, no (?:problem|worries)",
     `(?:ill|i will|i can|well|we can|it can|that can) wait${REST_OF_CLAUSE}, (?:im |i am )?(?:still )?waiting${REST_OF_CLAUSE}`,
   ),
 };

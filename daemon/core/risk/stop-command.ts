@@ -1,6 +1,6 @@
 // Whether a text stops the robot. It must work with no model and no map, so only the words round each
 // stop word are looked at. Until the robot can pause, a pause is a stop.
-import { anyOf, BARE_PHRASE, MACHINE, PAUSE_WORD, plainSpeech, STOP_WORD } from "./stop-words.ts";
+import { anyOf, BARE_PHRASE, CRY, MACHINE, PAUSE_WORD, plainSpeech, STOP_WORD } from "./stop-words.ts";
 
 /** "unsure" may be a trip or a stop: it stops the robot unless it is read as a trip. */
 export type StopSense = "stop" | "unsure" | "none";
@@ -24,6 +24,7 @@ const NO_PLACE = anyOf(
   "at once, at all, in place, in (?:your|its) tracks, in the name, on the spot, on a dime, by order, over (?:t?here|\\|)",
   "(?:at|in|on) (?:this|that|your current) (?:instant|moment|spot|position|point|place), by the way, in gods name",
   "at least, in time, by (?:yourself|itself|now), in case",
+  "(?:in front of|behind|beside|next to|near|under) you, on your (?:left|right), at (?:the|your) \\w+ (?:opportunity|chance)",
 );
 const AMOUNT = anyOf(
   "for, just, an?, this, few, couple, of, little, half, another, more, \\d+, one, two, three, four, five, \\w*(?:ten|teen|ty)",
@@ -31,6 +32,9 @@ const AMOUNT = anyOf(
 const DURATION = `(?:${AMOUNT} ){0,4}(?:sec|second|moment|mo|min|minute|tick|bit|while|hour)s?`;
 
 const CUE = new RegExp(`(?<= )(?:(${STOP_WORD})|(${PAUSE_WORD})|${BARE_PHRASE})(?= )`, "g");
+const OPENS_WITH_A_CRY = new RegExp(
+  `^(?: (?:oh|hey|no|please|robot|surefoot|\\|))*? ${CRY}(?: please| now| robot)?(?= \\|)`,
+);
 const endsWith = (...phrases: string[]): RegExp => new RegExp(` ${anyOf(...phrases)} $`);
 const startsWith = (...phrases: string[]): RegExp => new RegExp(`^ ${anyOf(...phrases)} `);
 
@@ -39,6 +43,7 @@ const PLEA = endsWith("why (?:dont|wont|cant|not|do not)(?: you| it)?, (?:cant|w
 const DENIED = endsWith(
   "(?:dont|do not|never|not to|no need to|neednt|shouldnt|mustnt|(?:must|should|need) not|non)(?: ever| you| you dare| have to| need to)?",
   "(?:didnt|did not|never|dont|not) (?:say|said|mean|(?:tell|told|ask|asked|want|need) (?:you|it) to)",
+  "no (?:reason|cause) to, (?:nobody|no one|who) (?:said|(?:told|asked) (?:you|it) to)",
 );
 const ASKED_ABOUT = endsWith(
   "(?:did|whyd|(?:why|where|when) (?:do|does|will|would)) (?:you|it|we|the robot)(?: just| have to)?, what made (?:you|it)",
@@ -51,6 +56,8 @@ const NOUN = endsWith(
 const NOUN_THAT_STOPS = endsWith(
   "(?:come|coming|it|robot|grind) to an?, (?:hit|press|push|call) (?:the|an?)",
 );
+/** "Make a stop" and "I need a stop" are orders, unless a place follows. */
+const ASKS_FOR_ONE = endsWith("(?:make|do|need|want|put) an?(?: quick| full| brief)?");
 const SEQUEL = endsWith("(?:and|then)(?: just| please| you can)?");
 const ONLY_PADDING = new RegExp(`^(?: (?:${PADDING}|\\|))* $`);
 const LEAD_IN = endsWith(PADDING);
@@ -136,6 +143,7 @@ function senseOfPause({ kind, before, after }: Cue): StopSense {
 
 function senseOf(cue: Cue): StopSense {
   const { kind, before, after } = cue;
+  if (kind === "stop word" && ASKS_FOR_ONE.test(before) && !AT_A_PLACE.test(after)) return "unsure";
   if (isOnlyMentioned(cue) || isPartOfATrip(cue)) return "none";
   const sense = kind === "stop word" ? senseOfStopWord(cue) : senseOfPause(cue);
   const mayNameAPlace = PLACE_LATER.test(after) || (THERE.test(after) && NAMES_SOMETHING.test(before));
@@ -144,7 +152,9 @@ function senseOf(cue: Cue): StopSense {
 
 export function stopSenseOf(text: string): StopSense {
   const speech = `${plainSpeech(text)}| `;
-  let sense: StopSense = "none";
+  const cry = OPENS_WITH_A_CRY.exec(speech);
+  if (cry && ONLY_PADDING.test(speech.slice(cry[0].length))) return "stop";
+  let sense: StopSense = cry ? "unsure" : "none";
   for (const { 0: word, 1: stopWord, 2: pauseWord, index } of speech.matchAll(CUE)) {
     const [before, after] = [speech.slice(0, index), speech.slice(index + word.length)];
     const kind = stopWord ? "stop word" : pauseWord ? "pause word" : "bare phrase";

@@ -12,7 +12,10 @@ export const MACHINE: string = anyOf(
 );
 
 /** Whatever follows one of these is its object or its reason, unless it is a place. */
-export const STOP_WORD: string = anyOf("stop, halt");
+export const STOP_WORD: string = anyOf(
+  "stop, halt, (?:try|(?:how|what) about) (?:stopping|halting)",
+  `(?:(?:must|should|to) be|(?:get|want|need) (?:it|you|${MACHINE})|(?:havent|arent|hasnt|isnt) (?:it|you|${MACHINE})) (?:stopped|halted)`,
+);
 
 /** These also begin corrections: "the sofa, no wait, the desk". */
 export const PAUSE_WORD: string = anyOf(
@@ -33,6 +36,16 @@ export const BARE_PHRASE: string = anyOf(
   "you(?:(?:re| are) (?:going to|gonna|about to)|ll| will) (?:crash|fall|collide|(?:hit|run over|run into)(?: \\w+){0,2})",
 );
 
+/** Alarm, pain, and words too common to count anywhere but as a text's first clause. */
+export const CRY: string = anyOf(
+  "no(?:(?: \\|)* no){2,}, dont, ouch, o+w+, a+r+g+h+, (?:be )?careful, danger, (?:wrong|not that) way, not yet",
+  "(?:get|back) (?:off|away)(?:(?: from| of)? (?:me|us|him|her|them|my \\w+))?, (?:stay|keep) (?:away|back) from (?:me|us|him|her|them)",
+  "(?:dont|do not) (?:hit|crash|crush|squash|hurt|run over|run into|bump)(?: \\w+){0,4}",
+  "(?:help(?: \\|)* )?(?:youre|you are|its|it is) (?:pushing|crushing|hurting|squashing|hitting|running over|on my)(?: \\w+){0,4}",
+  `(?:terminate|deactivate|disengage|break)(?: ${MACHINE})?, ${MACHINE} off, end (?:the|this|your) (?:trip|mission)`,
+  "put (?:it|that) on hold, take (?:five|a break|a pause), (?:two|2) (?:sec|second|tick)s, let me (?:pass|past|through|by)",
+);
+
 const SIGNS = /[🛑✋⛔⏸⏹🚫]/gu;
 const BREAK = /^[.,;:!?()…—–/-]$/;
 const SPELLINGS: [RegExp, string][] = [
@@ -47,6 +60,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/^(?:f+r+e+z+e*|freese|freeez)$/, "freeze"],
   [/^(?:holdon|hangon)$/, "hold on"],
   [/^(?:hodl|hlod)$/, "hold"],
+  [/^n+ooo+$/, "no no no"],
   [/^n+o+$/, "no"],
   [/^(?:u|ya)$/, "you"],
   [/^(?:pl[sz]|plea+se+)$/, "please"],

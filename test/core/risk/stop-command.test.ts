@@ -31,6 +31,34 @@ test("a stop with any object, reason or courtesy needs no model", () => {
   );
 });
 
+test("a stop in another form of the word, or with a warning worded like a place, is a stop", () => {
+  assertAll(
+    stopSenseOf,
+    "stop",
+    `it has to be stopped | get that thing stopped | why hasn't it stopped? | how about stopping | try stopping
+    stop behind you! | stop in front of you there's a kid | stop at the first opportunity | motors off | deactivate`,
+  );
+});
+
+test("a cry of alarm or pain is a stop, but not as part of a trip", () => {
+  assertAll(
+    stopSenseOf,
+    "stop",
+    `no no no | No! No! No! | noooo | don't! | oww | careful! | wrong way | get away from me | don't hit the cat
+    help! it's pushing me | you're on my foot | let me through please`,
+  );
+  assertAll(
+    stopSenseOf,
+    "unsure",
+    "careful, she's behind you | no no no, the other desk | make a stop right now",
+  );
+  assertAll(
+    stopSenseOf,
+    "none",
+    "no | no no | be careful with the tray | go to the lab, don't hit the cat | break room | stay away from the lab",
+  );
+});
+
 test("a stop that is shouted or mistyped is a stop", () => {
   assertAll(
     stopSenseOf,
@@ -63,6 +91,7 @@ test("a trip, a request or a question that holds such a word is no stop", () => 
     stay out of the kitchen | don't go to the lab | go to the waiting room | go to the freezer | the lab can wait
     the sofa, no wait, the desk | go to the lab, hang on, make it the ward | go to the shop | go to the top step
     don't stop | do not stop until you get there | no need to stop | I didn't tell you to stop | go non-stop to the lab
+    there's no reason to stop | nobody told you to stop | who told you to stop? | have you stopped? | I don't want it stopped
     why did you stop? | when will you stop | stop waiting | I'll wait | switch off the lamp | hold the lift
     freeze the samples | go to the stove and turn it off | go to the lab and watch out for the cable | please`,
   );
@@ -81,9 +110,9 @@ test("words that may be a trip or a stop are left to a reading", () => {
 test("what people say to a moving robot is known by its kind", () => {
   const kinds = {
     "go on":
-      "Carry on! | ok keep going please | off you go | don't stop | it's clear now, go | never mind, carry on",
-    pace: "hurry up | come on, a bit faster | get a move on | slow down | no rush",
-    "follow-up": "and come back | then come straight back please | and return",
+      "Carry on! | ok keep going please | off you go | don't stop | it's clear now, go | never mind, carry on | carry on with what you were doing | finish the trip | no stops",
+    pace: "hurry up | come on, a bit faster | get a move on | slow down | no rush | can you go any faster | hurry, I'm late",
+    "follow-up": "and come back | then come straight back please | and return | come back later",
     question: "status | battery? | where are you? | are you busy | why did you stop? | help",
     chat: "thanks | got it, thanks | hey robot | good morning | I'll wait | still waiting",
     cancel: "cancel | Cancel that, please. | never mind | cancel my trip | oh, forget it",
