@@ -29,7 +29,7 @@ export function misfitAt(field: WallField, { sensor, returns }: Outline, pose: P
 }
 
 /** A beam that enters a wall and stays near it has only grazed it. */
-function passesThroughWall(field: WallField, from: Point, to: Point, withinM: number): boolean {
+export function passesThroughWall(field: WallField, from: Point, to: Point, withinM: number): boolean {
   const { cellM } = field.grid;
   const lengthM = Math.sqrt((to.x - from.x) ** 2 + (to.y - from.y) ** 2);
   const alongX = (to.x - from.x) / lengthM;

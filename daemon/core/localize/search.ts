@@ -20,9 +20,9 @@ export interface Wanted {
   margin: number;
 }
 
-export interface Found {
+export interface Found<Kind extends Match = Match> {
   /** Best first, and each a different place. */
-  matches: Match[];
+  matches: Kind[];
   /** False if so much of the map fitted that some of it was passed over. */
   complete: boolean;
 }
@@ -40,6 +40,9 @@ interface Effort {
   tries: number;
   leaves: number;
 }
+
+/** The match that a pose settles into, unless the robot cannot be there. */
+type Settle<Kind extends Match> = (start: Pose) => Kind | undefined;
 
 /** `refined` finds its way from anywhere in a box this small. */
 const LEAF = { halfM: 0.1, halfRad: 0.025 };
@@ -73,12 +76,32 @@ export function forMatching(outline: Outline): Outline {
 
 /** Looks within three standard deviations of the guess. */
 export function searchNear(field: WallField, outline: Outline, guess: Guess, wanted: Wanted): Match[] {
-  const boxes = {
-    centres: [guess.pose],
-    halfM: 3 * guess.spreadM,
-    halfRad: Math.min(Math.PI, 3 * guess.spreadRad),
+  // A guess may know better than the map, which often leaves gaps in the floor.
+  const settle = (start: Pose): Match => matchFrom(field, outline, start, guess);
+  return search(field, outline, boxRound(guess), wanted, EFFORT.near, settle, guess).matches;
+}
+
+/** Likewise, for a caller with a finer fit of its own. No cost may be below what the stray returns cost. */
+export function searchWith<Kind extends Match>(
+  settle: Settle<Kind>,
+  field: WallField,
+  outline: Outline,
+  window: Guess,
+  wanted: Wanted,
+  effort: Effort,
+): Kind[] {
+  return search(field, outline, boxRound(window), wanted, effort, settle).matches;
+}
+
+function boxRound({ pose, spreadM, spreadRad }: Guess): Boxes {
+  return { centres: [pose], halfM: 3 * spreadM, halfRad: Math.min(Math.PI, 3 * spreadRad) };
+}
+
+function onFloor(field: WallField, outline: Outline): Settle<Match> {
+  return (start) => {
+    const match = matchFrom(field, outline, start);
+    return field.cellAt(match.pose.x, match.pose.y) === CELL.free ? match : undefined;
   };
-  return search(field, outline, boxes, wanted, EFFORT.near, guess).matches;
 }
 
 /** Every heading, on all of the floor that is wanted. */
@@ -103,38 +126,43 @@ export function glanceRound(
   mostCost: number,
 ): Match | undefined {
   const boxes = floorBoxes(field, (square) => distanceM(square, centre) <= radiusM);
-  return search(field, outline, boxes, { mostCost, margin: 0 }, EFFORT.glance).matches[0];
+  return search(field, outline, boxes, { mostCost, margin: 0 }, EFFORT.glance, onFloor(field, outline))
+    .matches[0];
 }
 
 export function searchEverywhere(field: WallField, outline: Outline, wanted: Wanted): Found {
   const boxes = floorBoxes(field);
+  const settle = onFloor(field, outline);
   // A glance nearly always finds the best match, which leaves little for the search for its rivals to try.
-  const glance = search(field, outline, boxes, wanted, EFFORT.glance);
+  const glance = search(field, outline, boxes, wanted, EFFORT.glance, settle);
   const [best] = glance.matches;
   if (!best || glance.complete) return glance;
   const mostCost = Math.min(wanted.mostCost, best.cost + wanted.margin);
-  const { matches, complete } = search(field, outline, boxes, { ...wanted, mostCost }, EFFORT.thorough);
+  const { matches, complete } = search(
+    field,
+    outline,
+    boxes,
+    { ...wanted, mostCost },
+    EFFORT.thorough,
+    settle,
+  );
   return { matches: closeRivals(glance.matches.reduce(withMatch, matches), wanted), complete };
 }
 
 /** Branch and bound: halves the boxes, and drops each one in which no pose could rival the best match yet. */
-function search(
+function search<Kind extends Match>(
   field: WallField,
   outline: Outline,
   start: Boxes,
   wanted: Wanted,
   effort: Effort,
+  settle: Settle<Kind>,
   guess?: Guess,
-): Found {
+): Found<Kind> {
   const few = thinned(outline, BOUND_RETURNS);
-  let matches: Match[] = [];
+  let matches: Kind[] = [];
   let complete = true;
   const limit = (): number => limitOf(matches, wanted);
-  const settle = (centre: Pose): void => {
-    const match = matchFrom(field, outline, centre, guess);
-    // A guess may know better than the map, which often leaves gaps in the floor.
-    if (guess || field.cellAt(match.pose.x, match.pose.y) === CELL.free) matches = withMatch(matches, match);
-  };
 
   for (let boxes = start; boxes.centres.length > 0; boxes = halved(boxes)) {
     const ranked = promising(field, few, boxes, limit(), guess);
@@ -150,7 +178,8 @@ function search(
       }
       tries -= 1;
       tried.push(centre);
-      settle(centre);
+      const match = settle(centre);
+      if (match) matches = withMatch(matches, match);
     }
     if (isLeaf) break;
     const kept = ranked.filter(({ leastCost }) => leastCost <= limit());
@@ -164,12 +193,12 @@ function limitOf(matches: Match[], { mostCost, margin }: Wanted): number {
   return Math.min(mostCost, (matches[0]?.cost ?? mostCost) + margin);
 }
 
-function closeRivals(matches: Match[], wanted: Wanted): Match[] {
+function closeRivals<Kind extends Match>(matches: Kind[], wanted: Wanted): Kind[] {
   return matches.filter(({ cost }) => cost <= limitOf(matches, wanted));
 }
 
 /** Keeps the better of two matches at one place. */
-function withMatch(matches: Match[], match: Match): Match[] {
+function withMatch<Kind extends Match>(matches: Kind[], match: Kind): Kind[] {
   if (matches.some(({ pose, cost }) => cost <= match.cost && isSamePlace(pose, match.pose))) return matches;
   const others = matches.filter(({ pose }) => !isSamePlace(pose, match.pose));
   return [...others, match].sort((one, other) => one.cost - other.cost);
@@ -214,16 +243,20 @@ function promising(
     Math.hypot(Math.SQRT2 * halfM, rangeM * halfRad),
   );
   const tolerancesM = Float64Array.from(returns, ({ rangeM }) => toleranceM(field, rangeM));
+  const aheadsM = Float64Array.from(returns, ({ x }) => x);
+  const leftsM = Float64Array.from(returns, ({ y }) => y);
   const share = STRAY_COST / returns.length;
   const boxes = [];
   for (const centre of centres) {
     const cos = Math.cos(centre.heading);
     const sin = Math.sin(centre.heading);
+    const { x: centreX, y: centreY } = centre;
     let leastCost = guess ? penalty(guess, centre, halfM, halfRad) : 0;
     let rank = leastCost;
     for (let index = 0; index < returns.length && leastCost <= limit; index += 1) {
-      const { x, y } = returns[index] as Outline["returns"][number];
-      const offM = field.distanceM(centre.x + cos * x - sin * y, centre.y + sin * x + cos * y);
+      const x = aheadsM[index] as number;
+      const y = leftsM[index] as number;
+      const offM = field.distanceM(centreX + cos * x - sin * y, centreY + sin * x + cos * y);
       const slackM = slacksM[index] as number;
       const withinM = tolerancesM[index] as number;
       rank += share * Math.min(1, (offM / (withinM + slackM)) ** 2);

@@ -91,55 +91,72 @@ export class WallField {
   }
 }
 
-function isFace({ columns, rows, cells, cellM }: OccupancyGrid, column: number, row: number): boolean {
-  if (cells[row * columns + column] !== CELL.occupied) return false;
-  const isOpen = (atColumn: number, atRow: number): boolean =>
-    atColumn >= 0 &&
-    atColumn < columns &&
-    atRow >= 0 &&
-    atRow < rows &&
-    cells[atRow * columns + atColumn] !== CELL.occupied;
-  for (let reach = Math.max(1, Math.round(SKIN_M / cellM)); reach > 0; reach -= 1) {
-    if (isOpen(column - reach, row) || isOpen(column + reach, row)) return true;
-    if (isOpen(column, row - reach) || isOpen(column, row + reach)) return true;
+function isOpen({ columns, rows, cells }: OccupancyGrid, column: number, row: number): boolean {
+  const isInside = column >= 0 && column < columns && row >= 0 && row < rows;
+  return isInside && cells[row * columns + column] !== CELL.occupied;
+}
+
+/** Of an occupied cell. */
+function isFace(grid: OccupancyGrid, column: number, row: number): boolean {
+  for (let reach = Math.max(1, Math.round(SKIN_M / grid.cellM)); reach > 0; reach -= 1) {
+    if (isOpen(grid, column - reach, row) || isOpen(grid, column + reach, row)) return true;
+    if (isOpen(grid, column, row - reach) || isOpen(grid, column, row + reach)) return true;
   }
   return false;
 }
 
-/** Each cell inherits its neighbours' nearest face, in one pass up the plan and one down. */
-function stepsToFaces(grid: OccupancyGrid): Uint16Array {
-  const { columns, rows, cellM } = grid;
-  const far = 30_000;
-  const offsetX = new Int16Array(columns * rows).fill(far);
-  const offsetY = new Int16Array(columns * rows);
-  const inherit = (index: number, byX: number, byY: number): void => {
+/** From each cell to the nearest face that is known so far, in cells. */
+interface Offsets {
+  columns: number;
+  offsetX: Int16Array;
+  offsetY: Int16Array;
+}
+
+const NO_FACE = 30_000;
+
+/** Each cell of the row takes the face of its neighbour in one direction, if that is nearer than its own. */
+function inherit({ columns, offsetX, offsetY }: Offsets, row: number, byX: number, byY: number): void {
+  const stride = byX > 0 ? -1 : 1;
+  let index = row * columns + (byX > 0 ? columns - 2 : Math.abs(byX));
+  for (let left = columns - Math.abs(byX); left > 0; left -= 1, index += stride) {
     const from = index + byY * columns + byX;
-    if (offsetX[from] === far) return;
+    if (offsetX[from] === NO_FACE) continue;
     const x = (offsetX[from] as number) + byX;
     const y = (offsetY[from] as number) + byY;
-    if (x * x + y * y >= (offsetX[index] as number) ** 2 + (offsetY[index] as number) ** 2) return;
+    const ownX = offsetX[index] as number;
+    const ownY = offsetY[index] as number;
+    if (x * x + y * y >= ownX * ownX + ownY * ownY) continue;
     offsetX[index] = x;
     offsetY[index] = y;
-  };
-  const sweepRow = (row: number, byY: number): void => {
-    const first = row * columns;
-    if (row + byY >= 0 && row + byY < rows) {
-      for (let column = 0; column < columns; column += 1) inherit(first + column, 0, byY);
-    }
-    for (let column = 1; column < columns; column += 1) inherit(first + column, -1, 0);
-    for (let column = columns - 2; column >= 0; column -= 1) inherit(first + column, 1, 0);
-  };
-  for (let row = 0; row < rows; row += 1) {
-    for (let column = 0; column < columns; column += 1) {
-      if (isFace(grid, column, row)) offsetX[row * columns + column] = 0;
-    }
-    sweepRow(row, -1);
   }
-  for (let row = rows - 2; row >= 0; row -= 1) sweepRow(row, 1);
-  const steps = new Uint16Array(columns * rows);
+}
+
+function sweepRow(offsets: Offsets, row: number, byY: number): void {
+  if (row + byY >= 0) inherit(offsets, row, 0, byY);
+  inherit(offsets, row, -1, 0);
+  inherit(offsets, row, 1, 0);
+}
+
+/** Each cell inherits its neighbours' nearest face, in one pass up the plan and one down. */
+function stepsToFaces(grid: OccupancyGrid): Uint16Array {
+  const { columns, rows, cells, cellM } = grid;
+  const offsetX = new Int16Array(cells.length).fill(NO_FACE);
+  const offsets = { columns, offsetX, offsetY: new Int16Array(cells.length) };
+  for (let at = cells.indexOf(CELL.occupied); at >= 0; at = cells.indexOf(CELL.occupied, at + 1)) {
+    if (isFace(grid, at % columns, Math.floor(at / columns))) offsetX[at] = 0;
+  }
+  for (let row = 0; row < rows; row += 1) sweepRow(offsets, row, -1);
+  for (let row = rows - 2; row >= 0; row -= 1) sweepRow(offsets, row, 1);
+  return stepsOf(offsets, cellM);
+}
+
+function stepsOf({ offsetX, offsetY }: Offsets, cellM: number): Uint16Array {
+  const steps = new Uint16Array(offsetX.length);
   for (let index = 0; index < steps.length; index += 1) {
-    const cellsAway = Math.sqrt((offsetX[index] as number) ** 2 + (offsetY[index] as number) ** 2);
-    steps[index] = Math.round(Math.min(FAR_M, cellsAway * cellM) / STEP_M);
+    const x = offsetX[index] as number;
+    const y = offsetY[index] as number;
+    // Storing it drops the fraction, so adding a half rounds it.
+    steps[index] = Math.min(FAR_M, Math.sqrt(x * x + y * y) * cellM) / STEP_M + 0.5;
   }
   return steps;
 }
