@@ -3,6 +3,7 @@ import type { Group } from "./group.ts";
 export const MAPS: Group = {
   title: "Maps",
   rows: {
+    "map build": ["Make a floor plan from a lidar's recording", () => import("../commands/map-build.ts")],
     "map import": ["Start a map from a ROS map", () => import("../commands/map-import.ts")],
     "map mark": ["Name the place where the robot stands", () => import("../commands/map-mark.ts")],
     "map add": ["Add an object, room, zone, wall or alias", () => import("../commands/map-add.ts")],
