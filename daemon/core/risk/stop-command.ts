@@ -43,7 +43,7 @@ const PLEA = endsWith("why (?:dont|wont|cant|not|do not)(?: you| it)?, (?:cant|w
 const DENIED = endsWith(
   "(?:dont|do not|never|not to|no need to|neednt|shouldnt|mustnt|(?:must|should|need) not|non)(?: ever| you| you dare| have to| need to)?",
   "(?:didnt|did not|never|dont|not) (?:say|said|mean|(?:tell|told|ask|asked|want|need) (?:you|it) to)",
-  "no (?:reason|cause) to, (?:nobody|no one|who) (?:said|(?:told|asked) (?:you|it) to)",
+  "didnt (?:have|need) to, no (?:reason|cause) to, (?:nobody|no one|who) (?:said|(?:told|asked) (?:you|it) to)",
 );
 const ASKED_ABOUT = endsWith(
   "(?:did|whyd|(?:why|where|when) (?:do|does|will|would)) (?:you|it|we|the robot)(?: just| have to)?, what made (?:you|it)",

@@ -15,6 +15,7 @@ export const MACHINE: string = anyOf(
 export const STOP_WORD: string = anyOf(
   "stop, halt, (?:try|(?:how|what) about) (?:stopping|halting)",
   `(?:(?:must|should|to) be|(?:get|want|need) (?:it|you|${MACHINE})|(?:havent|arent|hasnt|isnt) (?:it|you|${MACHINE})) (?:stopped|halted)`,
+  `why (?:(?:arent|isnt) (?:it|you|${MACHINE})|(?:are|is) (?:it|you|${MACHINE}) not) stopping`,
 );
 
 /** These also begin corrections: "the sofa, no wait, the desk". */

@@ -36,7 +36,8 @@ test("a stop in another form of the word, or with a warning worded like a place,
     stopSenseOf,
     "stop",
     `it has to be stopped | get that thing stopped | why hasn't it stopped? | how about stopping | try stopping
-    stop behind you! | stop in front of you there's a kid | stop at the first opportunity | motors off | deactivate`,
+    stop behind you! | stop in front of you there's a kid | stop at the first opportunity | motors off | deactivate
+    why aren't you stopping | why is the robot not stopping`,
   );
 });
 
@@ -92,7 +93,7 @@ test("a trip, a request or a question that holds such a word is no stop", () => 
     the sofa, no wait, the desk | go to the lab, hang on, make it the ward | go to the shop | go to the top step
     don't stop | do not stop until you get there | no need to stop | I didn't tell you to stop | go non-stop to the lab
     there's no reason to stop | nobody told you to stop | who told you to stop? | have you stopped? | I don't want it stopped
-    why did you stop? | when will you stop | stop waiting | I'll wait | switch off the lamp | hold the lift
+    you didn't have to stop | why are you stopping? | why did you stop? | when will you stop | stop waiting | I'll wait | switch off the lamp | hold the lift
     freeze the samples | go to the stove and turn it off | go to the lab and watch out for the cable | please`,
   );
   assert.equal(stopSenseOf(""), "none");
@@ -110,8 +111,8 @@ test("words that may be a trip or a stop are left to a reading", () => {
 test("what people say to a moving robot is known by its kind", () => {
   const kinds = {
     "go on":
-      "Carry on! | ok keep going please | off you go | don't stop | it's clear now, go | never mind, carry on | carry on with what you were doing | finish the trip | no stops",
-    pace: "hurry up | come on, a bit faster | get a move on | slow down | no rush | can you go any faster | hurry, I'm late",
+      "Carry on! | ok keep going please | off you go | don't stop | it's clear now, go | never mind, carry on | carry on with what you were doing | finish the trip | no stops | don't bother stopping | you didn't have to stop",
+    pace: "hurry up | come on, a bit faster | get a move on | slow down | no rush | can you go any faster | hurry it up | could you be quicker | take it slow | drive more slowly | hurry, I'm late",
     "follow-up": "and come back | then come straight back please | and return | come back later",
     question: "status | battery? | where are you? | are you busy | why did you stop? | help",
     chat: "thanks | got it, thanks | hey robot | good morning | I'll wait | still waiting",
