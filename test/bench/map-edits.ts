@@ -49,7 +49,7 @@ try {
     }
     console.log(`${name}: slowing after ${spread(slowedMs)}; zero after ${spread(zeroMs)}`);
     if (falseStops.length > 0) console.log(`  It also stopped for: ${falseStops.join(", ")}`);
-    if (Math.max(...slowedMs) >= 500 || falseStops.length > 0) process.exitCode = 1;
+    if (slowedMs.some((ms) => ms < 0 || ms >= 500) || falseStops.length > 0) process.exitCode = 1;
   }
 } finally {
   for (const step of cleanUps) await step();

@@ -14,17 +14,27 @@ const [WALL, FLOOR] = [0, 254];
 export async function hall(t, { lengthM = 18, widthM = 6, boxes = 0, ...options } = {}) {
   const site = await installation(t, options);
   const { folder, write, cli, configure } = site;
-  const paint = (name: string, isDark: (x: number, y: number) => boolean) => {
-    const greyAt = (column, row) => (isDark(column * CELL_M - 3, row * CELL_M - 3) ? WALL : FLOOR);
-    writeRosMap(folder, name, pgm(lengthM / CELL_M, widthM / CELL_M, greyAt), { origin: [-3, -3, 0] });
-  };
+  const [columns, rows] = [lengthM / CELL_M, widthM / CELL_M];
+  const save = (name: string, picture: Buffer) =>
+    void writeRosMap(folder, name, picture, { origin: [-3, -3, 0] });
   const isOutside = (metres: number, sideM: number) => metres < -2.9 || metres > sideM - 3.1;
-  paint(
+  const isWall = (x: number, y: number) =>
+    isOutside(x, lengthM) || isOutside(y, widthM) || (y > 2 && y % 4 > 3 && (x + 3) % 7 > 2);
+  save(
     "plan",
-    (x, y) => isOutside(x, lengthM) || isOutside(y, widthM) || (y > 2 && y % 4 > 3 && (x + 3) % 7 > 2),
+    pgm(columns, rows, (column, row) => (isWall(column * CELL_M - 3, row * CELL_M - 3) ? WALL : FLOOR)),
   );
-  const paintMask = (x0: number, y0: number) =>
-    paint("mask", (x, y) => x >= x0 && x < x0 + 0.5 && Math.abs(y - y0) < 1);
+  const blankMask = pgm(columns, rows, () => FLOOR);
+  /** Only the patch is drawn, since the emulated board is silent while this process works. */
+  const paintMask = (x: number, y: number) => {
+    const picture = Buffer.from(blankMask);
+    const cellAt = (metres: number) => Math.round((metres + 3) / CELL_M);
+    for (let row = cellAt(y - 1); row < Math.min(rows, cellAt(y + 1)); row++) {
+      const rowAt = picture.length - (row + 1) * columns;
+      picture.fill(WALL, rowAt + cellAt(x), rowAt + cellAt(x + 0.5));
+    }
+    save("mask", picture);
+  };
   const objects = [
     { id: "desk", type: "desk", position: { x: 12, y: 0 } },
     { id: "sofa", type: "sofa", position: { x: 0, y: -2 } },
@@ -36,7 +46,7 @@ export async function hall(t, { lengthM = 18, widthM = 6, boxes = 0, ...options 
   ];
   const map = { floor_plan: "plan.yaml", keepout_mask: "mask.yaml", rooms: [], objects };
   const writeMap = (changes = {}) => write("home.json", JSON.stringify({ ...map, ...changes }));
-  const clearMask = () => paint("mask", () => false);
+  const clearMask = () => save("mask", blankMask);
   clearMask();
   writeMap();
 
