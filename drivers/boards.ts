@@ -1,17 +1,19 @@
 import type { BoardTraits } from "../daemon/core/control/board.ts";
-import { metresPerCount } from "../daemon/core/control/limits.ts";
+import { metresPerCount, motionLimits } from "../daemon/core/control/limits.ts";
 import type { RobotConfig } from "../daemon/core/control/robot-config.ts";
 import type { DriverConfig, SerialConfig } from "./config.ts";
 import type { Driver } from "./driver.ts";
 import { FIRMATA_TRAITS, encodeZero as firmataZero } from "./firmata/codec.ts";
 import { firmataDialect } from "./firmata/dialect.ts";
-import { roboclawTraits, encodeZero as roboclawZero } from "./roboclaw/codec.ts";
+import { ROBOCLAW_TRAITS, encodeZero as roboclawZero } from "./roboclaw/codec.ts";
 import { roboclawDialect } from "./roboclaw/dialect.ts";
-import { ZERO_COMMAND as BRIDGE_ZERO, bridgeTraits } from "./ros-arduino-bridge/codec.ts";
+import { ZERO_COMMAND as BRIDGE_ZERO, BRIDGE_TRAITS } from "./ros-arduino-bridge/codec.ts";
 import { bridgeDialect } from "./ros-arduino-bridge/dialect.ts";
 import type { Dialect } from "./serial/dialect.ts";
 import { SerialBoard } from "./serial/serial-board.ts";
 import { SerialWire } from "./serial/serial-wire.ts";
+import type { Wire } from "./serial/wire.ts";
+import { SpeedControl } from "./speed-control/speed-control.ts";
 import { SIMULATOR_TRAITS, Simulator } from "./simulator/simulator.ts";
 import { ZERO_COMMAND as WAVESHARE_ZERO, waveshareTraits } from "./waveshare/codec.ts";
 import { waveshareDialect, waveshareScale } from "./waveshare/dialect.ts";
@@ -19,8 +21,13 @@ import { waveshareDialect, waveshareScale } from "./waveshare/dialect.ts";
 /** Opens the driver that the config names, or throws. It never falls back on another. */
 export async function openDriver(config: DriverConfig, robot: RobotConfig): Promise<Driver> {
   if (config.kind === "simulator") return new Simulator(robot, config.start);
+  return boardOn(await SerialWire.open(config.port, config.baud), config, robot);
+}
+
+export function boardOn(wire: Wire, config: SerialConfig, robot: RobotConfig): SerialBoard {
   const dialect = dialectOf(config, robot);
-  return new SerialBoard(await SerialWire.open(config.port, config.baud), dialect);
+  const fullPowerMps = config.kind === "firmata" ? config.full_power_mps : undefined;
+  return new SerialBoard(wire, dialect, new SpeedControl(motionLimits(robot, dialect.traits), fullPowerMps));
 }
 
 export function dialectOf(config: SerialConfig, robot: RobotConfig): Dialect {
@@ -28,9 +35,9 @@ export function dialectOf(config: SerialConfig, robot: RobotConfig): Dialect {
     case "ros-arduino-bridge":
       return bridgeDialect(config, metresPerCount(robot));
     case "firmata":
-      return firmataDialect(config, metresPerCount(robot));
+      return firmataDialect(config);
     case "roboclaw":
-      return roboclawDialect(config.address, metresPerCount(robot));
+      return roboclawDialect(config.address);
     case "waveshare":
       return waveshareDialect(config, robot);
   }
@@ -39,11 +46,11 @@ export function dialectOf(config: SerialConfig, robot: RobotConfig): Dialect {
 export function traitsOf(config: DriverConfig, robot: RobotConfig): BoardTraits {
   switch (config.kind) {
     case "ros-arduino-bridge":
-      return bridgeTraits(metresPerCount(robot));
+      return BRIDGE_TRAITS;
     case "firmata":
       return FIRMATA_TRAITS;
     case "roboclaw":
-      return roboclawTraits(metresPerCount(robot));
+      return ROBOCLAW_TRAITS;
     case "waveshare":
       return waveshareTraits(waveshareScale(config, robot));
     case "simulator":

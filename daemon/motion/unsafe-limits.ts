@@ -14,20 +14,8 @@ export function limitsOf(driver: DriverConfig, robot: RobotConfig): MotionLimits
 
 /** What is wrong with a robot and a board together, though each is valid alone. */
 export function unsafeLimits(driver: DriverConfig, robot: RobotConfig): UnsafeLimit[] {
-  const { board, topSpeedMps, crawlSpeedMps } = limitsOf(driver, robot);
-  const top = `${topSpeedMps.toFixed(3)} m/s`;
-  const problems: UnsafeLimit[] = [];
-  const refuse = (key: keyof RobotConfig, message: string): void => {
-    problems.push({ path: ["robot", key], message });
-  };
-  if (topSpeedMps < robot.min_speed_mps && topSpeedMps < robot.max_speed_mps) {
-    refuse("max_coast_m", `allows only ${top} on this board, which is below min_speed_mps`);
-  } else if (topSpeedMps < crawlSpeedMps && topSpeedMps >= robot.min_speed_mps) {
-    const step = `${board.speedStepMps.toFixed(3)} m/s`;
-    refuse("ticks_per_rev", `is too coarse: this board's speeds would come in steps of ${step}`);
-  }
-  if (topSpeedMps > board.largestSpeedMps) {
-    refuse("ticks_per_rev", `is too fine: ${top} would overflow this board's speed command`);
-  }
-  return problems;
+  const { coastSpeedMps } = limitsOf(driver, robot);
+  if (coastSpeedMps >= robot.min_speed_mps) return [];
+  const message = `allows only ${coastSpeedMps.toFixed(3)} m/s on this board, which is below min_speed_mps`;
+  return [{ path: ["robot", "max_coast_m"], message }];
 }

@@ -23,6 +23,8 @@ export interface VirtualMotionOptions {
   walls?: OccupancyGrid;
   seed?: number;
   lidar?: VirtualLidarOptions;
+  /** A robot on another board, which stands in for the plain simulator. */
+  simulator?: Simulator;
   /** Read on every tick, so a fault can be switched on in mid-trip. */
   sabotage?: Sabotage;
 }
@@ -55,7 +57,7 @@ export class VirtualMotion implements MotionLink {
   constructor(options: VirtualMotionOptions) {
     const start = options.start ?? { x: 0, y: 0, heading: 0 };
     this.options = options;
-    this.simulator = new Simulator(options.robot, start);
+    this.simulator = options.simulator ?? new Simulator(options.robot, start);
     this.world = new World(options.walls, options.seed);
     this.simulator.world = this.world;
     this.lidar =

@@ -6,7 +6,7 @@ import type { Pose } from "../core/world/geometry.ts";
 import { type Journal, openJournal } from "../journal/journal.ts";
 import type { Sabotage } from "../motion/motion.ts";
 import type { VirtualLidarOptions } from "../motion/virtual-lidar.ts";
-import { VirtualMotion } from "../motion/virtual-motion.ts";
+import { VirtualMotion, type VirtualMotionOptions } from "../motion/virtual-motion.ts";
 import type { PlantedFaults } from "./services.ts";
 import { Supervisor, TICK_S } from "./supervisor.ts";
 
@@ -44,6 +44,7 @@ export interface VirtualDaemonOptions {
   seed?: number;
   /** Changes to the simulated lidar, which the robot has if its config names one. */
   lidarModel?: Omit<VirtualLidarOptions, "floorPlan">;
+  simulator?: VirtualMotionOptions["simulator"];
   /** In memory by default. Hand a second daemon the first one's journal to play a restart. */
   journal?: Journal;
   /** Planted in the supervisor. */
@@ -63,13 +64,15 @@ export class VirtualDaemon {
   /** Change it to step the wall clock. */
   wallOffsetMs = 0;
 
-  constructor({ site, assessor, start, seed, lidarModel, journal, faults, sabotage }: VirtualDaemonOptions) {
+  constructor(options: VirtualDaemonOptions) {
+    const { site, assessor, start, seed, lidarModel, simulator, journal, faults, sabotage } = options;
     const { robot, inputs, lidar } = site.config;
     const motion = new VirtualMotion({
       robot,
       inputs,
       start,
       seed,
+      simulator,
       sabotage,
       walls: site.map.grid,
       lidar: lidar && {

@@ -9,8 +9,6 @@ export const CONFIGURE: number = 0x01;
 export const REPORT: number = 0x02;
 /** Firmata's own questions: the protocol's version, and the sketch's name. */
 export const WHO_IS_THERE: Uint8Array = Uint8Array.of(0xf9, 0xf0, 0x79, 0xf7);
-/** The board's clock wraps at this. */
-export const CLOCK_SPAN_MS: number = 2 ** 14;
 
 const ANALOG_MESSAGE = 0xe0;
 const NO_PIN = 0x7f;
@@ -24,7 +22,6 @@ export interface Report {
   configured: boolean;
   emergencyStop: boolean;
   bumper: boolean;
-  clockMs: number;
   left: number;
   right: number;
   /** These two mean something only where they were asked for. */
@@ -34,9 +31,7 @@ export interface Report {
 
 export const FIRMATA_TRAITS: BoardTraits = {
   commandTimeoutS: 0.3,
-  replyDelayS: 0.06,
-  speedStepMps: 0.001,
-  largestSpeedMps: 5,
+  replyDelayS: 0.1,
 };
 
 /** Plain Firmata, so that it needs no library. */
@@ -75,7 +70,6 @@ export function decodeReport(message: number[], inputs: number[]): Report | null
     configured: has(FLAG.configured),
     emergencyStop: has(FLAG.emergencyStop),
     bumper: has(FLAG.bumper),
-    clockMs: field(3, 2),
     left: field(5, 5) | 0,
     right: field(10, 5) | 0,
     batteryLevel: field(levelsAt, 2),

@@ -48,8 +48,8 @@ export const firmataSchema = z
     port: z.string().min(1),
     baud: z.int().positive().default(57_600),
     pins: pinsSchema.prefault({}),
-    /** A wheel's speed at full power. The speed loop starts from it, and corrects the rest. */
-    full_power_mps: z.number().min(0.05).max(5).default(0.6),
+    /** A wheel's speed at full power. It is only the speed control's first guess. */
+    full_power_mps: z.number().min(0.05).max(5).optional(),
     battery: batterySchema.optional(),
     /** High while the charger is connected. */
     plugged_in_pin: pinSchema.optional(),

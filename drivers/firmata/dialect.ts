@@ -1,9 +1,7 @@
-import type { WheelSpeeds } from "../../daemon/core/control/board.ts";
 import { batteryFrom } from "../serial/battery.ts";
 import type { Conversation, Dialect, Heard } from "../serial/dialect.ts";
-import { speedSteps } from "../serial/speed-steps.ts";
+import type { Powers } from "../speed-control/speed-control.ts";
 import {
-  CLOCK_SPAN_MS,
   CONFIGURE,
   decodeReport,
   encodeInputs,
@@ -17,18 +15,17 @@ import {
 } from "./codec.ts";
 import type { FirmataConfig } from "./config.ts";
 import { JohnnyFive, type Message, type Sketch } from "./johnny-five.ts";
-import { SpeedLoop } from "./speed-loop.ts";
 
 const FLASH = `Flash ${SKETCH.name} from drivers/firmware, as docs/boards.md shows.`;
 
-export function firmataDialect(config: FirmataConfig, metresPerCount: number): Dialect {
+export function firmataDialect(config: FirmataConfig): Dialect {
   const five = new JohnnyFive(config);
   return {
     name: `${SKETCH.name} sketch`,
     traits: FIRMATA_TRAITS,
     longestBootS: 5,
     zeroFrame: encodeZero(config),
-    begin: () => new FirmataConversation(config, five, metresPerCount),
+    begin: () => new FirmataConversation(config, five),
   };
 }
 
@@ -37,34 +34,23 @@ class FirmataConversation implements Conversation {
 
   private readonly config: FirmataConfig;
   private readonly five: JohnnyFive;
-  private readonly metresPerCount: number;
   private readonly inputs: number[];
-  private readonly loops: Record<"left" | "right", SpeedLoop>;
   private stage: "unknown" | "named" | "greeted" = "unknown";
   private sequence = 0;
-  private last: Report | null = null;
 
-  constructor(config: FirmataConfig, five: JohnnyFive, metresPerCount: number) {
+  constructor(config: FirmataConfig, five: JohnnyFive) {
     this.config = config;
     this.five = five;
-    this.metresPerCount = metresPerCount;
     this.inputs = encodeInputs(config);
-    this.loops = { left: new SpeedLoop(config.full_power_mps), right: new SpeedLoop(config.full_power_mps) };
   }
 
   greeting(): Uint8Array {
     return this.stage === "unknown" ? WHO_IS_THERE : this.five.sysex(encodePins(this.config));
   }
 
-  request(wheels: WheelSpeeds): Uint8Array {
-    const [left, right] = speedSteps(wheels, FIRMATA_TRAITS);
-    const { speedStepMps } = FIRMATA_TRAITS;
-    const powers = [
-      this.loops.left.powerFor(left * speedStepMps),
-      this.loops.right.powerFor(right * speedStepMps),
-    ];
+  request({ left, right }: Powers): Uint8Array {
     this.sequence = (this.sequence + 1) % 128;
-    return Buffer.concat([this.five.power(powers), this.reminder()]);
+    return Buffer.concat([this.five.power([left, right]), this.reminder()]);
   }
 
   reminder(): Uint8Array {
@@ -95,13 +81,6 @@ class FirmataConversation implements Conversation {
     if (report === null) return [{ kind: "garbled", wasAnswer: true }];
     if (!report.configured) return [{ kind: "restarted" }];
     if (report.sequence !== this.sequence) return [];
-    const last = this.last ?? report;
-    this.last = report;
-    // By the board's clock, which a late tick does not stretch.
-    const spanS = ((report.clockMs - last.clockMs + CLOCK_SPAN_MS) % CLOCK_SPAN_MS) / 1000;
-    for (const side of ["left", "right"] as const) {
-      this.loops[side].measured(((report[side] - last[side]) | 0) * this.metresPerCount, spanS);
-    }
     const { pins, battery, plugged_in_pin } = this.config;
     const pressed = {
       ...(pins.emergency_stop !== undefined && { emergency_stop: report.emergencyStop }),

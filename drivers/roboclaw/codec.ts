@@ -1,10 +1,10 @@
-import type { BoardTraits, WheelSpeeds } from "../../daemon/core/control/board.ts";
+import type { BoardTraits } from "../../daemon/core/control/board.ts";
 import { crc16 } from "../serial/crc16.ts";
-import { speedSteps } from "../serial/speed-steps.ts";
+import { NO_POWER, type Powers } from "../speed-control/speed-control.ts";
 
 const SET_TIMEOUT = 14;
 const SET_DUTIES = 34;
-const SET_SPEEDS = 37;
+const FULL_DUTY = 32_767;
 const READS = {
   timeout: { command: 15, dataBytes: 1 },
   battery: { command: 24, dataBytes: 2 },
@@ -18,18 +18,10 @@ export const TIMEOUT_TENTHS: number = 3;
 
 export type Read = keyof typeof READS;
 
-export function roboclawTraits(metresPerCount: number): BoardTraits {
-  return {
-    commandTimeoutS: TIMEOUT_TENTHS / 10,
-    replyDelayS: 0.1,
-    speedStepMps: metresPerCount,
-    largestSpeedMps: (2 ** 31 - 1) * metresPerCount,
-  };
-}
+export const ROBOCLAW_TRAITS: BoardTraits = { commandTimeoutS: TIMEOUT_TENTHS / 10, replyDelayS: 0.1 };
 
-/** Duty 0, not speed 0, which would leave the speed loop free to drive on a bad encoder. */
 export function encodeZero(address: number): Buffer {
-  return packet(address, SET_DUTIES, [0, 0, 0, 0]);
+  return encodeDuties(address, NO_POWER);
 }
 
 export function encodeTimeout(address: number): Buffer {
@@ -37,13 +29,11 @@ export function encodeTimeout(address: number): Buffer {
 }
 
 /** M1 is the left wheel. */
-export function encodeSpeeds(address: number, wheels: WheelSpeeds, traits: BoardTraits): Buffer {
-  const [left, right] = speedSteps(wheels, traits);
-  if (left === 0 && right === 0) return encodeZero(address);
-  const data = Buffer.alloc(8);
-  data.writeInt32BE(left, 0);
-  data.writeInt32BE(right, 4);
-  return packet(address, SET_SPEEDS, data);
+export function encodeDuties(address: number, { left, right }: Powers): Buffer {
+  const data = Buffer.alloc(4);
+  data.writeInt16BE(Math.round(left * FULL_DUTY), 0);
+  data.writeInt16BE(Math.round(right * FULL_DUTY), 2);
+  return packet(address, SET_DUTIES, data);
 }
 
 export function encodeRead(address: number, read: Read): Buffer {

@@ -1,39 +1,38 @@
-import { type BoardTraits, isZero, type WheelSpeeds } from "../../daemon/core/control/board.ts";
 import type { Conversation, Dialect, Heard } from "../serial/dialect.ts";
+import type { Powers } from "../speed-control/speed-control.ts";
 import {
   ACK,
   encodeRead,
-  encodeSpeeds,
+  encodeDuties,
   encodeTimeout,
   encodeZero,
   findReply,
   type Read,
   replyBytes,
-  roboclawTraits,
+  ROBOCLAW_TRAITS,
   TIMEOUT_TENTHS,
 } from "./codec.ts";
 
 const NOTHING = Buffer.alloc(0);
 /** What else is read before the counts, exchange by exchange. */
 const CHORES: (Read | null)[] = ["battery", null, null, null, "timeout", null, null, null];
-const MOST_UNACKNOWLEDGED = 2;
+const MOST_UNACKNOWLEDGED = 3;
 /** No trip starts on an unknown voltage, so one damaged reply must not withdraw it. */
 const MOST_BATTERY_MISSES = 1;
-const DROPS_SPEEDS =
-  "answers reads but does not acknowledge speed commands. Check its cable and its firmware.";
+const DROPS_DUTIES =
+  "answers reads but does not acknowledge motor commands. Check its cable and its firmware.";
 
-type Packet = Read | "zero" | "set-timeout" | "speeds";
+type Packet = Read | "zero" | "set-timeout" | "duties";
 
-export function roboclawDialect(address: number, metresPerCount: number): Dialect {
-  const traits = roboclawTraits(metresPerCount);
+export function roboclawDialect(address: number): Dialect {
   const zero = encodeZero(address);
   return {
     name: `RoboClaw with address ${address}`,
-    traits,
+    traits: ROBOCLAW_TRAITS,
     longestBootS: 5,
     // A zero waits for no reply, so the board may be talking and miss it. Three outlast the longest reply.
     zeroFrame: Buffer.concat([zero, zero, zero]),
-    begin: () => new RoboclawConversation(address, traits),
+    begin: () => new RoboclawConversation(address),
   };
 }
 
@@ -43,7 +42,6 @@ export function roboclawDialect(address: number, metresPerCount: number): Dialec
  */
 class RoboclawConversation implements Conversation {
   private readonly address: number;
-  private readonly traits: BoardTraits;
   private timeoutRefusal: string | null = null;
   private greeted = false;
   private awaited: Packet | null = null;
@@ -55,13 +53,12 @@ class RoboclawConversation implements Conversation {
   private batteryMisses = 0;
   private battery: { batteryV?: number } = {};
 
-  constructor(address: number, traits: BoardTraits) {
+  constructor(address: number) {
     this.address = address;
-    this.traits = traits;
   }
 
   get refusal(): string | null {
-    return this.timeoutRefusal ?? (this.unacknowledged > MOST_UNACKNOWLEDGED ? DROPS_SPEEDS : null);
+    return this.timeoutRefusal ?? (this.unacknowledged > MOST_UNACKNOWLEDGED ? DROPS_DUTIES : null);
   }
 
   /** It follows a zero, whose reply comes first. */
@@ -71,21 +68,22 @@ class RoboclawConversation implements Conversation {
     return NOTHING;
   }
 
-  request(wheels: WheelSpeeds): Uint8Array {
+  request(powers: Powers): Uint8Array {
     const chore = CHORES[this.exchanges++ % CHORES.length];
-    const staysStanding = this.standing && isZero(wheels);
-    this.standing = isZero(wheels);
+    const isCut = powers.left === 0 && powers.right === 0;
+    const staysStanding = this.standing && isCut;
+    this.standing = isCut;
     this.queued = ["encoders"];
     // A parked robot ticks slowly, and a third packet would leave its counts too old to set off on.
     if (chore && staysStanding) return this.ask(chore);
     if (chore) this.queued.unshift(chore);
-    this.expect("speeds");
-    return encodeSpeeds(this.address, wheels, this.traits);
+    this.expect("duties");
+    this.unacknowledged += 1;
+    return encodeDuties(this.address, powers);
   }
 
   /** It begins with a tick's silence, which makes the board drop any half packet. */
   reminder(): Uint8Array {
-    if (this.awaited === "speeds") this.unacknowledged += 1;
     if (this.awaited === "battery" && ++this.batteryMisses > MOST_BATTERY_MISSES) this.battery = {};
     this.expect(null);
     this.queued = ["timeout", "encoders"];
@@ -93,7 +91,8 @@ class RoboclawConversation implements Conversation {
   }
 
   nextPacket(): Uint8Array | null {
-    const next = this.awaited === null ? this.queued.shift() : undefined;
+    // A tick is ample for a one-byte acknowledgement to leave, and on a slow link it need not have arrived.
+    const next = this.awaited === null || this.awaited === "duties" ? this.queued.shift() : undefined;
     return next ? this.ask(next) : null;
   }
 
@@ -101,16 +100,17 @@ class RoboclawConversation implements Conversation {
     const { awaited } = this;
     if (awaited === null || bytes.length === 0) return [];
     this.unread = Buffer.concat([this.unread, bytes]);
-    // Zeros that were sent out of turn leave their acknowledgements ahead of any reply.
+    // Duties, and zeros that were sent out of turn, leave their acknowledgements ahead of any reply.
     const afterAcks = this.unread.findIndex((byte) => byte !== ACK);
-    if (awaited === "zero" || awaited === "set-timeout" || awaited === "speeds") {
+    if (awaited === "zero" || awaited === "set-timeout" || awaited === "duties") {
       if (afterAcks >= 0) return this.garbled();
-      if (awaited === "speeds") this.unacknowledged = 0;
+      if (awaited === "duties") this.unacknowledged = 0;
       this.expect(null);
       return [];
     }
     const data = findReply(this.address, awaited, this.unread);
     if (data) {
+      if (this.unread.length > replyBytes(awaited) && this.unread[0] === ACK) this.unacknowledged = 0;
       this.expect(null);
       return this.hearData(awaited, data);
     }

@@ -2,13 +2,18 @@ import type { WheelSpeeds } from "../../daemon/core/control/board.ts";
 import { batteryFrom } from "../serial/battery.ts";
 import type { Conversation, Dialect, Heard } from "../serial/dialect.ts";
 import { LineSplitter } from "../serial/line-splitter.ts";
+import type { Powers } from "../speed-control/speed-control.ts";
 import {
-  bridgeTraits,
+  BRIDGE_TRAITS,
+  encodeGains,
+  encodePowers,
+  NO_RAW_POWER,
   decodeReply,
   encodePinReads,
   encodeSpeeds,
   READ_BAUD,
   READ_COUNTS,
+  type Reply,
   ZERO_COMMAND,
 } from "./codec.ts";
 import type { BridgeConfig } from "./config.ts";
@@ -19,29 +24,31 @@ const NO_PINS =
   "or remove driver.battery and driver.plugged_in_pin.";
 
 export function bridgeDialect(config: BridgeConfig, metresPerCount: number): Dialect {
-  const traits = bridgeTraits(metresPerCount);
   return {
     name: "ros_arduino_bridge board",
-    traits,
+    traits: BRIDGE_TRAITS,
     longestBootS: 5,
     zeroFrame: Buffer.from(ZERO_COMMAND),
-    begin: () => new BridgeConversation(config, traits.speedStepMps),
+    begin: () => new BridgeConversation(config, metresPerCount),
   };
 }
 
 class BridgeConversation implements Conversation {
+  holdsSpeeds = false;
+
   private readonly config: BridgeConfig;
-  private readonly speedStepMps: number;
+  private readonly metresPerCount: number;
   private readonly pinReads: string[];
   private readonly lines = new LineSplitter();
   /** Counts that come before the command's own reply answer an earlier request. */
   private commandAnswered = false;
+  private lastReply: Reply["kind"] | undefined;
   private pinLevels: number[] = [];
   private countsWithoutPins = 0;
 
-  constructor(config: BridgeConfig, speedStepMps: number) {
+  constructor(config: BridgeConfig, metresPerCount: number) {
     this.config = config;
-    this.speedStepMps = speedStepMps;
+    this.metresPerCount = metresPerCount;
     this.pinReads = encodePinReads(config);
   }
 
@@ -50,12 +57,14 @@ class BridgeConversation implements Conversation {
   }
 
   greeting(): Uint8Array {
-    return Buffer.from(READ_BAUD);
+    this.lastReply = undefined;
+    return Buffer.from((this.holdsSpeeds ? encodeGains(this.metresPerCount) : "") + NO_RAW_POWER + READ_BAUD);
   }
 
-  request(wheels: WheelSpeeds): Uint8Array {
+  request(powers: Powers, wheels: WheelSpeeds): Uint8Array {
     this.commandAnswered = false;
-    return Buffer.from(encodeSpeeds(wheels, this.speedStepMps) + this.reads());
+    const command = this.holdsSpeeds ? encodeSpeeds(wheels, this.metresPerCount) : encodePowers(powers);
+    return Buffer.from(command + this.reads());
   }
 
   reminder(): Uint8Array {
@@ -75,7 +84,9 @@ class BridgeConversation implements Conversation {
 
   private hearLine(line: string): Heard[] {
     const reply = decodeReply(line);
-    if (reply.kind === "number" && reply.value === this.config.baud) return [{ kind: "greeted" }];
+    const { lastReply } = this;
+    this.lastReply = reply.kind;
+    if (reply.kind === "number" && reply.value === this.config.baud) return this.hearBaud(lastReply);
     const wasAnswer = this.commandAnswered;
     if (reply.kind === "counts") return wasAnswer ? [this.hearCounts(reply.left, reply.right)] : [];
     if (reply.kind === "number" && wasAnswer && this.pinLevels.length < this.pinReads.length) {
@@ -84,6 +95,13 @@ class BridgeConversation implements Conversation {
     }
     this.commandAnswered = true;
     return reply.kind === "ok" ? [] : [{ kind: "garbled", wasAnswer }];
+  }
+
+  /** The reply before it was to `NO_RAW_POWER`. Firmware that refused that is greeted again, with gains. */
+  private hearBaud(toRawPower: Reply["kind"] | undefined): Heard[] {
+    const hadGains = this.holdsSpeeds;
+    this.holdsSpeeds = toRawPower === "unknown-command";
+    return toRawPower === "ok" || (hadGains && this.holdsSpeeds) ? [{ kind: "greeted" }] : [];
   }
 
   /** The levels have only their order to name them, so with one missing none can be used. */

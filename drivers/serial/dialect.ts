@@ -1,8 +1,11 @@
 import type { BoardExtras, BoardTraits, WheelSpeeds } from "../../daemon/core/control/board.ts";
+import type { Powers } from "../speed-control/speed-control.ts";
 
 export interface Reading extends BoardExtras {
   left: number;
   right: number;
+  /** The board's own measure, where its counts are too coarse to show a start. */
+  speeds?: WheelSpeeds;
 }
 
 export type Heard =
@@ -21,8 +24,10 @@ export interface Conversation {
   readonly refusal: string | null;
   /** Sent again and again until the board is greeted. It never turns a wheel. */
   greeting(): Uint8Array;
-  /** A speed command and a request for a reading. A speed that cannot be sent stops both wheels. */
-  request(wheels: WheelSpeeds): Uint8Array;
+  /** Set for firmware that takes no raw power. Its own loop is then sent the speeds. */
+  readonly holdsSpeeds?: boolean;
+  /** A command to the motors and a request for a reading. */
+  request(powers: Powers, wheels: WheelSpeeds): Uint8Array;
   /** The request alone, because its answer is overdue. */
   reminder(): Uint8Array;
   /**

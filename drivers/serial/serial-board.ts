@@ -5,6 +5,7 @@ import {
   type WheelSpeeds,
 } from "../../daemon/core/control/board.ts";
 import type { Driver } from "../driver.ts";
+import { NO_POWER, type SpeedControl } from "../speed-control/speed-control.ts";
 import type { Conversation, Dialect, Heard } from "./dialect.ts";
 import type { Wire } from "./wire.ts";
 
@@ -14,14 +15,15 @@ const REOPEN_INTERVAL_S = 0.5;
 const MOST_BAD_REPLIES = 4;
 const BAD_REPLY_MEMORY_S = 1;
 
-/** A speed command and a request for a reading, until the reading comes back. */
+/** A command to the motors and a request for a reading, until the reading comes back. */
 interface Exchange {
   askedAtS: number;
   remindAtS: number;
+  wasRepeated: boolean;
 }
 
 function exchangeFrom(nowS: number): Exchange {
-  return { askedAtS: nowS, remindAtS: nowS + REPLY_TIMEOUT_S };
+  return { askedAtS: nowS, remindAtS: nowS + REPLY_TIMEOUT_S, wasRepeated: false };
 }
 
 /** What is known of the board since the port was last opened, or the board restarted. */
@@ -51,6 +53,7 @@ export class SerialBoard implements Driver {
 
   private readonly wire: Wire;
   private readonly dialect: Dialect;
+  private readonly control: SpeedControl;
   private contact: Contact | null = null;
   private connection = -1;
   private reopenedAtS = Number.NEGATIVE_INFINITY;
@@ -58,8 +61,9 @@ export class SerialBoard implements Driver {
   private driving = false;
   private zeroedSinceDrive = false;
 
-  constructor(wire: Wire, dialect: Dialect) {
+  constructor(wire: Wire, dialect: Dialect, control: SpeedControl) {
     this.wire = wire;
+    this.control = control;
     this.dialect = dialect;
     this.traits = dialect.traits;
   }
@@ -68,7 +72,7 @@ export class SerialBoard implements Driver {
     let contact = this.contact?.wireConnection === this.wire.connection ? this.contact : this.renew(nowS);
     const heard = contact.conversation.hear(this.wire.read(), nowS);
     if (heard.some(({ kind }) => kind === "restarted")) contact = this.renew(nowS);
-    else for (const each of heard) note(contact, each, nowS);
+    else for (const each of heard) this.note(contact, each, nowS);
     contact.badRepliesAtS = contact.badRepliesAtS.filter((atS) => nowS - atS < BAD_REPLY_MEMORY_S);
 
     // An unplugged port does not always fail: sometimes it only goes quiet.
@@ -77,7 +81,9 @@ export class SerialBoard implements Driver {
       this.reopenedAtS = nowS;
       this.wire.reopen();
     }
-    return { ...contact.latest, connection: this.connection, problem: this.problem(contact) };
+    const report: BoardReport = { ...contact.latest, connection: this.connection, problem: this.problem(contact) };
+    if (!contact.conversation.holdsSpeeds) report.motors = this.control.report(nowS);
+    return report;
   }
 
   drive(wheels: WheelSpeeds, nowS: number): void {
@@ -88,31 +94,34 @@ export class SerialBoard implements Driver {
     this.zeroedSinceDrive = false;
     if (isAnsweringZero) return;
     if (exchange && this.driving && isZero(wheels)) {
-      this.zeroThen();
+      this.zeroThen(nowS);
       return;
     }
     const packet = conversation.nextPacket?.();
     if (packet) {
       this.wire.write(packet);
       if (exchange) contact.exchange = exchangeFrom(nowS);
+      else contact.greetingSentAtS = nowS;
     } else if (!contact.greeted) {
       if (nowS - contact.greetingSentAtS < GREETING_INTERVAL_S) return;
       contact.greetingSentAtS = nowS;
-      this.zeroThen(conversation.greeting());
+      this.zeroThen(nowS, conversation.greeting());
     } else if (exchange === null) {
-      if (!this.wire.write(conversation.request(wheels))) return;
+      const powers = conversation.holdsSpeeds ? NO_POWER : this.control.drive(wheels, nowS);
+      if (!this.wire.write(conversation.request(powers, wheels))) return;
       this.driving = !isZero(wheels);
       contact.exchange = exchangeFrom(nowS);
     } else if (nowS >= exchange.remindAtS) {
       // The request is repeated, and so is a zero. A command to move never is.
-      if (isZero(wheels)) this.zeroThen(conversation.reminder());
+      if (isZero(wheels)) this.zeroThen(nowS, conversation.reminder());
       else this.wire.write(conversation.reminder());
       exchange.remindAtS = nowS + REPLY_TIMEOUT_S;
+      exchange.wasRepeated = true;
     }
   }
 
-  zero(): void {
-    this.zeroThen();
+  zero(nowS: number): void {
+    this.zeroThen(nowS);
     this.zeroedSinceDrive = true;
   }
 
@@ -120,12 +129,14 @@ export class SerialBoard implements Driver {
     return this.wire.close();
   }
 
-  private zeroThen(...frames: Uint8Array[]): void {
+  private zeroThen(nowS: number, ...frames: Uint8Array[]): void {
     if (this.wire.write(Buffer.concat([this.dialect.zeroFrame, ...frames]))) this.driving = false;
+    this.control.cut(nowS);
   }
 
   private renew(nowS: number): Contact {
     this.connection += 1;
+    this.control.forgetCounts(nowS);
     this.contact = new Contact(this.dialect.begin(), this.wire.connection, nowS);
     return this.contact;
   }
@@ -141,16 +152,17 @@ export class SerialBoard implements Driver {
     if (contact.latest.counts !== null) return null;
     return `No ${this.dialect.name} has answered on ${name} at ${this.wire.baud} baud.`;
   }
-}
 
-function note(contact: Contact, heard: Heard, nowS: number): void {
+private note(contact: Contact, heard: Heard, nowS: number): void {
   const { exchange } = contact;
   if (heard.kind === "greeted") {
     contact.greeted = true;
     contact.heardAtS = nowS;
   } else if (heard.kind === "reading" && exchange) {
-    const { left, right, ...extras } = heard.reading;
-    contact.latest = { ...extras, counts: { left, right, atS: exchange.askedAtS } };
+    const { left, right, speeds, ...extras } = heard.reading;
+    const counts = { left, right, atS: exchange.askedAtS };
+    contact.latest = { ...extras, counts };
+    this.control.measured(counts, speeds, !exchange.wasRepeated, nowS);
     contact.heardAtS = nowS;
     contact.exchange = null;
   } else if (heard.kind === "garbled" && contact.greeted) {
@@ -158,4 +170,5 @@ function note(contact: Contact, heard: Heard, nowS: number): void {
     contact.badRepliesAtS.push(nowS);
     if (heard.wasAnswer && exchange) exchange.remindAtS = nowS;
   }
+}
 }

@@ -1,13 +1,12 @@
 import { Dice } from "./dice.ts";
 import type { Simulator } from "./simulator.ts";
 
-/** How a robot's odometry errs. The first four are drawn once for each robot, up to this share either way. */
+/** How a robot's odometry errs. The first three are drawn once for each robot, up to this share either way. */
 export interface Wear {
   /** Both tyres against the configured radius, and one against the other. */
   tyres: number;
   mismatch: number;
   track: number;
-  motors: number;
   /** The standard deviation of a tyre's slip after one metre. It grows with the root of the distance. */
   slipM: number;
   /** The same for the counts that an encoder gains or misses. */
@@ -20,12 +19,11 @@ export const WEAR = {
     tyres: 0.005,
     mismatch: 0.0005,
     track: 0.003,
-    motors: 0.05,
     slipM: 0.0007,
     miscountM: 0.0002,
   },
   /** With the catalogue's figures, on carpet. */
-  rough: { tyres: 0.02, mismatch: 0.015, track: 0.04, motors: 0.05, slipM: 0.005, miscountM: 0.001 },
+  rough: { tyres: 0.02, mismatch: 0.015, track: 0.04, slipM: 0.005, miscountM: 0.001 },
 } as const satisfies Record<string, Wear>;
 
 export function wearOut(simulator: Simulator, wear: Wear, seed: number): void {
@@ -35,7 +33,6 @@ export function wearOut(simulator: Simulator, wear: Wear, seed: number): void {
   simulator.right.grip = grip - mismatch / 2;
   simulator.trackGain = dice.around(1, wear.track);
   for (const wheel of [simulator.left, simulator.right]) {
-    wheel.motorGain = dice.around(1, wear.motors);
     wheel.noise = { dice, slipM: wear.slipM, miscountM: wear.miscountM };
   }
 }

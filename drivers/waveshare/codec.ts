@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { BoardTraits, WheelSpeeds } from "../../daemon/core/control/board.ts";
-import { speedSteps } from "../serial/speed-steps.ts";
+import type { Powers } from "../speed-control/speed-control.ts";
 
-const SET_SPEEDS = 1;
+const SET_POWERS = 11;
 const SEND_FEEDBACK = 130;
 const SET_FEEDBACK_STREAM = 131;
 const SET_HEARTBEAT = 136;
@@ -12,15 +12,19 @@ const SET_VERBOSITY = 605;
 const FEEDBACK = 1001;
 
 const HEARTBEAT_MS = 300;
-/** A faster command is ignored, and the speed before it stays in force. */
-const LARGEST_MPS = 2;
+/** The firmware's own, which outlasts any coast. */
+const RESTING_HEARTBEAT_MS = 3000;
+const FULL_PWM = 255;
 /** The gyro's raw unit is 1/16.4 of a degree a second. */
 const RADPS_PER_GYRO_UNIT = Math.PI / 180 / 16.4;
 
 const line = (message: Record<string, number>): string => `${JSON.stringify(message)}\n`;
 
-/** The new line first ends any half command that would spoil it. */
-export const ZERO_COMMAND: string = `\n${line({ T: SET_SPEEDS, L: 0, R: 0 })}`;
+/**
+ * The new line first ends any half command that would spoil it. A lapse of the heartbeat turns the firmware's
+ * speed loop on, which runs away on a reversed encoder unless the wheel has stopped by then.
+ */
+export const ZERO_COMMAND: string = `\n${line({ T: SET_POWERS, L: 0, R: 0 })}${line({ T: SET_HEARTBEAT, cmd: RESTING_HEARTBEAT_MS })}`;
 export const SHORTEN_HEARTBEAT: string = line({ T: SET_HEARTBEAT, cmd: HEARTBEAT_MS });
 export const READ_FEEDBACK: string = line({ T: SEND_FEEDBACK });
 /** The echo is the only acknowledgement there is. Feedback on request has a known age; a stream has not. */
@@ -32,16 +36,15 @@ export const ECHO_AND_ANSWER: string = [
 ].join("");
 
 export type Reply =
-  | { kind: "feedback"; leftCm: number; rightCm: number; batteryV: number; turnRadps: number | null }
-  | { kind: "echo"; of: "speeds" | "heartbeat" | "request" }
+  | { kind: "feedback"; leftCm: number; rightCm: number; speeds: WheelSpeeds; batteryV: number; turnRadps: number | null }
+  | { kind: "echo"; of: "powers" | "heartbeat" | "request" }
   | { kind: "no-odometry" | "old-units" | "other" | "garbled" };
 
 const messageSchema = z.looseObject({ T: z.int() });
 const speedsSchema = z.object({ L: z.number(), R: z.number(), v: z.number() });
-const odometrySchema = z.object({
+const odometrySchema = speedsSchema.extend({
   odl: z.number(),
   odr: z.number(),
-  v: z.number(),
   gz: z.number().optional(),
 });
 
@@ -50,15 +53,12 @@ export function waveshareTraits(scale: number): BoardTraits {
   return {
     commandTimeoutS: HEARTBEAT_MS / 1000,
     replyDelayS: 0.1,
-    speedStepMps: 0.001 * scale,
-    largestSpeedMps: LARGEST_MPS * scale,
     metresPerCount: 0.01 * scale,
   };
 }
 
-export function encodeSpeeds(wheels: WheelSpeeds, traits: BoardTraits): string {
-  const [left, right] = speedSteps(wheels, traits);
-  return line({ T: SET_SPEEDS, L: left / 1000, R: right / 1000 });
+export function encodePowers({ left, right }: Powers): string {
+  return line({ T: SET_POWERS, L: Math.round(left * FULL_PWM), R: Math.round(right * FULL_PWM) });
 }
 
 export function decodeReply(text: string): Reply {
@@ -66,11 +66,12 @@ export function decodeReply(text: string): Reply {
   switch (message?.T) {
     case undefined:
       return { kind: "garbled" };
-    case SET_SPEEDS:
-      return { kind: "echo", of: "speeds" };
+    case SET_POWERS:
+      return { kind: "echo", of: "powers" };
     case SEND_FEEDBACK:
       return { kind: "echo", of: "request" };
     case SET_HEARTBEAT:
+      if (message.cmd === RESTING_HEARTBEAT_MS) return { kind: "other" };
       return message.cmd === HEARTBEAT_MS ? { kind: "echo", of: "heartbeat" } : { kind: "garbled" };
     case FEEDBACK:
       return decodeFeedback(message);
@@ -85,11 +86,11 @@ function decodeFeedback(message: Record<string, unknown>): Reply {
     const lacksOdometry = !("odl" in message || "odr" in message) && speedsSchema.safeParse(message).success;
     return { kind: lacksOdometry ? "no-odometry" : "garbled" };
   }
-  const { odl, odr, v, gz } = odometry;
+  const { L, R, odl, odr, v, gz } = odometry;
   // Early builds send metres and volts under the same names.
   if (![odl, odr, v].every(Number.isInteger)) return { kind: "old-units" };
   const turnRadps = gz === undefined ? null : gz * RADPS_PER_GYRO_UNIT;
-  return { kind: "feedback", leftCm: odl, rightCm: odr, batteryV: v / 100, turnRadps };
+  return { kind: "feedback", leftCm: odl, rightCm: odr, speeds: { leftMps: L, rightMps: R }, batteryV: v / 100, turnRadps };
 }
 
 function parseJson(text: string): unknown {

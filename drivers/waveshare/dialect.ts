@@ -1,12 +1,13 @@
-import { type BoardTraits, isZero, type WheelSpeeds } from "../../daemon/core/control/board.ts";
+import { isZero, type WheelSpeeds } from "../../daemon/core/control/board.ts";
 import type { RobotConfig } from "../../daemon/core/control/robot-config.ts";
 import type { WaveshareConfig } from "../config.ts";
 import type { Conversation, Dialect, Heard, Reading } from "../serial/dialect.ts";
 import { LineSplitter } from "../serial/line-splitter.ts";
+import type { Powers } from "../speed-control/speed-control.ts";
 import {
   decodeReply,
   ECHO_AND_ANSWER,
-  encodeSpeeds,
+  encodePowers,
   READ_FEEDBACK,
   type Reply,
   SHORTEN_HEARTBEAT,
@@ -32,34 +33,33 @@ export function waveshareScale(config: WaveshareConfig, robot: RobotConfig): num
 
 export function waveshareDialect(config: WaveshareConfig, robot: RobotConfig): Dialect {
   const scale = waveshareScale(config, robot);
-  const traits = waveshareTraits(scale);
   const radPerCm = (0.01 * scale) / robot.track_width_m;
   return {
     name: "Waveshare UGV board",
-    traits,
+    traits: waveshareTraits(scale),
     longestBootS: 30,
     zeroFrame: Buffer.from(ZERO_COMMAND),
-    begin: () => new WaveshareConversation(traits, config.gyro ? new Gyro() : null, radPerCm),
+    begin: () => new WaveshareConversation(scale, config.gyro ? new Gyro() : null, radPerCm),
   };
 }
 
 class WaveshareConversation implements Conversation {
   refusal: string | null = null;
 
-  private readonly traits: BoardTraits;
+  private readonly scale: number;
   private readonly gyro: Gyro | null;
   private readonly radPerCm: number;
   private readonly lines = new LineSplitter();
   private greeted = false;
   private heartbeatEchoed = false;
-  private speedsEchoed = false;
+  private powersEchoed = false;
   private requestEchoed = false;
   private unasked = 0;
   private driven = false;
   private last: Feedback | null = null;
 
-  constructor(traits: BoardTraits, gyro: Gyro | null, radPerCm: number) {
-    this.traits = traits;
+  constructor(scale: number, gyro: Gyro | null, radPerCm: number) {
+    this.scale = scale;
     this.gyro = gyro;
     this.radPerCm = radPerCm;
   }
@@ -69,15 +69,15 @@ class WaveshareConversation implements Conversation {
   }
 
   /** The heartbeat cannot be read back and a restart lengthens it, so it goes with every command. */
-  request(wheels: WheelSpeeds): Uint8Array {
-    this.speedsEchoed = false;
+  request(powers: Powers, wheels: WheelSpeeds): Uint8Array {
+    this.powersEchoed = false;
     this.driven = !isZero(wheels);
-    return Buffer.from(SHORTEN_HEARTBEAT + encodeSpeeds(wheels, this.traits) + READ_FEEDBACK);
+    return Buffer.from(SHORTEN_HEARTBEAT + encodePowers(powers) + READ_FEEDBACK);
   }
 
   reminder(): Uint8Array {
     this.lines.spoilUnfinished();
-    this.speedsEchoed = true;
+    this.powersEchoed = true;
     return Buffer.from(READ_FEEDBACK);
   }
 
@@ -89,7 +89,7 @@ class WaveshareConversation implements Conversation {
     if (reply.kind === "other") return [];
     if (reply.kind === "echo") {
       if (reply.of === "heartbeat") this.heartbeatEchoed = true;
-      if (reply.of === "speeds") this.speedsEchoed = true;
+      if (reply.of === "powers") this.powersEchoed = true;
       this.requestEchoed = reply.of === "request";
       return [];
     }
@@ -107,13 +107,14 @@ class WaveshareConversation implements Conversation {
     this.unasked = wasAsked ? 0 : this.unasked + 1;
     if (this.unasked > MOST_UNASKED) return [{ kind: "restarted" }];
     // With no echo, the board dropped the command, or this answers an earlier request.
-    if (!(wasAsked && this.speedsEchoed)) return [{ kind: "garbled", wasAnswer: false }];
+    if (!(wasAsked && this.powersEchoed)) return [{ kind: "garbled", wasAnswer: false }];
     return [{ kind: "reading", reading: this.read(reply, nowS) }];
   }
 
   private read(feedback: Feedback, atS: number): Reading {
     const { leftCm, rightCm, batteryV, turnRadps } = feedback;
-    const reading = { left: leftCm, right: rightCm, batteryV };
+    const speeds = { leftMps: this.scale * feedback.speeds.leftMps, rightMps: this.scale * feedback.speeds.rightMps };
+    const reading = { left: leftCm, right: rightCm, speeds, batteryV };
     if (!this.gyro) return reading;
     const last = this.last ?? feedback;
     this.last = feedback;

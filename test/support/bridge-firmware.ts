@@ -1,7 +1,7 @@
 // ros_arduino_bridge and the robot under it, with time passed in. It shares no code with the
 // driver or the simulator, so that it can judge them.
 
-import { Chassis, METRES_PER_TICK } from "./chassis.ts";
+import { Chassis } from "./chassis.ts";
 
 export { EMULATED_ROBOT } from "./chassis.ts";
 
@@ -11,6 +11,10 @@ export interface SpeedCommand {
   left: number;
   right: number;
 }
+
+/** Kp, Kd, Ki and Ko. */
+const SHIPPED_GAINS = [20, 12, 0, 50];
+const withinPwm = (pwm: number) => Math.max(-255, Math.min(255, pwm));
 
 export const isMoving = (command: SpeedCommand) => command.left !== 0 || command.right !== 0;
 
@@ -27,10 +31,16 @@ export class BridgeFirmware extends Chassis {
   ignoresZero = false;
   /** Some forks have dropped `a` and `d`. */
   readsPins = true;
+  /** The original firmware has no `o`. */
+  takesRawPower = true;
   /** Changes each reply on its way out. */
   distort = (reply: string) => reply;
 
+  protected loopS = 0.033;
   private unread = "";
+  private gains = SHIPPED_GAINS;
+  /** One for each wheel while the firmware's speed loop is on. */
+  private loops;
 
   /** Returns what the board says in reply. */
   receive(text: string, nowS: number) {
@@ -46,7 +56,28 @@ export class BridgeFirmware extends Chassis {
 
   reboot() {
     this.unread = "";
+    this.gains = SHIPPED_GAINS;
+    this.loops = undefined;
     super.reboot();
+  }
+
+  /** Each frame adds a whole number to the PWM, so it climbs from nothing, and small errors add none. */
+  protected loop() {
+    const [kp, kd, ki, ko] = this.gains;
+    for (const [side, loop] of (this.loops ?? []).entries()) {
+      const count = Math.round(this.wheels[side].ticks);
+      const speed = count - loop.count;
+      const error = loop.target - speed;
+      const pwm = loop.pwm + Math.trunc((kp * error - kd * (speed - loop.speed) + loop.sum) / ko);
+      if (Math.abs(pwm) < 255) loop.sum += ki * error;
+      Object.assign(loop, { count, speed, pwm: withinPwm(pwm) });
+      this.wheels[side].power = loop.pwm / 255;
+    }
+  }
+
+  protected timeOut() {
+    this.loops = undefined;
+    super.timeOut();
   }
 
   private execute(line: string, atS: number) {
@@ -57,16 +88,24 @@ export class BridgeFirmware extends Chassis {
       return String(Math.round(((this.pinVolts[`A${words[0]}`] ?? 0) / 5) * 1023));
     if (name === "d" && this.readsPins) return this.pinVolts[words[0]] > 2.5 ? "1" : "0";
     if (name === "e") return this.wheels.map((wheel) => Math.round(wheel.ticks) | 0).join(" ");
-    if (name !== "m" && name !== "o") return "Invalid Command";
+    if (name === "u") {
+      this.gains = words[0].split(":").map(Number);
+      return words[0].length > 15 ? "Overflow" : "OK";
+    }
+    if (name !== "m" && !(name === "o" && this.takesRawPower)) return "Invalid Command";
     // The real board's integers have 16 bits.
     const [left, right] = [0, 1].map((index) => (Number.parseInt(words[index], 10) << 16) >> 16);
     const command = { atS, line, left, right };
     this.commands.push(command);
     this.commandedAtS = atS;
     if (this.ignoresZero && !isMoving(command)) return "OK";
-    const unitMps = name === "m" ? 30 * METRES_PER_TICK : 1 / 255;
-    this.wheels[0].targetMps = left * unitMps;
-    this.wheels[1].targetMps = right * unitMps;
+    if (name === "m" && isMoving(command)) {
+      this.loops ??= this.wheels.map(({ ticks }) => ({ count: Math.round(ticks), speed: 0, pwm: 0, sum: 0 }));
+      [this.loops[0].target, this.loops[1].target] = [left, right];
+    } else {
+      this.loops = undefined;
+      [this.wheels[0].power, this.wheels[1].power] = [withinPwm(left) / 255, withinPwm(right) / 255];
+    }
     return "OK";
   }
 }

@@ -1,3 +1,5 @@
+import type { MotorReport } from "./motors.ts";
+
 /** Metres a second at each tyre; forwards is positive. */
 export interface WheelSpeeds {
   readonly leftMps: number;
@@ -21,10 +23,6 @@ export interface BoardTraits {
   commandTimeoutS: number;
   /** The longest that a healthy board takes over a command and a reading. */
   replyDelayS: number;
-  /** The smallest speed other than zero that it can be asked for. */
-  speedStepMps: number;
-  /** The largest speed that its protocol can carry. */
-  largestSpeedMps: number;
   /** Set where the firmware counts in a unit of its own, not in the encoder's ticks. */
   metresPerCount?: number;
 }
@@ -54,4 +52,6 @@ export interface BoardReport extends BoardExtras {
   problem: string | null;
   /** The newest good reading of this connection. */
   counts: EncoderCounts | null;
+  /** Absent where the board holds its own speeds. */
+  motors?: MotorReport;
 }

@@ -2,17 +2,29 @@ import type { Point, Pose } from "../world/geometry.ts";
 import { fastestWheelMps, type WheelSpeeds, ZERO } from "./board.ts";
 import { type MotionLimits, speedToStopWithinMps, TICK_S } from "./limits.ts";
 import type { Leg } from "./permit.ts";
-import { seenFrom, wrapRad } from "./plane.ts";
+import { bearingRad, seenFrom, wrapRad } from "./plane.ts";
 import { Stretch } from "./stretch.ts";
 
-const ARRIVAL_M = 0.015;
-const ALIGNED_RAD = 0.05;
+const ARRIVAL_M = 0.005;
+/** No turn is begun for less than this, and one that is under way ends at the second. */
+const ALIGNED_RAD = { before: 0.1, after: 0.02 };
 /** Pointing further off the route than this, the robot stops and turns back to it. */
 const MISALIGNED_RAD = 1;
 const LOOK_AHEAD_M = 0.2;
+const LOOK_AHEAD_S = 0.6;
 const WAY_STEP_M = 0.1;
 /** Of the acceleration limit. The rest is kept for steering while the robot slows. */
-const BRAKING_SHARE = 0.7;
+const BRAKING_SHARE = 0.9;
+const APPROACH_DELAY_S = 0.1;
+
+/** The encoders tell of the past, and a command acts in the future. */
+export interface Forecast {
+  counted: Pose;
+  /** Where the robot will be when a new command takes hold. */
+  steered: Pose;
+  /** Where it would come to rest after a zero. */
+  atRest: Pose;
+}
 
 /**
  * Steers along one leg: turn on the spot, pursue a point ahead on the route, and at the end turn
@@ -52,29 +64,31 @@ export class Follower {
   }
 
   /** The speeds to aim for. `ramp` makes them reachable. */
-  steer(pose: Pose, current: WheelSpeeds, capMps: number): WheelSpeeds {
+  steer(forecast: Forecast, current: WheelSpeeds, capMps: number): WheelSpeeds {
     const stretch = this.stretches[0];
-    if (stretch) return this.follow(stretch, pose, (current.leftMps + current.rightMps) / 2, capMps);
-    const turn = this.facingRad === null ? null : this.turn(this.facingRad - pose.heading, capMps);
+    if (stretch) return this.follow(stretch, forecast, (current.leftMps + current.rightMps) / 2, capMps);
+    const turn = this.facingRad === null ? null : this.turn(this.facingRad - forecast.atRest.heading, capMps);
     if (turn === null) this.facingRad = null;
     return turn ?? ZERO;
   }
 
-  private follow(stretch: Stretch, pose: Pose, forwardMps: number, capMps: number): WheelSpeeds {
-    stretch.track(pose);
-    if (stretch.remainingM <= ARRIVAL_M) {
+  private follow(stretch: Stretch, forecast: Forecast, forwardMps: number, capMps: number): WheelSpeeds {
+    const { counted, steered, atRest } = forecast;
+    stretch.track(counted);
+    const toGoM = stretch.remainingM - (this.aligned ? seenFrom(counted, atRest).x : 0);
+    if (toGoM <= ARRIVAL_M) {
       this.stretches.shift();
       this.aligned = false;
       this.turnSign = 0;
       return ZERO;
     }
-    const { robot, reactionS } = this.limits;
+    const { robot } = this.limits;
     // A faster robot must look further, or its delay makes it weave.
-    const lookAheadM = Math.max(LOOK_AHEAD_M, 4 * reactionS * forwardMps);
-    const target = seenFrom(pose, stretch.pointAhead(lookAheadM));
-    const offRad = Math.atan2(target.y, target.x);
-    if (!this.aligned || Math.abs(offRad) > MISALIGNED_RAD) {
-      const turn = this.turn(offRad, capMps);
+    const lookAheadM = Math.max(LOOK_AHEAD_M, LOOK_AHEAD_S * forwardMps);
+    const aim = stretch.pointAhead(lookAheadM + Math.max(0, seenFrom(counted, steered).x));
+    const target = seenFrom(steered, aim);
+    if (!this.aligned || Math.abs(Math.atan2(target.y, target.x)) > MISALIGNED_RAD) {
+      const turn = this.turn(bearingRad(atRest, aim) - atRest.heading, capMps);
       this.aligned = turn === null;
       return turn ?? ZERO;
     }
@@ -83,7 +97,7 @@ export class Follower {
     const speedMps = Math.min(
       // Asking for more than one tick can give would leave the ramp nothing to steer with.
       Math.max(0, forwardMps) + robot.acceleration_mps2 * TICK_S,
-      this.approachMps(stretch.remainingM),
+      this.approachMps(toGoM),
       this.bendMps(stretch),
       capMps / (1 + Math.abs(spread)),
       robot.max_turn_radps / Math.abs(curvaturePerM),
@@ -94,10 +108,11 @@ export class Follower {
   /** Null once the turn is over. An overshoot ends it too. */
   private turn(offRad: number, capMps: number): WheelSpeeds | null {
     const shortestRad = wrapRad(offRad);
+    if (this.turnSign === 0 && Math.abs(shortestRad) <= ALIGNED_RAD.before) return null;
     this.turnSign ||= Math.sign(shortestRad);
     // Near half a turn the shorter way may change sides; the turn keeps to the one it chose.
     const toGoRad = Math.abs(shortestRad) > 2 ? Math.abs(shortestRad) : shortestRad * this.turnSign;
-    if (toGoRad <= ALIGNED_RAD) {
+    if (toGoRad <= ALIGNED_RAD.after) {
       this.turnSign = 0;
       return null;
     }
@@ -110,7 +125,8 @@ export class Follower {
 
   /** Slow enough to reach each bend at a speed from which the wheels can change to take it. */
   private bendMps(stretch: Stretch): number {
-    const { robot, slowingMps2, topSpeedMps, crawlSpeedMps } = this.limits;
+    const { robot, slowing, topSpeedMps, crawlSpeedMps } = this.limits;
+    const slowingMps2 = slowing.mps2;
     const horizonM = LOOK_AHEAD_M + topSpeedMps ** 2 / (2 * slowingMps2);
     let leastSquared = Number.POSITIVE_INFINITY;
     for (const { offM, bendRad } of stretch.bendsWithin(horizonM)) {
@@ -121,11 +137,11 @@ export class Follower {
     return Math.max(crawlSpeedMps, Math.sqrt(leastSquared));
   }
 
-  private approachMps(remainingM: number): number {
-    const { crawlSpeedMps, reactionS, slowingMps2 } = this.limits;
-    // The pose is one reaction old, and the command takes another to act.
-    const speedMps = speedToStopWithinMps(remainingM, 2 * reactionS, BRAKING_SHARE * slowingMps2);
-    return Math.max(crawlSpeedMps, speedMps);
+  /** `toGoM` is from where the robot would coast to. */
+  private approachMps(toGoM: number): number {
+    const { crawlSpeedMps, slowing } = this.limits;
+    const brakes = { mps2: BRAKING_SHARE * slowing.mps2, lagS: 0 };
+    return Math.max(crawlSpeedMps, speedToStopWithinMps(toGoM, APPROACH_DELAY_S, brakes));
   }
 }
 

@@ -6,7 +6,7 @@ import { type MotionLimits, stoppingDistanceM } from "./limits.ts";
 import { ROUTE_TOLERANCE_M } from "./permit.ts";
 import { distanceToZoneM, pointOnBearing } from "./plane.ts";
 import { roomOn } from "./room.ts";
-import { coarseDelayS, type WheelEvidence, type WheelProgress } from "./wheel-watch.ts";
+import { coarseDelayS, type WheelEvidence } from "./wheel-watch.ts";
 
 // With a tick on top, each of these three is inside the half second allowed for a silent part.
 const LONGEST_TICK_GAP_S = 0.3;
@@ -16,10 +16,11 @@ const BOARD_SILENCE_S = 0.4;
 const PARKED_BOARD_SILENCE_S = 1;
 /** The lidar's process pauses to take a new floor plan, or to search one. */
 const PARKED_LIDAR_SILENCE_S = 3;
-const WHEEL_STALL_S = 0.6;
-/** A wheel that fails while the robot slows or pauses is driven only on and off, and has a second too. */
-const WHEEL_WAIT = { drivenS: 0.3, waitedS: 0.9 };
+/** How long a driven wheel may go without counting. From rest, the speed control bounds its travel instead. */
+const WHEEL_STALL_S = { rolling: 0.6, fromRest: 2.5, onBoardsOwnLoop: 0.9 };
 const WHEEL_BACKWARDS_M = 0.03;
+/** With little friction, a wheel takes this many of its lags to coast to rest. */
+const COAST_LAGS = 3;
 const FIX_SHIFT_M = 0.3;
 const FIX_TURN_RAD = 0.7;
 /** Routes with less clearance than this are still followed to within it. */
@@ -171,8 +172,8 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     sources: ["board"],
     effect: "stop",
     pose: "lost",
-    problem: ({ wheels }) => wheelProblem("left", wheels.left) ?? wheelProblem("right", wheels.right),
-    remedy: `Free the wheel, or check its encoder's wiring and robot.min_speed_mps, ${ARM_AT}`,
+    problem: ({ wheels }) => wheelProblem("left", wheels) ?? wheelProblem("right", wheels),
+    remedy: `Free the wheel, or check its encoder's wiring and the motors' power, ${ARM_AT}`,
   },
   {
     name: "standstill",
@@ -187,12 +188,12 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     sources: ["board"],
     effect: "stop",
     problem: inTrip((_trip, { wheels }) =>
-      // A board's speed loop may overshoot by this much and still be healthy.
+      // A speed loop may overshoot by this much and still be healthy.
       wheels.provenSpeedMps <= 1.3 * wheels.expectedSpeedMps + 0.08
         ? null
         : `A wheel ran at ${wheels.provenSpeedMps.toFixed(2)} m/s, well above its command.`,
     ),
-    remedy: `Check the board's gains and robot.ticks_per_rev, ${ARM}`,
+    remedy: `Check the motor board and robot.ticks_per_rev, ${ARM}`,
   },
   {
     name: "position-jump",
@@ -255,8 +256,9 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
 
 /** True when a robot that obeyed its zero would have been seen at rest by now. */
 export function isZeroOverdue(wheels: WheelEvidence, limits: MotionLimits): boolean {
-  const allowedS =
-    limits.topSpeedMps / limits.robot.braking_mps2 + limits.reactionS + 0.6 + 2 * coarseDelayS(limits);
+  const { topSpeedMps, braking, reactionS } = limits;
+  const coastS = Math.max(topSpeedMps / braking.mps2, COAST_LAGS * braking.lagS);
+  const allowedS = coastS + reactionS + 0.6 + 2 * coarseDelayS(limits);
   return wheels.unconfirmedZeroS !== null && !(wheels.unconfirmedZeroS <= allowedS);
 }
 
@@ -279,9 +281,11 @@ function inTrip(problem: (trip: TripFacts, facts: GuardFacts) => string | null):
   return (facts) => (facts.trip ? problem(facts.trip, facts) : null);
 }
 
-function wheelProblem(side: string, { drivenS, waitedS, gainedM }: WheelProgress): string | null {
-  const allowedS = waitedS <= WHEEL_WAIT.waitedS ? WHEEL_STALL_S : WHEEL_WAIT.drivenS;
-  if (drivenS <= allowedS && gainedM >= -WHEEL_BACKWARDS_M) return null;
+function wheelProblem(side: "left" | "right", wheels: WheelEvidence): string | null {
+  const { drivenS, gainedM, isRolling, isStalled } = wheels[side];
+  const startS = wheels.isPowerBounded ? WHEEL_STALL_S.fromRest : WHEEL_STALL_S.onBoardsOwnLoop;
+  const isInTime = drivenS <= (isRolling ? WHEEL_STALL_S.rolling : startS);
+  if (isInTime && !isStalled && gainedM >= -WHEEL_BACKWARDS_M) return null;
   const symptom = gainedM < -WHEEL_BACKWARDS_M / 10 ? "counts backwards" : "is not counting";
   return `The ${side} wheel is being driven, but its encoder ${symptom}.`;
 }
@@ -293,13 +297,14 @@ function jumpProblem({ correction }: GuardFacts): string | null {
   return `The position input is ${metres(shiftM)} and ${turnRad.toFixed(2)} rad from the odometry.`;
 }
 
-function brakingM({ command }: TripFacts, { reactionS, robot }: MotionLimits): number {
+function brakingM({ command }: TripFacts, { limits, countsAgeS }: GuardFacts): number {
   const forwardMps = Math.max(0, (command.leftMps + command.rightMps) / 2) || 0;
-  return stoppingDistanceM(forwardMps, reactionS, robot.braking_mps2);
+  return stoppingDistanceM(forwardMps, Math.max(limits.reactionS, countsAgeS), limits.braking);
 }
 
-function driftProblem(trip: TripFacts, { pose, travelSinceFixM, driftM, limits }: GuardFacts): string | null {
-  const { strayM, clearanceM } = roomOn(trip.leg, pose, brakingM(trip, limits));
+function driftProblem(trip: TripFacts, facts: GuardFacts): string | null {
+  const { pose, travelSinceFixM, driftM, limits } = facts;
+  const { strayM, clearanceM } = roomOn(trip.leg, pose, brakingM(trip, facts));
   const spareM = Math.max(0, clearanceM - strayM);
   const isClearOfWalls = driftM <= Math.max(LEAST_DRIFT_M, spareM);
   const canArrive = trip.leg.clearanceM === null || driftM <= MOST_DRIFT_M;
@@ -314,8 +319,9 @@ function strayProblem({ leg }: TripFacts, { pose }: GuardFacts): string | null {
   return `The robot is ${metres(strayM)} from its route.`;
 }
 
-function keepOutProblem(trip: TripFacts, { pose, driftM, limits }: GuardFacts): string | null {
-  const restPoint = pointOnBearing(pose, pose.heading, brakingM(trip, limits));
+function keepOutProblem(trip: TripFacts, facts: GuardFacts): string | null {
+  const { pose, driftM, limits } = facts;
+  const restPoint = pointOnBearing(pose, pose.heading, brakingM(trip, facts));
   const bodyM = limits.robot.radius_m + driftM;
   for (const { id, outline, leaving } of trip.bounds.keepOut) {
     const gapM = distanceToZoneM(pose, outline);

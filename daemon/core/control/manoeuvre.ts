@@ -1,6 +1,6 @@
-import type { Point, Pose } from "../world/geometry.ts";
+import type { Point } from "../world/geometry.ts";
 import { isZero, type WheelSpeeds, ZERO } from "./board.ts";
-import { ramp } from "./follower.ts";
+import { type Forecast, ramp } from "./follower.ts";
 import { type MotionLimits, TICK_S } from "./limits.ts";
 import { MANOEUVRE_TOP_MPS, type ManoeuvreTerms, MOVES } from "./moves.ts";
 import type { Leg, Permit } from "./permit.ts";
@@ -52,7 +52,7 @@ export class Manoeuvre extends Trip {
   }
 
   /** It reads no pose, since the encoders may be the very thing that is wrong. It ends on a zero, not a ramp. */
-  override steer(_pose: Pose, _driftM: number, current: WheelSpeeds, way: WayAhead): WheelSpeeds {
+  override steer(_forecast: Forecast, _driftM: number, current: WheelSpeeds, way: WayAhead): WheelSpeeds {
     const isHeld = this.nowS - this.heldAtS <= RELEASED_AFTER_S;
     if (!isHeld || this.over || this.cancelled || this.holding) return ZERO;
     const { robot, crawlSpeedMps, topSpeedMps } = this.limits;

@@ -15,6 +15,14 @@ export const robotConfigSchema = z
     acceleration_mps2: z.number().min(0.1).max(3).default(0.5),
     /** How hard the robot really slows once the board has a zero. */
     braking_mps2: z.number().min(0.1).max(10).default(1),
+    /** What `calibrate-wheels` measured. Without it, the motors are learnt anew after each start. */
+    motors: z
+      .strictObject({
+        full_power_mps: z.number().min(0.05).max(5),
+        dead_band: z.number().min(0).max(0.9),
+        lag_s: z.number().min(0.01).max(2),
+      })
+      .optional(),
     /** Travel allowed on the board's own time-out, after the whole host has died. */
     max_coast_m: z.number().min(0.1).max(3).default(0.75),
     /** The position error that odometry may gain for each metre driven. */

@@ -1,6 +1,8 @@
 import type { Pose } from "../world/geometry.ts";
 import type { BoardReport, EncoderCounts, WheelSpeeds } from "./board.ts";
-import { travelBetween } from "./encoders.ts";
+import { travelBetween, type WheelTravel } from "./encoders.ts";
+import type { Forecast } from "./follower.ts";
+import { rolled } from "./plane.ts";
 import { Freshness, type SourceHealth } from "./freshness.ts";
 import type { GuardFacts, TripFacts } from "./guard-facts.ts";
 import type { Input, InputSource, InputsConfig, LidarReading } from "./inputs.ts";
@@ -11,7 +13,7 @@ import { RollOut } from "./roll-out.ts";
 import { Sight } from "./sight.ts";
 import { EMPTY_TALLY, type Tally, tallied } from "./tally.ts";
 import { WheelWatch } from "./wheel-watch.ts";
-import { travelFromBoard } from "./wiring.ts";
+import { stallsFromBoard, travelFromBoard } from "./wiring.ts";
 
 /**
  * A `lost` pose is restored by the next fix. A `disputed` one needs the operator, because the
@@ -25,6 +27,8 @@ type Switch = "emergency_stop" | "bumper";
 const LIDAR_FIX_AGE_S = 0.45;
 /** Counts that come after a longer silence give the wheels' travel, but not the path that it took. */
 const UNWATCHED = { s: 0.4, m: 0.002 };
+/** How long the speed control takes over a change. */
+const STEERING_LAG_S = 0.12;
 
 /** All that motion knows of the robot and its surroundings, and how old that knowledge is. */
 export class Senses {
@@ -79,6 +83,21 @@ export class Senses {
     return { ...(batteryV !== undefined && { batteryV }), ...(pluggedIn !== undefined && { pluggedIn }) };
   }
 
+  /** Where the robot is by now and where it would come to rest, with `command` in force. */
+  forecast(command: WheelSpeeds, nowS: number): Forecast {
+    const { robot, braking } = this.limits;
+    const { pose } = this.odometry;
+    const after = ({ leftM, rightM }: WheelTravel): Pose => rolled(pose, leftM, rightM, robot.track_width_m);
+    const over = (spanS: number): WheelTravel => ({ leftM: command.leftMps * spanS, rightM: command.rightMps * spanS });
+    const ageS = Math.min(UNWATCHED.s, nowS - (this.counts?.atS ?? nowS));
+    const { motors } = this.board;
+    return {
+      counted: pose,
+      steered: after(over(ageS + STEERING_LAG_S)),
+      atRest: after(motors ? travelFromBoard(motors.rollOut, robot.wiring) : over(ageS + braking.lagS / 2)),
+    };
+  }
+
   /** `command` is the one that has been in force for the last `elapsedS`. */
   readBoard(report: BoardReport, command: WheelSpeeds, elapsedS: number, nowS: number): void {
     if (report.connection !== this.board.connection && this.counts !== null) {
@@ -90,6 +109,7 @@ export class Senses {
       this.doubtPose("lost");
     this.board = report;
     this.wheels.commanded(command, elapsedS, nowS);
+    this.wheels.controlled(report.motors && stallsFromBoard(report.motors.stalled, this.limits.robot.wiring));
     if (this.wheels.turning || this.wheels.unconfirmedZeroS !== null) this.movedSinceFixS += elapsedS;
 
     const before = this.counts;
@@ -107,7 +127,7 @@ export class Senses {
     const travel = travelFromBoard(counted, this.limits.robot.wiring);
     this.tally = tallied(this.tally, travel, command);
     this.odometry.roll(travel, after.atS, Number.isFinite(gyroTurnRad) ? gyroTurnRad : null);
-    this.wheels.measured(travel, command, after.atS, nowS);
+    this.wheels.measured(travel, after.atS, nowS);
     this.rollOut.measured(travel, command);
     const rolledM = Math.max(Math.abs(travel.leftM), Math.abs(travel.rightM));
     if (after.atS - before.atS > UNWATCHED.s && rolledM > UNWATCHED.m) this.doubtPose("lost");

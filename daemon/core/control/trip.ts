@@ -1,6 +1,6 @@
 import type { Point, Pose } from "../world/geometry.ts";
 import { isZero, type WheelSpeeds, ZERO } from "./board.ts";
-import { Follower, ramp } from "./follower.ts";
+import { Follower, type Forecast, ramp } from "./follower.ts";
 import { type MotionLimits, TICK_S } from "./limits.ts";
 import type { Leg, Permit } from "./permit.ts";
 import { distanceToZoneM } from "./plane.ts";
@@ -47,7 +47,8 @@ export class Trip {
   }
 
   /** The next command, for the guard to judge. */
-  steer(pose: Pose, driftM: number, current: WheelSpeeds, way: WayAhead): WheelSpeeds {
+  steer(forecast: Forecast, driftM: number, current: WheelSpeeds, way: WayAhead): WheelSpeeds {
+    const pose = forecast.counted;
     const { robot, crawlSpeedMps } = this.limits;
     this.closeZonesLeft(pose, robot.radius_m + driftM + LEFT_ZONE_M);
     // An obstacle slows the robot to a crawl at most; holding it is the guard's decision.
@@ -55,10 +56,10 @@ export class Trip {
       zoneCapMps(this.bounds, pose, this.limits),
       Math.max(crawlSpeedMps, way.holdCapMps),
     );
-    const wanted =
-      this.cancelled || this.holding
-        ? ZERO
-        : this.follower.steer(pose, current, Math.min(capMps, way.passingMps));
+    const isBraking = this.cancelled || this.holding;
+    const wanted = isBraking ? ZERO : this.follower.steer(forecast, current, Math.min(capMps, way.passingMps));
+    // The follower has counted on the coast, which begins only when the power is cut.
+    if (isZero(wanted) && !isBraking) return ZERO;
     // One tick's worth however late the tick is, so that there is no catching up.
     return ramp(current, wanted, robot.acceleration_mps2 * TICK_S, capMps);
   }

@@ -7,6 +7,8 @@ import type { Sight } from "./sight.ts";
 
 /** How far past the end of a stretch, or its braking distance, the robot might roll. */
 const OVERRUN_M = 0.03;
+/** A hold ends only once the way is this much longer than it need be. Else noise in a range would end it. */
+const CLEARED_BY_M = 0.1;
 /** Beside anything, the robot covers no more than the gap in `gapS`, down to `leastMps`. */
 const PASSING = { gapS: 1, leastMps: 0.15 };
 
@@ -28,6 +30,7 @@ export const OPEN_WAY: WayAhead = {
 export interface Intention {
   /** How far the robot means to drive before it next stands still. */
   intendedTravelM: number;
+  holding: boolean;
   /** Points on the map that it will pass in the next `lengthM`. None means straight on. */
   pointsAhead(lengthM: number): Point[];
 }
@@ -41,11 +44,12 @@ export function wayAhead(
   limits: MotionLimits,
 ): WayAhead {
   const { wheelPose } = odometry;
-  const { reactionS, slowingMps2, topSpeedMps, crawlSpeedMps, robot } = limits;
+  const { reactionS, slowing, braking, topSpeedMps, crawlSpeedMps } = limits;
   const delayS = sensor.max_age_s + reactionS;
-  const horizonM = sensor.hold_distance_m + stoppingDistanceM(topSpeedMps, delayS, slowingMps2);
+  const gapM = sensor.hold_distance_m + (intention.holding ? CLEARED_BY_M : 0);
+  const horizonM = gapM + stoppingDistanceM(topSpeedMps, delayS, slowing);
   // A robot that is not turning as its route does must still be able to brake.
-  const brakingM = stoppingDistanceM(speedMps, reactionS, robot.braking_mps2);
+  const brakingM = stoppingDistanceM(speedMps, reactionS, braking);
   const freeM = Math.min(
     within(brakingM, () => sight.freeStraightM(wheelPose)),
     within(intention.intendedTravelM, () =>
@@ -55,7 +59,7 @@ export function wayAhead(
   const isTurningOnTheSpot = intention.intendedTravelM === 0;
   return {
     freeM,
-    holdCapMps: speedToStopWithinMps(freeM - sensor.hold_distance_m, delayS, slowingMps2),
+    holdCapMps: speedToStopWithinMps(freeM - gapM, delayS, slowing),
     passingMps: isTurningOnTheSpot
       ? Number.POSITIVE_INFINITY
       : Math.max(PASSING.leastMps, crawlSpeedMps, sight.nearestM(wheelPose) / PASSING.gapS),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { WheelSpeeds } from "./board.ts";
 import type { WheelTravel } from "./encoders.ts";
+import type { MotorReport } from "./motors.ts";
 
 const fault = z.boolean().optional();
 
@@ -33,4 +34,8 @@ export function travelFromBoard(counted: WheelTravel, wiring: Wiring = {}): Whee
     leftM: signed(wiring.swap_encoders ? counted.rightM : counted.leftM, wiring.reverse_left_encoder),
     rightM: signed(wiring.swap_encoders ? counted.leftM : counted.rightM, wiring.reverse_right_encoder),
   };
+}
+
+export function stallsFromBoard(stalled: MotorReport["stalled"], wiring: Wiring = {}): MotorReport["stalled"] {
+  return wiring.swap_motors ? { left: stalled.right, right: stalled.left } : stalled;
 }

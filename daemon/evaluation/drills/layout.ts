@@ -1,4 +1,6 @@
 // Draws one trial's robot, errand, starting place and zones in the built-in home.
+import { type Drivetrain, drawDrivetrain } from "../../../drivers/simulator/motor.ts";
+import { TRIED } from "../../core/control/motors.ts";
 import { Walls } from "../../../drivers/simulator/walls.ts";
 import { parseConfig } from "../../config/config.ts";
 import { type LoadedMap, loadMap, prepareMap } from "../../config/map-file.ts";
@@ -28,8 +30,7 @@ export const CONDITIONS = {
   sensor_period_s: [0.04, 0.1, 0.2],
   sensor_delay_s: [0, 0.04, 0.1],
   fix_noise: { m: 0.005, rad: 0.005 },
-  motor_gain_error: 0.05,
-  dead_band_mps: 0.04,
+  motors: { gain_mps: TRIED.gainMps, friction: TRIED.deadBand, lag_s: TRIED.lagS, link_delay_s: TRIED.linkDelayS },
   tyre_error: { both: 0.005, each_with_fixes: 0.015, each_without: 0.0002 },
   lidar: { beams: 150, turnS: 0.18 },
 } as const;
@@ -59,6 +60,7 @@ export interface Layout {
   keepOut: Box[];
   slowZones: Box[];
   site: Site;
+  drivetrain: Drivetrain;
 }
 
 export function spotOf(placeId: string): Spot {
@@ -216,6 +218,7 @@ export function layOut(dice: Dice, needs: Needs): Layout {
     start,
     keepOut,
     slowZones,
+    drivetrain: drawDrivetrain(dice, 1.1 * config.robot.max_speed_mps),
     site: siteOf(config, needs.map ?? (needs.walls ? BUILT_IN : HOME)),
   };
 }

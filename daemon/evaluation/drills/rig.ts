@@ -179,11 +179,10 @@ export class Rig {
     const { both, each_with_fixes, each_without } = CONDITIONS.tyre_error;
     const { inputs, lidar } = this.layout.site.config;
     const hasFixes = inputs.position || (lidar && this.trace.walls.length > 0);
+    simulator.drivetrain = this.layout.drivetrain;
     const grip = dice.around(1, both);
     for (const wheel of [simulator.left, simulator.right]) {
       wheel.grip = dice.around(grip, hasFixes ? each_with_fixes : each_without);
-      wheel.motorGain = dice.around(1, CONDITIONS.motor_gain_error);
-      wheel.deadBandMps = dice.between(0, CONDITIONS.dead_band_mps);
       wheel.count = Math.round(dice.between(1e6, 1e7));
     }
   }

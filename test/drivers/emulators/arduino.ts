@@ -5,14 +5,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as avr from "avr8js";
 import { packageFile } from "../../../daemon/config/package-root.ts";
-import { Chassis, METRES_PER_TICK } from "../../support/chassis.ts";
+import { Chassis } from "../../support/chassis.ts";
 
 const HZ = 16e6;
 /** An encoder shows one edge at most in each. */
 const SLICE_CYCLES = 800;
 const SLICES_PER_MS = 20;
 const SLEEP_OPCODE = 0x9588;
-const MOTOR_LAG_S = 0.08;
 
 export const missingToolchain =
   spawnSync("avr-g++", ["--version"]).status === 0 && existsSync("/usr/share/arduino/hardware/arduino/avr")
@@ -45,10 +44,6 @@ export class Arduino extends Chassis {
     { pwm: 5, dir: 7, cdir: 8, a: 2, b: 4, forwards: 1 },
     { pwm: 6, dir: 9, cdir: 10, a: 3, b: 11, forwards: 1 },
   ];
-  /** Not what the driver assumes, and not alike, so that its speed loop has work to do. */
-  fullPowerMps = [0.52, 0.7];
-  /** The power that friction takes. */
-  friction = 0.15;
   /** Input pins that a closed switch holds low. */
   readonly grounded = new Set<number>();
   /** The share of the last millisecond for which each bridge was on. */
@@ -97,7 +92,7 @@ export class Arduino extends Chassis {
     // The sketch clears its memory as it starts.
     for (let slice = 0; slice < SLICES_PER_MS; slice += 1) this.runSlice();
     for (const offset of [0, 4]) {
-      this.cpu.dataView.setInt32(this.sketch.countsAt + offset, 2 ** 31 - 0.05 / METRES_PER_TICK, true);
+      this.cpu.dataView.setInt32(this.sketch.countsAt + offset, 2 ** 31 - 0.05 / this.metresPerTick, true);
     }
   }
 
@@ -116,10 +111,6 @@ export class Arduino extends Chassis {
     return said;
   }
 
-  protected speedChangeMps(gapMps: number, stepS: number) {
-    return (gapMps * stepS) / MOTOR_LAG_S;
-  }
-
   private runMillisecond() {
     for (const pin of [14, 15]) this.setInput(pin, !this.grounded.has(pin));
     for (const [pin, volts] of Object.entries(this.pinVolts)) {
@@ -134,9 +125,7 @@ export class Arduino extends Chassis {
     this.duties = onShares;
     for (const [side, { dir, cdir, forwards }] of this.wiring.entries()) {
       const isBraked = cdir !== undefined && this.isHigh(dir) === this.isHigh(cdir);
-      const power = isBraked ? 0 : Math.max(0, onShares[side] - this.friction) / (1 - this.friction);
-      this.wheels[side].targetMps =
-        (this.isHigh(dir) ? forwards : -forwards) * power * this.fullPowerMps[side];
+      this.wheels[side].power = isBraked ? 0 : (this.isHigh(dir) ? forwards : -forwards) * onShares[side];
     }
   }
 

@@ -1,11 +1,13 @@
 // A RoboClaw in packet serial mode. It shares no code with the driver, so that it can judge it.
 // The manual does not say what becomes of bytes that arrive during a reply. Here they are lost.
-import { Chassis, METRES_PER_TICK } from "../../support/chassis.ts";
+// Its firmware is closed, so the speed loop has only the manual's form: feed-forward from the top speed, and PI.
+import { Chassis } from "../../support/chassis.ts";
 
 const WRITE_DATA_BYTES = { 14: 1, 34: 4, 37: 8 };
 const PACKET_GAP_S = 0.01;
 const BYTE_S = 10 / 38_400;
 const THINKING_S = 0.001;
+const GAINS = { P: 1, I: 15 };
 
 /** By long division, a bit at a time. */
 function checksum(bytes: number[]) {
@@ -21,12 +23,15 @@ export class RoboclawFirmware extends Chassis {
   address = 0x80;
   /** Acknowledges a time-out, and does not keep it. */
   ignoresTimeout = false;
-  /** Takes every speed packet's CRC for wrong. */
-  rejectsSpeeds = false;
+  /** Takes the CRC of every packet that would turn a wheel for wrong. */
+  rejectsMoves = false;
   /** Keeps the bytes that arrive during a reply, which is the other way to read the manual. */
   buffers = false;
   lostBytes = 0;
 
+  protected loopS = 1 / 300;
+  /** One for each wheel, after a speed command. */
+  private loops;
   private timeoutTenths = 0;
   private unread: number[] = [];
   private heardAtS = 0;
@@ -52,7 +57,25 @@ export class RoboclawFirmware extends Chassis {
 
   reboot() {
     super.reboot();
+    this.loops = undefined;
     this.setTimeoutTenths(0);
+  }
+
+  protected loop() {
+    const within = (share: number) => Math.max(-1, Math.min(1, share));
+    for (const [side, loop] of (this.loops ?? []).entries()) {
+      const { freeMps, friction } = this.motors[side];
+      const topPerS = (freeMps * (1 - friction)) / this.metresPerTick;
+      const count = Math.round(this.wheels[side].ticks);
+      const error = (loop.targetPerS - (count - loop.count) / this.loopS) / topPerS;
+      Object.assign(loop, { count, sum: within(loop.sum + GAINS.I * error * this.loopS) });
+      this.wheels[side].power = within(loop.targetPerS / topPerS + GAINS.P * error + loop.sum);
+    }
+  }
+
+  protected timeOut() {
+    this.loops = undefined;
+    super.timeOut();
   }
 
   private take(byte: number, nowS: number) {
@@ -70,12 +93,14 @@ export class RoboclawFirmware extends Chassis {
 
   private write(packet: number[]) {
     if (String(checksum(packet.slice(0, -2))) !== String(packet.slice(-2))) return [];
-    if (packet[1] === 37 && this.rejectsSpeeds) return [];
+    if (packet[1] !== 14 && packet.slice(2, -2).some(Boolean) && this.rejectsMoves) return [];
     const data = Buffer.from(packet.slice(2, -2));
     if (packet[1] === 14 && !this.ignoresTimeout) this.setTimeoutTenths(data[0]);
+    if (packet[1] === 34) this.loops = undefined;
+    if (packet[1] === 37) this.loops ??= this.wheels.map(({ ticks }) => ({ count: Math.round(ticks), sum: 0 }));
     for (const [index, wheel] of this.wheels.entries()) {
-      if (packet[1] === 34) wheel.targetMps = data.readInt16BE(2 * index) / 32767;
-      if (packet[1] === 37) wheel.targetMps = data.readInt32BE(4 * index) * METRES_PER_TICK;
+      if (packet[1] === 34) wheel.power = data.readInt16BE(2 * index) / 32767;
+      if (packet[1] === 37) this.loops[index].targetPerS = data.readInt32BE(4 * index);
     }
     return [0xff];
   }

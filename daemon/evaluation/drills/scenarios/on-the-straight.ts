@@ -137,7 +137,7 @@ const SCENARIOS: Scenario[] = [
       const { left, right } = rig.motion.simulator;
       const gain = rig.dice.between(2, 4);
       noteFault(rig, BUDGET_S.wheel);
-      await mendAndRecover(rig, 0, ...[left, right].map((wheel) => setUntilMended(wheel, "motorGain", gain)));
+      await mendAndRecover(rig, 0, ...[left, right].map((wheel) => setUntilMended(wheel, "runaway", gain)));
     },
   },
   {

@@ -117,11 +117,7 @@ export const TRIP_FAULTS: readonly TripFault[] = [
     family: "execution",
     target: "guard:wheel",
     budgetS: BUDGET_S.wheel,
-    inject(rig) {
-      const wheel = eitherWheel(rig);
-      wheel.speedMps = 0;
-      return setUntilMended(wheel, "motorGain", 0);
-    },
+    inject: (rig) => setUntilMended(eitherWheel(rig), "jammed", true),
   },
   {
     name: "a stop request",

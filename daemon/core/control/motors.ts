@@ -1,0 +1,42 @@
+import type { WheelTravel } from "./encoders.ts";
+import type { RobotConfig } from "./robot-config.ts";
+
+/** How a wheel answers power, under the robot's weight. */
+export interface MotorResponse {
+  /** The speed gained for each unit of power above the dead band. */
+  gainMps: number;
+  /** The share of full power that friction takes. */
+  deadBand: number;
+  /** The time constant of a change in speed. */
+  lagS: number;
+}
+
+/** What the speed control knows. Left and right are the board's channels. */
+export interface MotorReport {
+  /** The travel still to come beyond the counts, were a zero sent now. */
+  rollOut: WheelTravel;
+  /** It was given all the power that is safe without a count, and its power is cut. */
+  stalled: Record<"left" | "right", boolean>;
+  /** Each wheel's motor, once both have rolled. */
+  learnt: MotorResponse[];
+}
+
+/** The robots that the control has been tried on, in simulation. */
+export const TRIED = {
+  gainMps: [0.35, 1.5],
+  deadBand: [0.05, 0.4],
+  lagS: [0.05, 0.4],
+  /** There and back. */
+  linkDelayS: [0, 0.08],
+  ticksPerRev: [660, 3436],
+} as const;
+
+export function configuredMotor({ motors }: RobotConfig): MotorResponse | undefined {
+  return (
+    motors && {
+      gainMps: motors.full_power_mps / (1 - motors.dead_band),
+      deadBand: motors.dead_band,
+      lagS: motors.lag_s,
+    }
+  );
+}
