@@ -7,14 +7,14 @@ import { FIRMATA_TRAITS, encodeZero as firmataZero } from "./firmata/codec.ts";
 import { firmataDialect } from "./firmata/dialect.ts";
 import { ROBOCLAW_TRAITS, encodeZero as roboclawZero } from "./roboclaw/codec.ts";
 import { roboclawDialect } from "./roboclaw/dialect.ts";
-import { ZERO_COMMAND as BRIDGE_ZERO, BRIDGE_TRAITS } from "./ros-arduino-bridge/codec.ts";
+import { BRIDGE_TRAITS, ZERO_COMMAND as BRIDGE_ZERO } from "./ros-arduino-bridge/codec.ts";
 import { bridgeDialect } from "./ros-arduino-bridge/dialect.ts";
 import type { Dialect } from "./serial/dialect.ts";
 import { SerialBoard } from "./serial/serial-board.ts";
 import { SerialWire } from "./serial/serial-wire.ts";
 import type { Wire } from "./serial/wire.ts";
-import { SpeedControl } from "./speed-control/speed-control.ts";
 import { SIMULATOR_TRAITS, Simulator } from "./simulator/simulator.ts";
+import { SpeedControl } from "./speed-control/speed-control.ts";
 import { ZERO_COMMAND as WAVESHARE_ZERO, waveshareTraits } from "./waveshare/codec.ts";
 import { waveshareDialect, waveshareScale } from "./waveshare/dialect.ts";
 

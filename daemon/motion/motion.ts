@@ -263,7 +263,12 @@ export class Motion {
     if (trip instanceof Manoeuvre) trip.noteTime(nowS);
     const forwardMps = Math.max(0, (this.command.leftMps + this.command.rightMps) / 2);
     const way = sensor ? wayAhead(trip, this.senses, forwardMps, sensor, this.limits) : OPEN_WAY;
-    const command = trip.steer(this.senses.forecast(this.command, nowS), this.senses.driftM, this.command, way);
+    const command = trip.steer(
+      this.senses.forecast(this.command, nowS),
+      this.senses.driftM,
+      this.command,
+      way,
+    );
     return {
       command: sabotage?.distortCommand?.(command) ?? command,
       leg: trip.leg,

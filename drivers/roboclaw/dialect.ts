@@ -2,14 +2,14 @@ import type { Conversation, Dialect, Heard } from "../serial/dialect.ts";
 import type { Powers } from "../speed-control/speed-control.ts";
 import {
   ACK,
-  encodeRead,
   encodeDuties,
+  encodeRead,
   encodeTimeout,
   encodeZero,
   findReply,
   type Read,
-  replyBytes,
   ROBOCLAW_TRAITS,
+  replyBytes,
   TIMEOUT_TENTHS,
 } from "./codec.ts";
 

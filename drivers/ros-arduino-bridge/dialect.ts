@@ -5,12 +5,12 @@ import { LineSplitter } from "../serial/line-splitter.ts";
 import type { Powers } from "../speed-control/speed-control.ts";
 import {
   BRIDGE_TRAITS,
-  encodeGains,
-  encodePowers,
-  NO_RAW_POWER,
   decodeReply,
+  encodeGains,
   encodePinReads,
+  encodePowers,
   encodeSpeeds,
+  NO_RAW_POWER,
   READ_BAUD,
   READ_COUNTS,
   type Reply,

@@ -81,7 +81,11 @@ export class SerialBoard implements Driver {
       this.reopenedAtS = nowS;
       this.wire.reopen();
     }
-    const report: BoardReport = { ...contact.latest, connection: this.connection, problem: this.problem(contact) };
+    const report: BoardReport = {
+      ...contact.latest,
+      connection: this.connection,
+      problem: this.problem(contact),
+    };
     if (!contact.conversation.holdsSpeeds) report.motors = this.control.report(nowS);
     return report;
   }
@@ -153,22 +157,22 @@ export class SerialBoard implements Driver {
     return `No ${this.dialect.name} has answered on ${name} at ${this.wire.baud} baud.`;
   }
 
-private note(contact: Contact, heard: Heard, nowS: number): void {
-  const { exchange } = contact;
-  if (heard.kind === "greeted") {
-    contact.greeted = true;
-    contact.heardAtS = nowS;
-  } else if (heard.kind === "reading" && exchange) {
-    const { left, right, speeds, ...extras } = heard.reading;
-    const counts = { left, right, atS: exchange.askedAtS };
-    contact.latest = { ...extras, counts };
-    this.control.measured(counts, speeds, !exchange.wasRepeated, nowS);
-    contact.heardAtS = nowS;
-    contact.exchange = null;
-  } else if (heard.kind === "garbled" && contact.greeted) {
-    // Before the greeting it is a boot loader's text, or an earlier user's replies.
-    contact.badRepliesAtS.push(nowS);
-    if (heard.wasAnswer && exchange) exchange.remindAtS = nowS;
+  private note(contact: Contact, heard: Heard, nowS: number): void {
+    const { exchange } = contact;
+    if (heard.kind === "greeted") {
+      contact.greeted = true;
+      contact.heardAtS = nowS;
+    } else if (heard.kind === "reading" && exchange) {
+      const { left, right, speeds, ...extras } = heard.reading;
+      const counts = { left, right, atS: exchange.askedAtS };
+      contact.latest = { ...extras, counts };
+      this.control.measured(counts, speeds, !exchange.wasRepeated, nowS);
+      contact.heardAtS = nowS;
+      contact.exchange = null;
+    } else if (heard.kind === "garbled" && contact.greeted) {
+      // Before the greeting it is a boot loader's text, or an earlier user's replies.
+      contact.badRepliesAtS.push(nowS);
+      if (heard.wasAnswer && exchange) exchange.remindAtS = nowS;
+    }
   }
-}
 }

@@ -25,7 +25,12 @@ export const STICTION_FACTOR = [1.1, 1.3] as const;
 
 /** For a simulator that is given no other. It is strong enough for the config's top speed. */
 export function plainDrivetrain(topMps: number): Drivetrain {
-  const motor = (): Motor => ({ freeMps: Math.max(0.8, 1.6 * topMps), friction: 0.15, stiction: 0.17, lagS: 0.1 });
+  const motor = (): Motor => ({
+    freeMps: Math.max(0.8, 1.6 * topMps),
+    friction: 0.15,
+    stiction: 0.17,
+    lagS: 0.1,
+  });
   return { motors: [motor(), motor()], outDelayS: 0, backDelayS: 0 };
 }
 

@@ -11,10 +11,10 @@ import { rolled } from "../../daemon/core/control/plane.ts";
 import type { RobotConfig } from "../../daemon/core/control/robot-config.ts";
 import type { Pose } from "../../daemon/core/world/geometry.ts";
 import type { Driver } from "../driver.ts";
+import { NO_POWER, type Powers, SpeedControl } from "../speed-control/speed-control.ts";
 import type { SimulatedBattery } from "./battery.ts";
 import type { Dice } from "./dice.ts";
 import { type Drivetrain, type Motor, nextSpeedMps, plainDrivetrain } from "./motor.ts";
-import { NO_POWER, type Powers, SpeedControl } from "../speed-control/speed-control.ts";
 import type { World } from "./world.ts";
 
 export const SIMULATOR_TRAITS: BoardTraits = { commandTimeoutS: 0.25, replyDelayS: 0.1 };
@@ -194,9 +194,17 @@ export class Simulator implements Driver {
   }
 
   /** Returns the ground that the wheel covered. */
-  private turn(wheel: SimulatedWheel, motor: Motor, power: number, commandMps: number, stepS: number): number {
+  private turn(
+    wheel: SimulatedWheel,
+    motor: Motor,
+    power: number,
+    commandMps: number,
+    stepS: number,
+  ): number {
     const { speedMps, runaway, jammed } = wheel;
-    const given = runaway ? Math.sign(commandMps) * motor.friction + (runaway * commandMps) / motor.freeMps : power;
+    const given = runaway
+      ? Math.sign(commandMps) * motor.friction + (runaway * commandMps) / motor.freeMps
+      : power;
     wheel.speedMps = jammed ? 0 : nextSpeedMps(motor, speedMps, given, stepS);
     const turnedM = ((speedMps + wheel.speedMps) / 2) * stepS;
     if (turnedM === 0) return 0;

@@ -65,13 +65,22 @@ export class MotorEstimator {
     const [gained, carriedS] = [1 - kept, motor.lagS * (1 - kept)];
     const gapMps = speedMps - towardsMps;
     const jacobian = [
-      [1, carriedS, -motor.gainMps * (spanS - carriedS), towardsMps * (spanS - carriedS), gapMps * (carriedS - spanS * kept)],
+      [
+        1,
+        carriedS,
+        -motor.gainMps * (spanS - carriedS),
+        towardsMps * (spanS - carriedS),
+        gapMps * (carriedS - spanS * kept),
+      ],
       [0, kept, -motor.gainMps * gained, towardsMps * gained, (gapMps * kept * spanS) / motor.lagS],
     ];
     state[TRAVEL] = this.at(TRAVEL) + next.travelM;
     state[SPEED] = next.speedMps;
     // The other rows are the identity's. The first row is done first, as the second does not read it.
-    for (const [along, across] of [[SIZE, 1], [1, SIZE]] as const) {
+    for (const [along, across] of [
+      [SIZE, 1],
+      [1, SIZE],
+    ] as const) {
       for (const [row, slopes] of jacobian.entries()) {
         for (let other = 0; other < SIZE; other += 1) {
           let sum = 0;

@@ -1,6 +1,6 @@
+import type { EncoderCounts } from "../../daemon/core/control/board.ts";
 import { fastestWheelMps, isZero, type WheelSpeeds } from "../../daemon/core/control/board.ts";
 import { travelBetween } from "../../daemon/core/control/encoders.ts";
-import type { EncoderCounts } from "../../daemon/core/control/board.ts";
 import { type MotionLimits, TICK_S } from "../../daemon/core/control/limits.ts";
 import { configuredMotor, type MotorReport, type MotorResponse } from "../../daemon/core/control/motors.ts";
 import { WheelLoop } from "./wheel-loop.ts";
@@ -130,7 +130,10 @@ export class SpeedControl {
     const fastestMps = fastestWheelMps(wheels);
     const isWaiting = SIDES.some((side) => {
       const targetMps = wheels[`${side}Mps`];
-      return Math.abs(targetMps) >= WAITED_SHARE * fastestMps && this.loops[side].direction !== Math.sign(targetMps);
+      return (
+        Math.abs(targetMps) >= WAITED_SHARE * fastestMps &&
+        this.loops[side].direction !== Math.sign(targetMps)
+      );
     });
     const stepMps = CATCH_UP * this.limits.robot.acceleration_mps2 * this.periodS;
     const nextMps = isWaiting ? this.ceilingMps - 2 * stepMps : this.ceilingMps + stepMps;

@@ -26,6 +26,7 @@ export interface Demand {
 
 /** How uncertain the moment of a reading is. */
 const TIMING_S = 0.006;
+const UNTIMED_S = 0.05;
 const SPEED_SAMPLE_MPS = 0.05;
 /** A wheel that is estimated slower than this, and has not counted for `quietS`, is at rest. */
 const REST = { mps: 0.008, quietS: 0.06 };
@@ -111,7 +112,10 @@ export class WheelLoop {
       estimator.predict(Math.abs(power), spanS);
       this.quietS += spanS;
     }
-    if (travelM === null) return estimator.anchor(this.countM + estimator.speedMps * 0.05);
+    if (travelM === null) {
+      estimator.anchor(this.countM + estimator.speedMps * UNTIMED_S);
+      return;
+    }
     const alongM = direction * travelM;
     const quantumM = this.countM / Math.sqrt(12);
     estimator.observeTravel(alongM, Math.hypot(quantumM, estimator.speedMps * TIMING_S));
@@ -150,7 +154,10 @@ export class WheelLoop {
     const boost = closedIn(responseS) / closedIn(motor.lagS);
     // A wheel that trailed a slow-down would be cut off at speed. One that trails a speed-up does no harm.
     const trailS = periodS / 2 + Math.min(responseS, motor.lagS);
-    const soonMps = Math.max(Math.min(wantedMps, CRAWL_MPS), wantedMps - (Math.max(0, fallMps) * trailS) / periodS);
+    const soonMps = Math.max(
+      Math.min(wantedMps, CRAWL_MPS),
+      wantedMps - (Math.max(0, fallMps) * trailS) / periodS,
+    );
     const aimMps = speedMps + (soonMps - speedMps) * Math.min(RESPONSE.mostBoost, Math.max(1, boost));
     return sign * Math.max(0, powerFor(motor, Math.min(aimMps, mostHeldMps)));
   }
@@ -185,7 +192,8 @@ export class WheelLoop {
 
   private takeBursts(laterS: number): Burst[] {
     let first = this.pending.length;
-    for (let leftS = laterS; first > 0 && leftS > 1e-6; first -= 1) leftS -= this.pending[first - 1]?.spanS ?? 0;
+    for (let leftS = laterS; first > 0 && leftS > 1e-6; first -= 1)
+      leftS -= this.pending[first - 1]?.spanS ?? 0;
     return this.pending.splice(0, first);
   }
 

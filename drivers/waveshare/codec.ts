@@ -36,7 +36,14 @@ export const ECHO_AND_ANSWER: string = [
 ].join("");
 
 export type Reply =
-  | { kind: "feedback"; leftCm: number; rightCm: number; speeds: WheelSpeeds; batteryV: number; turnRadps: number | null }
+  | {
+      kind: "feedback";
+      leftCm: number;
+      rightCm: number;
+      speeds: WheelSpeeds;
+      batteryV: number;
+      turnRadps: number | null;
+    }
   | { kind: "echo"; of: "powers" | "heartbeat" | "request" }
   | { kind: "no-odometry" | "old-units" | "other" | "garbled" };
 
@@ -90,7 +97,14 @@ function decodeFeedback(message: Record<string, unknown>): Reply {
   // Early builds send metres and volts under the same names.
   if (![odl, odr, v].every(Number.isInteger)) return { kind: "old-units" };
   const turnRadps = gz === undefined ? null : gz * RADPS_PER_GYRO_UNIT;
-  return { kind: "feedback", leftCm: odl, rightCm: odr, speeds: { leftMps: L, rightMps: R }, batteryV: v / 100, turnRadps };
+  return {
+    kind: "feedback",
+    leftCm: odl,
+    rightCm: odr,
+    speeds: { leftMps: L, rightMps: R },
+    batteryV: v / 100,
+    turnRadps,
+  };
 }
 
 function parseJson(text: string): unknown {

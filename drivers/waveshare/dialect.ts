@@ -113,7 +113,10 @@ class WaveshareConversation implements Conversation {
 
   private read(feedback: Feedback, atS: number): Reading {
     const { leftCm, rightCm, batteryV, turnRadps } = feedback;
-    const speeds = { leftMps: this.scale * feedback.speeds.leftMps, rightMps: this.scale * feedback.speeds.rightMps };
+    const speeds = {
+      leftMps: this.scale * feedback.speeds.leftMps,
+      rightMps: this.scale * feedback.speeds.rightMps,
+    };
     const reading = { left: leftCm, right: rightCm, speeds, batteryV };
     if (!this.gyro) return reading;
     const last = this.last ?? feedback;

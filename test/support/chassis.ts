@@ -21,7 +21,14 @@ export const ORDINARY_MOTORS = [
  * friction changes with the floor, and in a turn.
  */
 export class Chassis {
-  readonly wheels = [0, 1].map(() => ({ power: 0, speedMps: 0, ticks: 0, encoderGain: 1, rolledM: 0, jammed: false }));
+  readonly wheels = [0, 1].map(() => ({
+    power: 0,
+    speedMps: 0,
+    ticks: 0,
+    encoderGain: 1,
+    rolledM: 0,
+    jammed: false,
+  }));
   pose;
   robot = EMULATED_ROBOT;
   motors = ORDINARY_MOTORS;

@@ -28,7 +28,11 @@ const WAVESHARE_CHASSIS = [
 export function drawRobot(kind: string, seed: number) {
   const dice = new Dice(seed, kind);
   const ticks_per_rev = Math.round(660 * (3436 / 660) ** dice.between(0, 1));
-  const robot = { ...EMULATED_ROBOT, ticks_per_rev, ...(kind === "waveshare" && dice.pick(WAVESHARE_CHASSIS)) };
+  const robot = {
+    ...EMULATED_ROBOT,
+    ticks_per_rev,
+    ...(kind === "waveshare" && dice.pick(WAVESHARE_CHASSIS)),
+  };
   return { kind, robot, drivetrain: drawDrivetrain(dice), driver: {}, firmware: {} };
 }
 
@@ -45,7 +49,11 @@ export class EmulatedRobot {
   /** `parsed` is the robot's config with its defaults. */
   constructor({ kind, robot, drivetrain, driver, firmware }, parsed, start = { x: 0, y: 0, heading: 0 }) {
     const config = driverConfigSchema.parse({ kind, port: "tty", ...driver });
-    this.firmware = Object.assign(BOARDS[kind](), { robot, motors: drivetrain.motors, pose: { ...start } }, firmware);
+    this.firmware = Object.assign(
+      BOARDS[kind](),
+      { robot, motors: drivetrain.motors, pose: { ...start } },
+      firmware,
+    );
     this.firmware.runTo(0);
     this.line = new SlowLine(this.firmware, { ...drivetrain, baud: config.baud });
     const wire = {

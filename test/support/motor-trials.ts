@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { placeOnRoute, wrapRad } from "../../daemon/core/control/plane.ts";
 import { robotConfigSchema } from "../../daemon/core/control/robot-config.ts";
 import { distanceM } from "../../daemon/core/world/geometry.ts";
-import { Dice } from "../../drivers/simulator/dice.ts";
+import type { Dice } from "../../drivers/simulator/dice.ts";
 import { EmulatedRobot } from "./emulated-robot.ts";
 import { leg, windingLeg } from "./permits.ts";
 import { virtualRig } from "./virtual-rig.ts";
@@ -12,7 +12,10 @@ import { virtualRig } from "./virtual-rig.ts";
 export function armedRig(drawn) {
   const robot = robotConfigSchema.parse(drawn.robot);
   const rig = virtualRig({ robot, simulator: new EmulatedRobot(drawn, robot) });
-  assert.ok(rig.link.advanceUntil(() => rig.link.status().board.ready, 5), rig.link.status().board.detail);
+  assert.ok(
+    rig.link.advanceUntil(() => rig.link.status().board.ready, 5),
+    rig.link.status().board.detail,
+  );
   rig.link.advance(1);
   assert.equal(rig.arm({ x: 0, y: 0, heading: 0 }).type, "armed", JSON.stringify(rig.events.at(-1)));
   return { ...rig, firmware: rig.simulator.firmware };
@@ -70,7 +73,14 @@ export function aftermath(rig, inject: () => void, seconds = 5) {
   unwatch();
   const { stop, poseTrusted, stopUnconfirmed } = link.status();
   const cutAfterS = poweredAtS + 0.02 - fromS;
-  return { cause: stop?.cause, poseTrusted, stopUnconfirmed, cutAfterS, wheelM: Math.max(...rolledM), isAtRest: firmware.isAtRest };
+  return {
+    cause: stop?.cause,
+    poseTrusted,
+    stopUnconfirmed,
+    cutAfterS,
+    wheelM: Math.max(...rolledM),
+    isAtRest: firmware.isAtRest,
+  };
 }
 
 export function whileMoving(rig, dice: Dice, inject: () => void) {

@@ -2,13 +2,13 @@ import type { Pose } from "../world/geometry.ts";
 import type { BoardReport, EncoderCounts, WheelSpeeds } from "./board.ts";
 import { travelBetween, type WheelTravel } from "./encoders.ts";
 import type { Forecast } from "./follower.ts";
-import { rolled } from "./plane.ts";
 import { Freshness, type SourceHealth } from "./freshness.ts";
 import type { GuardFacts, TripFacts } from "./guard-facts.ts";
 import type { Input, InputSource, InputsConfig, LidarReading } from "./inputs.ts";
 import { LidarWatch } from "./lidar-watch.ts";
 import type { MotionLimits } from "./limits.ts";
 import { Odometry } from "./odometry.ts";
+import { rolled } from "./plane.ts";
 import { RollOut } from "./roll-out.ts";
 import { Sight } from "./sight.ts";
 import { EMPTY_TALLY, type Tally, tallied } from "./tally.ts";
@@ -88,7 +88,10 @@ export class Senses {
     const { robot, braking } = this.limits;
     const { pose } = this.odometry;
     const after = ({ leftM, rightM }: WheelTravel): Pose => rolled(pose, leftM, rightM, robot.track_width_m);
-    const over = (spanS: number): WheelTravel => ({ leftM: command.leftMps * spanS, rightM: command.rightMps * spanS });
+    const over = (spanS: number): WheelTravel => ({
+      leftM: command.leftMps * spanS,
+      rightM: command.rightMps * spanS,
+    });
     const ageS = Math.min(UNWATCHED.s, nowS - (this.counts?.atS ?? nowS));
     const { motors } = this.board;
     return {

@@ -57,7 +57,9 @@ export class Trip {
       Math.max(crawlSpeedMps, way.holdCapMps),
     );
     const isBraking = this.cancelled || this.holding;
-    const wanted = isBraking ? ZERO : this.follower.steer(forecast, current, Math.min(capMps, way.passingMps));
+    const wanted = isBraking
+      ? ZERO
+      : this.follower.steer(forecast, current, Math.min(capMps, way.passingMps));
     // The follower has counted on the coast, which begins only when the power is cut.
     if (isZero(wanted) && !isBraking) return ZERO;
     // One tick's worth however late the tick is, so that there is no catching up.

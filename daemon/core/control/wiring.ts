@@ -36,6 +36,9 @@ export function travelFromBoard(counted: WheelTravel, wiring: Wiring = {}): Whee
   };
 }
 
-export function stallsFromBoard(stalled: MotorReport["stalled"], wiring: Wiring = {}): MotorReport["stalled"] {
+export function stallsFromBoard(
+  stalled: MotorReport["stalled"],
+  wiring: Wiring = {},
+): MotorReport["stalled"] {
   return wiring.swap_motors ? { left: stalled.right, right: stalled.left } : stalled;
 }

@@ -1,12 +1,12 @@
 // Draws one trial's robot, errand, starting place and zones in the built-in home.
 import { type Drivetrain, drawDrivetrain } from "../../../drivers/simulator/motor.ts";
-import { TRIED } from "../../core/control/motors.ts";
 import { Walls } from "../../../drivers/simulator/walls.ts";
 import { parseConfig } from "../../config/config.ts";
 import { type LoadedMap, loadMap, prepareMap } from "../../config/map-file.ts";
 import { packageFile } from "../../config/package-root.ts";
 import { type Site, siteOf } from "../../config/site.ts";
 import type { InputSource } from "../../core/control/inputs.ts";
+import { TRIED } from "../../core/control/motors.ts";
 import type { Pose } from "../../core/world/geometry.ts";
 import type { Zone } from "../../core/world/map-schema.ts";
 import type { Dice } from "./dice.ts";
@@ -30,7 +30,12 @@ export const CONDITIONS = {
   sensor_period_s: [0.04, 0.1, 0.2],
   sensor_delay_s: [0, 0.04, 0.1],
   fix_noise: { m: 0.005, rad: 0.005 },
-  motors: { gain_mps: TRIED.gainMps, friction: TRIED.deadBand, lag_s: TRIED.lagS, link_delay_s: TRIED.linkDelayS },
+  motors: {
+    gain_mps: TRIED.gainMps,
+    friction: TRIED.deadBand,
+    lag_s: TRIED.lagS,
+    link_delay_s: TRIED.linkDelayS,
+  },
   tyre_error: { both: 0.005, each_with_fixes: 0.015, each_without: 0.0002 },
   lidar: { beams: 150, turnS: 0.18 },
 } as const;

@@ -97,7 +97,8 @@ export class RoboclawFirmware extends Chassis {
     const data = Buffer.from(packet.slice(2, -2));
     if (packet[1] === 14 && !this.ignoresTimeout) this.setTimeoutTenths(data[0]);
     if (packet[1] === 34) this.loops = undefined;
-    if (packet[1] === 37) this.loops ??= this.wheels.map(({ ticks }) => ({ count: Math.round(ticks), sum: 0 }));
+    if (packet[1] === 37)
+      this.loops ??= this.wheels.map(({ ticks }) => ({ count: Math.round(ticks), sum: 0 }));
     for (const [index, wheel] of this.wheels.entries()) {
       if (packet[1] === 34) wheel.power = data.readInt16BE(2 * index) / 32767;
       if (packet[1] === 37) this.loops[index].targetPerS = data.readInt32BE(4 * index);

@@ -51,7 +51,8 @@ export class SketchModel extends Chassis {
       return byte === 0xf7 && command === 0xf0 ? this.answer(body, nowS) : "";
     }
     this.message.push(byte);
-    if (command !== 0xf0 && body.length === 1 && this.isConfigured) this.write(command, body[0] | (byte << 7), nowS);
+    if (command !== 0xf0 && body.length === 1 && this.isConfigured)
+      this.write(command, body[0] | (byte << 7), nowS);
     return "";
   }
 
@@ -71,6 +72,8 @@ export class SketchModel extends Chassis {
       return sysex([kind, ...rest.slice(0, -3)]);
     }
     const counts = this.wheels.flatMap(({ ticks }) => sevenBits(Math.round(ticks), 5));
-    return kind === 2 ? sysex([kind, rest[0], this.isConfigured ? 4 : 0, ...sevenBits(nowS * 1000, 2), ...counts]) : "";
+    return kind === 2
+      ? sysex([kind, rest[0], this.isConfigured ? 4 : 0, ...sevenBits(nowS * 1000, 2), ...counts])
+      : "";
   }
 }

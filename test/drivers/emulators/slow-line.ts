@@ -30,6 +30,10 @@ export class SlowLine {
   }
 
   private post(queue, text: string, fromS: number) {
-    if (text) queue.push({ text, atS: Math.max(fromS, queue.at(-1)?.atS ?? 0) + (10 * text.length) / this.line.baud });
+    if (text)
+      queue.push({
+        text,
+        atS: Math.max(fromS, queue.at(-1)?.atS ?? 0) + (10 * text.length) / this.line.baud,
+      });
   }
 }

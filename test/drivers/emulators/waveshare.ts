@@ -97,7 +97,9 @@ export class WaveshareFirmware extends Chassis {
     if (T === 11) {
       this.commandedAtS = nowS;
       this.holdsSpeeds = false;
-      [this.wheels[0].power, this.wheels[1].power] = [L, R].map((pwm) => withinPwm(Math.round(pwm ?? 0)) / 255);
+      [this.wheels[0].power, this.wheels[1].power] = [L, R].map(
+        (pwm) => withinPwm(Math.round(pwm ?? 0)) / 255,
+      );
     }
     return echo + (T === 130 ? this.feedback(nowS) : "");
   }
@@ -107,7 +109,11 @@ export class WaveshareFirmware extends Chassis {
     this.fedBackAtS = nowS;
     const [L, R] = this.loops.map((loop) => Number(loop.seenMps.toFixed(9)));
     const [leftM, rightM] = this.loops.map((loop) => loop.count * this.metresPerTick);
-    const turnDps = (((this.wheels[1].speedMps - this.wheels[0].speedMps) / this.robot.track_width_m) * this.turnGrip * 180) / Math.PI;
+    const turnDps =
+      (((this.wheels[1].speedMps - this.wheels[0].speedMps) / this.robot.track_width_m) *
+        this.turnGrip *
+        180) /
+      Math.PI;
     const gz = Math.round(16.4 * turnDps * this.gyro.gain + this.gyro.biasUnits);
     const imu = { ax: -84, ay: 122, az: 8230, gx: -3, gy: 7, gz, mx: -210, my: 96, mz: 1402 };
     const fields = {
