@@ -8,72 +8,98 @@ const FASTEST_START_MPS = 0.05;
 /** Of the power that keeps a wheel rolling. */
 const LEAST_STICTION = 1.15;
 /** The extra power grows by a factor of e in `s` and `periods`, so it is gentle at first and soon strong. */
-const GROWTH = { first: 0.03, s: 0.1, periods: 2 };
-/** How far a wheel whose encoder is dead may be driven. */
-const BLIND_M = 0.1;
-/** With no motor to judge that by, the wheel is tried up to this power. */
+const GROWTH = { first: 0.03, firstOfDeadBand: 0.15, s: 0.1, periods: 1.5 };
+/** How far the climb may take a wheel whose encoder is dead. */
+const BLIND_CLIMB_M = 0.05;
+/** A short, hard push tries much power for little travel. It would jolt a tray, so it comes last. */
+const PUSH = { mps: 0.42, s: 0.1 };
+/** With no motor to judge the travel by, the wheel is tried up to this power. */
 const HIGHEST_BLIND_POWER = 0.7;
-const MOST_GAIN_DOUBT = 1.15;
+/** From a wheel's start to its first count. */
+const FIRST_COUNT_S = 0.04;
 
 function powerToStart(motor: MotorResponse, wantedMps: number): number {
   return Math.max(powerFor(motor, Math.min(wantedMps, FASTEST_START_MPS)), LEAST_STICTION * motor.deadBand);
 }
 
 /**
- * Raises the power on a wheel at rest until it counts. A stuck wheel looks just like a dead
- * encoder, so it gives up once the power could have taken a free wheel too far.
+ * Raises the power on a wheel at rest until it counts. A stuck wheel looks just like a dead encoder, so
+ * the power that it gets is rationed: a climb, one push, and then a wait for the answer to that.
  */
 export class Breakaway {
-  isSpent = false;
+  hasFailed = false;
 
   private motor: MotorResponse | null = null;
+  private stage: "climb" | "push" | "wait" = "climb";
+  /** What has been sent in this stage. */
+  private bursts: Burst[] = [];
   private gainDoubt = 1;
-  private extra = GROWTH.first;
+  private extra = 0;
   private isGoingBackwards = false;
-  private readonly bursts: Burst[] = [];
 
-  constructor(readonly direction: number) {}
+  /** `stuckUnder` is a power that the wheel is known to need more than. */
+  constructor(
+    readonly direction: number,
+    private readonly stuckUnder: number,
+  ) {}
 
   assume(motor: MotorResponse, gainDoubt: number): void {
-    // The other wheel has just started, so this one is near its own start, and goes on from where it was.
+    // It goes on from where it was, as the other wheel's start means that it is near its own.
     if (this.motor === null) {
-      const reached = Math.abs(this.bursts.at(-1)?.power ?? 0);
-      this.extra = Math.max(GROWTH.first, reached - powerToStart(motor, FASTEST_START_MPS));
+      const reached = Math.abs(this.bursts.at(-1)?.power ?? this.stuckUnder);
+      this.extra = Math.max(0, reached - powerToStart(motor, FASTEST_START_MPS));
     }
     this.motor = motor;
-    this.gainDoubt = Math.min(MOST_GAIN_DOUBT, gainDoubt);
+    this.gainDoubt = gainDoubt;
   }
 
   ran(burst: Burst): void {
-    if (!this.isSpent) this.bursts.push(burst);
+    if (!this.hasFailed) this.bursts.push(burst);
   }
 
   /** `shownM` is the travel that a reading showed, which came before the last `laterS` of power. */
   measured(shownM: number, laterS: number): void {
     this.isGoingBackwards = shownM < 0;
-    let [blindM, highest, leftS] = [0, 0, laterS];
-    for (const { power, spanS } of this.bursts.toReversed()) {
-      leftS -= spanS;
-      if (leftS < -1e-6) highest = Math.max(highest, Math.abs(power));
-      blindM += this.gainDoubt * Math.max(0, settledMps(this.motor ?? LIVELIEST, Math.abs(power))) * spanS;
-    }
-    this.isSpent ||= blindM > BLIND_M && (this.motor !== null || highest >= HIGHEST_BLIND_POWER);
+    this.hasFailed ||= this.stage === "wait" && this.stageS >= laterS + FIRST_COUNT_S;
   }
 
   power(wantedMps: number, periodS: number): number {
-    if (this.isSpent) return 0;
-    const power = powerToStart(this.motor ?? LIVELIEST, wantedMps) + this.extra - GROWTH.first;
-    if (!this.isGoingBackwards) this.extra *= Math.exp(periodS / (GROWTH.s + GROWTH.periods * periodS));
-    return Math.min(this.motor ? 1 : HIGHEST_BLIND_POWER, power);
+    const { motor } = this;
+    const climbed = powerToStart(motor ?? LIVELIEST, wantedMps) + this.extra;
+    if (this.stage === "climb" && this.isClimbOver({ power: climbed, spanS: periodS / 2 })) this.begin("push");
+    else if (this.stage === "push" && this.stageS + periodS / 2 >= (motor ? PUSH.s : PUSH.s / 2))
+      this.begin("wait");
+    // A wheel that has only just started must not be dropped, and this power takes none further.
+    if (this.stage === "wait") return motor?.deadBand ?? 0;
+    if (this.stage === "push") return motor ? Math.min(1, powerFor(motor, PUSH.mps)) : HIGHEST_BLIND_POWER;
+    const first = Math.max(GROWTH.first, GROWTH.firstOfDeadBand * (motor?.deadBand ?? 0));
+    const growth = Math.expm1(periodS / (GROWTH.s + GROWTH.periods * periodS));
+    if (!this.isGoingBackwards) this.extra += (first + this.extra) * growth;
+    return Math.min(1, climbed);
   }
 
   /** What friction is likely to be, for a wheel that was first seen to move under `power`. */
   deadBandAt(power: number): { deadBand: number; doubt: number } {
     if (this.motor === null) return { deadBand: 0.7 * power, doubt: 0.2 * power + 0.01 };
     const unexplained = Math.max(0, power - 1.2 * powerFor(this.motor, FASTEST_START_MPS));
-    return {
-      deadBand: this.motor.deadBand + unexplained / 2,
-      doubt: 0.02 + unexplained / 2,
-    };
+    return { deadBand: this.motor.deadBand + unexplained / 2, doubt: 0.02 + unexplained / 2 };
+  }
+
+  private get stageS(): number {
+    return this.bursts.reduce((sumS, { spanS }) => sumS + spanS, 0);
+  }
+
+  private begin(stage: "push" | "wait"): void {
+    this.stage = stage;
+    this.bursts = [];
+  }
+
+  private isClimbOver(next: Burst): boolean {
+    const { motor } = this;
+    if (motor === null) return next.power >= HIGHEST_BLIND_POWER;
+    let blindM = 0;
+    for (const { power, spanS } of [...this.bursts, next])
+      blindM += Math.max(0, settledMps(motor, Math.abs(power))) * spanS;
+    return this.gainDoubt * blindM > BLIND_CLIMB_M;
   }
 }

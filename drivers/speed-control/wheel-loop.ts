@@ -51,6 +51,7 @@ export class WheelLoop {
   private breakaway: Breakaway | null = null;
   private quietS = 0;
   private wantedMps = 0;
+  private lastPower = 0;
   /** Sent since the newest reading. */
   private pending: Burst[] = [];
 
@@ -70,11 +71,7 @@ export class WheelLoop {
 
   /** It has had all the power that may be given blind, and has not counted its way. */
   get isStalled(): boolean {
-    return this.breakaway?.isSpent ?? false;
-  }
-
-  get isStarting(): boolean {
-    return this.breakaway !== null;
+    return this.breakaway?.hasFailed ?? false;
   }
 
   /** The travel still to come beyond the newest reading, were the power cut now. */
@@ -93,6 +90,7 @@ export class WheelLoop {
 
   /** Accounts for time since the newest reading. */
   ran(burst: Burst): void {
+    this.lastPower = burst.power;
     this.pending.push(burst);
     this.breakaway?.ran(burst);
   }
@@ -176,7 +174,7 @@ export class WheelLoop {
   }
 
   private newBreakaway(direction: number): Breakaway {
-    const breakaway = new Breakaway(direction);
+    const breakaway = new Breakaway(direction, Math.max(0, direction * this.lastPower));
     if (this.isKnown) breakaway.assume(this.motor, this.trusted.gainDoubt);
     return breakaway;
   }
