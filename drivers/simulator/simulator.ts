@@ -72,7 +72,7 @@ export class Simulator implements Driver {
 
   private readonly robot: RobotConfig;
   private readonly metresPerCount: number;
-  private readonly control: SpeedControl;
+  private control: SpeedControl;
   private readonly frames: Frame[] = [];
   private reply: { counts: EncoderCounts; dueAtS: number } | null = null;
   /** Like a real driver, it sends nothing but a zero until its last request is answered. */
@@ -89,6 +89,12 @@ export class Simulator implements Driver {
     this.truePose = start;
     this.drivetrain = plainDrivetrain(robot.max_speed_mps);
     this.control = new SpeedControl(motionLimits(robot, SIMULATOR_TRAITS));
+  }
+
+  /** Puts other motors in a robot at rest. What the speed control had learnt goes with the old ones. */
+  refit(drivetrain: Drivetrain): void {
+    this.drivetrain = drivetrain;
+    this.control = new SpeedControl(motionLimits(this.robot, SIMULATOR_TRAITS));
   }
 
   /** Lets the world run, as it does whether or not anything polls the board. */

@@ -13,10 +13,14 @@ const GROWTH = { first: 0.03, firstOfDeadBand: 0.15, s: 0.1, periods: 1.5 };
 const BLIND_CLIMB_M = 0.05;
 /** A short, hard push tries much power for little travel. It would jolt a tray, so it comes last. */
 const PUSH = { mps: 0.42, s: 0.1 };
-/** With no motor to judge the travel by, the wheel is tried up to this power. */
-const HIGHEST_BLIND_POWER = 0.7;
+/** With no motor to judge the travel by, the climb and the push are bounded in power. */
+const UNKNOWN = { climbTo: 0.55, push: 0.72 };
+/** That push lasts until the weakest motor would have made a count, or shown a speed. */
+const WEAKEST = { mps2: 0.2, longestS: 0.2 };
 /** From a wheel's start to its first count. */
 const FIRST_COUNT_S = 0.04;
+
+type Stage = "climb" | "push" | "wait";
 
 function powerToStart(motor: MotorResponse, wantedMps: number): number {
   return Math.max(powerFor(motor, Math.min(wantedMps, FASTEST_START_MPS)), LEAST_STICTION * motor.deadBand);
@@ -30,7 +34,7 @@ export class Breakaway {
   hasFailed = false;
 
   private motor: MotorResponse | null = null;
-  private stage: "climb" | "push" | "wait" = "climb";
+  private stage: Stage = "climb";
   /** What has been sent in this stage. */
   private bursts: Burst[] = [];
   private gainDoubt = 1;
@@ -41,6 +45,7 @@ export class Breakaway {
   constructor(
     readonly direction: number,
     private readonly stuckUnder: number,
+    private readonly countM: number,
   ) {}
 
   assume(motor: MotorResponse, gainDoubt: number): void {
@@ -48,6 +53,7 @@ export class Breakaway {
     if (this.motor === null) {
       const reached = Math.abs(this.bursts.at(-1)?.power ?? this.stuckUnder);
       this.extra = Math.max(0, reached - powerToStart(motor, FASTEST_START_MPS));
+      if (this.stage !== "climb") this.begin("climb");
     }
     this.motor = motor;
     this.gainDoubt = gainDoubt;
@@ -66,12 +72,12 @@ export class Breakaway {
   power(wantedMps: number, periodS: number): number {
     const { motor } = this;
     const climbed = powerToStart(motor ?? LIVELIEST, wantedMps) + this.extra;
-    if (this.stage === "climb" && this.isClimbOver({ power: climbed, spanS: periodS / 2 })) this.begin("push");
-    else if (this.stage === "push" && this.stageS + periodS / 2 >= (motor ? PUSH.s : PUSH.s / 2))
-      this.begin("wait");
+    if (this.stage === "climb" && this.isClimbOver({ power: climbed, spanS: periodS / 2 }))
+      this.begin("push");
+    else if (this.stage === "push" && this.stageS + periodS / 2 >= this.pushS) this.begin("wait");
     // A wheel that has only just started must not be dropped, and this power takes none further.
     if (this.stage === "wait") return motor?.deadBand ?? 0;
-    if (this.stage === "push") return motor ? Math.min(1, powerFor(motor, PUSH.mps)) : HIGHEST_BLIND_POWER;
+    if (this.stage === "push") return motor ? Math.min(1, powerFor(motor, PUSH.mps)) : UNKNOWN.push;
     const first = Math.max(GROWTH.first, GROWTH.firstOfDeadBand * (motor?.deadBand ?? 0));
     const growth = Math.expm1(periodS / (GROWTH.s + GROWTH.periods * periodS));
     if (!this.isGoingBackwards) this.extra += (first + this.extra) * growth;
@@ -85,18 +91,22 @@ export class Breakaway {
     return { deadBand: this.motor.deadBand + unexplained / 2, doubt: 0.02 + unexplained / 2 };
   }
 
+  private get pushS(): number {
+    return this.motor ? PUSH.s : Math.min(WEAKEST.longestS, Math.sqrt((2 * this.countM) / WEAKEST.mps2));
+  }
+
   private get stageS(): number {
     return this.bursts.reduce((sumS, { spanS }) => sumS + spanS, 0);
   }
 
-  private begin(stage: "push" | "wait"): void {
+  private begin(stage: Stage): void {
     this.stage = stage;
     this.bursts = [];
   }
 
   private isClimbOver(next: Burst): boolean {
     const { motor } = this;
-    if (motor === null) return next.power >= HIGHEST_BLIND_POWER;
+    if (motor === null) return next.power >= UNKNOWN.climbTo;
     let blindM = 0;
     for (const { power, spanS } of [...this.bursts, next])
       blindM += Math.max(0, settledMps(motor, Math.abs(power))) * spanS;

@@ -174,7 +174,7 @@ export class WheelLoop {
   }
 
   private newBreakaway(direction: number): Breakaway {
-    const breakaway = new Breakaway(direction, Math.max(0, direction * this.lastPower));
+    const breakaway = new Breakaway(direction, Math.max(0, direction * this.lastPower), this.countM);
     if (this.isKnown) breakaway.assume(this.motor, this.trusted.gainDoubt);
     return breakaway;
   }

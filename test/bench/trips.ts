@@ -13,9 +13,12 @@ const mostArrive = ({ trips, outcomes }) => outcomes.arrived >= 0.99 * trips;
 const shortOnesArrive = ({ short }) => short.arrived >= 0.9 * short.trips;
 const othersAsk = ({ trips, outcomes: { arrived = 0, drift = 0 } }) => arrived + drift === trips;
 const armedOnce = ({ armings }) => armings === 1;
+const brisk = ({ medianTimeOverLeast }) => medianTimeOverLeast <= 1.4;
+const foretold = ({ medianEstimateError }) => medianEstimateError <= 0.15;
 
 const IN_BOTH = { plans: ["house", "depot"], count: 200 };
-const AMONG_PEOPLE = { plans: ["house"], count: 100, position: "lidar", wear: WEAR.rough, people: 3 };
+const ALONE = { plans: ["house"], count: 100, position: "lidar", wear: WEAR.rough };
+const AMONG_PEOPLE = { ...ALONE, people: 3 };
 const RUNS = {
   fixes: { ...IN_BOTH, position: "fixes", wear: WEAR.rough, targets: [touchesNothing, mostArrive] },
   odometry: { ...IN_BOTH, position: "odometry", targets: [touchesNothing, shortOnesArrive, othersAsk] },
@@ -28,6 +31,12 @@ const RUNS = {
   },
   // What a config that understates the drift costs.
   "understated-drift": { ...IN_BOTH, position: "odometry", wear: WEAR.rough, targets: [] },
+  smooth: { ...ALONE, targets: [touchesNothing, mostArrive, armedOnce, brisk, foretold] },
+  "smooth-fast": {
+    ...ALONE,
+    robot: { max_speed_mps: 0.5 },
+    targets: [touchesNothing, mostArrive, armedOnce, foretold],
+  },
   lidar: { ...AMONG_PEOPLE, targets: [touchesNothing, mostArrive, armedOnce] },
   "lidar-fast": {
     ...AMONG_PEOPLE,
@@ -36,11 +45,16 @@ const RUNS = {
   },
 };
 
-function summaryOf({ trips, ...counts }) {
+function medianOf(values: number[]) {
+  return Number(values.toSorted((a, b) => a - b)[values.length >> 1]?.toFixed(3));
+}
+
+function summaryOf({ trips, topSpeedMps, ...counts }) {
   const sum = (key) => Math.round(trips.reduce((total, trip) => total + trip[key], 0));
   const worst = (key) => Number(Math.max(...trips.map((trip) => trip[key])).toFixed(3));
   const outcomes = {};
   for (const { outcome } of trips) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+  const arrived = trips.filter(({ outcome }) => outcome === "arrived");
   const short = trips.filter(({ lengthM }) => lengthM < SHORT_M);
   return {
     trips: trips.length,
@@ -52,6 +66,12 @@ function summaryOf({ trips, ...counts }) {
     halts: sum("halts"),
     plannedM: sum("lengthM"),
     drivenS: sum("tookS"),
+    medianTimeOverLeast: medianOf(arrived.map(({ tookS, lengthM }) => (tookS * topSpeedMps) / lengthM)),
+    medianEstimateError: medianOf(arrived.map(({ tookS, estimateS }) => Math.abs(estimateS / tookS - 1))),
+    estimatesWithin15Percent: arrived.filter(
+      ({ tookS, estimateS }) => Math.abs(estimateS / tookS - 1) <= 0.15,
+    ).length,
+    reversalsPerM: Number((sum("reversals") / sum("lengthM")).toFixed(2)),
     worstMissM: worst("missM"),
     worstErrorOverUncertaintyM: worst("overUncertaintyM"),
     surprises: trips

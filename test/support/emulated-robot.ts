@@ -69,6 +69,14 @@ export class EmulatedRobot {
     this.traits = this.board.traits;
   }
 
+  get left() {
+    return this.firmware.wheels[0];
+  }
+
+  get right() {
+    return this.firmware.wheels[1];
+  }
+
   get truePose() {
     return { ...this.firmware.pose };
   }

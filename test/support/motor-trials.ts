@@ -48,26 +48,36 @@ export function windingTrip(rig, dice: Dice) {
   };
 }
 
+/** A short drive, so that the speed control has met its motors. */
+export function warmUp(rig) {
+  setOff(rig, 0, 0.6);
+  assert.equal(rig.finish(), "completed");
+  rig.link.advance(1);
+}
+
 /** Straight on, or with a turn on the spot first. */
-function setOff(rig, turnRad: number) {
+function setOff(rig, turnRad: number, lengthM = 4) {
   const { x, y, heading } = rig.firmware.pose;
   rig.arm({ x, y, heading });
-  const end = [x + 4 * Math.cos(heading + turnRad), y + 4 * Math.sin(heading + turnRad)];
+  const end = [x + lengthM * Math.cos(heading + turnRad), y + lengthM * Math.sin(heading + turnRad)];
   assert.equal(rig.drive({ legs: [leg([[x, y], end])] }).type, "trip-started");
 }
 
-/** Plays a fault out, and gives the time until the power was cut for good and the farthest that a wheel rolled. */
+/** Plays a fault out, and gives the time until the power was cut for good and how far the body and a wheel went. */
 export function aftermath(rig, inject: () => void, seconds = 5) {
   const { link, firmware } = rig;
   const fromS = link.nowS();
   const rolledM = [0, 0];
   let lastM = firmware.wheels.map((wheel) => wheel.rolledM);
   let poweredAtS = fromS;
+  let [bodyM, lastPose] = [0, { ...firmware.pose }];
   inject();
   const unwatch = link.everyTick(() => {
     if (firmware.wheels.some(({ power }) => power !== 0)) poweredAtS = link.nowS();
     for (const side of [0, 1]) rolledM[side] += Math.abs(firmware.wheels[side].rolledM - lastM[side]);
     lastM = firmware.wheels.map((wheel) => wheel.rolledM);
+    bodyM += distanceM(lastPose, firmware.pose);
+    lastPose = { ...firmware.pose };
   });
   link.advance(seconds);
   unwatch();
@@ -78,6 +88,7 @@ export function aftermath(rig, inject: () => void, seconds = 5) {
     poseTrusted,
     stopUnconfirmed,
     cutAfterS,
+    bodyM,
     wheelM: Math.max(...rolledM),
     isAtRest: firmware.isAtRest,
   };

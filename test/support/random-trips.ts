@@ -10,6 +10,7 @@ import { fromGrid } from "../../daemon/core/world/grid.ts";
 import { loadRosMap } from "../../daemon/maps/ros-map.ts";
 import { RecordedAssessor, VirtualDaemon } from "../../daemon/supervisor/virtual-daemon.ts";
 import { Dice } from "../../drivers/simulator/dice.ts";
+import { drawDrivetrain } from "../../drivers/simulator/motor.ts";
 import { Walls } from "../../drivers/simulator/walls.ts";
 import { WEAR, wearOut } from "../../drivers/simulator/wear.ts";
 import { EMULATED_ROBOT } from "./bridge-firmware.ts";
@@ -27,6 +28,7 @@ export const NOISE = {
 };
 /** A trip has arrived only if the robot truly stands this near the end of its route. */
 const ARRIVED_M = 0.25;
+const SWING_MPS = 0.05;
 const NEARBY_M = 4.5;
 const THINGS = [
   "sofa",
@@ -62,7 +64,7 @@ function floorSpots(grid, radiusM: number) {
   return largest.map(centreOf);
 }
 
-function feedFixes({ motion, supervisor }, dice: Dice) {
+export function feedFixes({ motion, supervisor }, dice: Dice) {
   const { periodS, delayS, m, rad } = NOISE.fixes;
   let taken = { measuredAtS: 0, pose: undefined };
   motion.everyTick(() => {
@@ -78,10 +80,24 @@ function feedFixes({ motion, supervisor }, dice: Dice) {
   });
 }
 
+/** Counts each time that the true speed turns from rising to falling or back, by more than `SWING_MPS`. */
+function watchReversals(motion, onReversal: () => void) {
+  let [extremeMps, trend] = [0, 1];
+  return motion.everyTick(() => {
+    const speedMps = (motion.simulator.left.speedMps + motion.simulator.right.speedMps) / 2;
+    const gainedMps = trend * (speedMps - extremeMps);
+    if (gainedMps > 0 || gainedMps < -SWING_MPS) extremeMps = speedMps;
+    if (gainedMps >= -SWING_MPS) return;
+    trend = -trend;
+    onReversal();
+  });
+}
+
 /** One trip, to its end. */
-async function drive(daemon: VirtualDaemon, text: string) {
+export async function driveTo(daemon: VirtualDaemon, text: string) {
   const { motion, supervisor } = daemon;
-  const trip = { holds: 0, halts: 0, overUncertaintyM: 0 };
+  const trip = { holds: 0, halts: 0, reversals: 0, overUncertaintyM: 0 };
+  const unwatch = watchReversals(motion, () => (trip.reversals += 1));
   let wasRolling = false;
   const unsubscribe = motion.subscribe((event) => {
     if (event.type === "hold") trip.holds += 1;
@@ -107,6 +123,7 @@ async function drive(daemon: VirtualDaemon, text: string) {
   const tookS = motion.nowS() - fromS;
   motion.advance(1);
   unsubscribe();
+  unwatch();
   const missM = ending.outcome === "completed" ? distanceM(motion.simulator.truePose, routeOf().at(-1)) : 0;
   const outcome = ending.stop?.cause ?? ending.outcome;
   return {
@@ -118,23 +135,12 @@ async function drive(daemon: VirtualDaemon, text: string) {
     lengthM,
     missM,
     tookS,
+    estimateS: reply.proposal?.durationS,
   };
 }
 
-/**
- * Trips in a row between forty places that are drawn on the floor; every second one goes to a place nearby.
- * `position` is "fixes", "lidar" or "odometry". Only on odometry is the robot told its pose before each trip.
- */
-export async function randomTrips({
-  plan,
-  position,
-  count,
-  seed = 1,
-  wear = WEAR.calibrated,
-  people = 0,
-  robot = {},
-}) {
-  const dice = new Dice(seed, plan.split("/").at(-1));
+/** A floor plan with forty places drawn on it, and the sentences that name them. */
+export function furnished({ plan, position, robot }, dice: Dice) {
   const grid = loadRosMap(plan);
   const config = parseConfig({
     map: "map.json",
@@ -156,9 +162,32 @@ export async function randomTrips({
       ...scripted(`go: go to [1 the {${colour} ${type}}]`),
     })),
   );
-  const daemon = new VirtualDaemon({
+  return {
+    spots,
+    places,
     site: siteOf(config, withFloorPlan({ rooms: [], objects: places.map(({ object }) => object) }, grid)),
     assessor: new RecordedAssessor(new Map(places.map(({ text, evidence }) => [text, evidence]))),
+  };
+}
+
+/**
+ * Trips in a row between forty places that are drawn on the floor; every second one goes to a place nearby.
+ * `position` is "fixes", "lidar" or "odometry". Only on odometry is the robot told its pose before each trip.
+ */
+export async function randomTrips({
+  plan,
+  position,
+  count,
+  seed = 1,
+  wear = WEAR.calibrated,
+  people = 0,
+  robot = {},
+}) {
+  const dice = new Dice(seed, plan.split("/").at(-1));
+  const { spots, places, site, assessor } = furnished({ plan, position, robot }, dice);
+  const daemon = new VirtualDaemon({
+    site,
+    assessor,
     start: { ...dice.pick(spots), heading: dice.around(0, Math.PI) },
     seed,
   });
@@ -171,8 +200,10 @@ export async function randomTrips({
   const trips = [];
   let armings = 0;
   while (trips.length < count) {
-    // Each trip has other tyres, so that the figures are not one lucky robot's.
-    wearOut(motion.simulator, wear, seed * 1e6 + trips.length);
+    // Each trip has other tyres and motors, so that the figures are not one lucky robot's.
+    const tripSeed = seed * 1e6 + trips.length;
+    wearOut(motion.simulator, wear, tripSeed);
+    motion.simulator.refit(drawDrivetrain(new Dice(tripSeed, "motors"), site.config.robot.max_speed_mps));
     // A simulated wall does not stop a robot, so one that has driven into it is carried out.
     if (trips.at(-1)?.contacts.length && position === "odometry")
       motion.simulator.truePose = { ...dice.pick(spots), heading: 0 };
@@ -187,9 +218,9 @@ export async function randomTrips({
     const offM = ({ object }) => distanceM(object.position, { x, y });
     const others = places.filter((place) => offM(place) > 1);
     const nearby = others.filter((place) => offM(place) < NEARBY_M);
-    trips.push(await drive(daemon, dice.pick(trips.length % 2 && nearby.length ? nearby : others).text));
+    trips.push(await driveTo(daemon, dice.pick(trips.length % 2 && nearby.length ? nearby : others).text));
   }
   const detours = [...daemon.journal.rows({ type: "detour" })].length;
   daemon.journal.close();
-  return { trips, armings, detours };
+  return { trips, armings, detours, topSpeedMps: site.config.robot.max_speed_mps };
 }

@@ -2,6 +2,7 @@ import type { Point, Pose } from "../world/geometry.ts";
 import { isZero, type WheelSpeeds, ZERO } from "./board.ts";
 import { Follower, type Forecast, ramp } from "./follower.ts";
 import { type MotionLimits, TICK_S } from "./limits.ts";
+import { Pace } from "./pace.ts";
 import type { Leg, Permit } from "./permit.ts";
 import { distanceToZoneM } from "./plane.ts";
 import { type Bounds, zoneCapMps } from "./speed-cap.ts";
@@ -22,6 +23,7 @@ export class Trip {
   holding = false;
 
   protected readonly limits: MotionLimits;
+  private readonly pace: Pace;
   private follower: Follower;
   private blockedAtS = Number.NEGATIVE_INFINITY;
 
@@ -30,6 +32,7 @@ export class Trip {
     this.limits = limits;
     this.bounds = permit;
     this.leg = firstLeg;
+    this.pace = new Pace(limits.topSpeedMps);
     this.follower = new Follower(firstLeg, limits);
   }
 
@@ -57,9 +60,8 @@ export class Trip {
       Math.max(crawlSpeedMps, way.holdCapMps),
     );
     const isBraking = this.cancelled || this.holding;
-    const wanted = isBraking
-      ? ZERO
-      : this.follower.steer(forecast, current, Math.min(capMps, way.passingMps));
+    const paceMps = this.pace.next(way.passingMps);
+    const wanted = isBraking ? ZERO : this.follower.steer(forecast, current, Math.min(capMps, paceMps));
     // The follower has counted on the coast, which begins only when the power is cut.
     if (isZero(wanted) && !isBraking) return ZERO;
     // One tick's worth however late the tick is, so that there is no catching up.

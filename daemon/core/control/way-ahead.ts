@@ -2,15 +2,18 @@ import type { Point } from "../world/geometry.ts";
 import type { ObstaclesConfig } from "./inputs.ts";
 import { type MotionLimits, speedToStopWithinMps, stoppingDistanceM } from "./limits.ts";
 import type { Odometry } from "./odometry.ts";
+import { passingMps } from "./pace.ts";
+import type { Leg } from "./permit.ts";
 import { movedLike, pointOnBearing } from "./plane.ts";
+import { roomOn } from "./room.ts";
 import type { Sight } from "./sight.ts";
 
 /** How far past the end of a stretch, or its braking distance, the robot might roll. */
 const OVERRUN_M = 0.03;
 /** A hold ends only once the way is this much longer than it need be. Else noise in a range would end it. */
 const CLEARED_BY_M = 0.1;
-/** Beside anything, the robot covers no more than the gap in `gapS`, down to `leastMps`. */
-const PASSING = { gapS: 1, leastMps: 0.15 };
+/** How far along the route the walls may be that are nearest to the robot now. */
+const WALLS_AHEAD_M = 0.6;
 
 /** What the things round the robot allow it. */
 export interface WayAhead {
@@ -31,6 +34,7 @@ export interface Intention {
   /** How far the robot means to drive before it next stands still. */
   intendedTravelM: number;
   holding: boolean;
+  leg: Leg;
   /** Points on the map that it will pass in the next `lengthM`. None means straight on. */
   pointsAhead(lengthM: number): Point[];
 }
@@ -56,13 +60,14 @@ export function wayAhead(
       sight.freeAlongM(wheelPose, wayOf(intention, odometry, horizonM)),
     ),
   );
+  const wallGapM = roomOn(intention.leg, odometry.pose, WALLS_AHEAD_M).clearanceM;
   const isTurningOnTheSpot = intention.intendedTravelM === 0;
   return {
     freeM,
     holdCapMps: speedToStopWithinMps(freeM - gapM, delayS, slowing),
     passingMps: isTurningOnTheSpot
       ? Number.POSITIVE_INFINITY
-      : Math.max(PASSING.leastMps, crawlSpeedMps, sight.nearestM(wheelPose) / PASSING.gapS),
+      : Math.max(crawlSpeedMps, passingMps(sight.nearestM(wheelPose), wallGapM)),
   };
 }
 
