@@ -1,5 +1,5 @@
 import type { BoardTraits } from "../daemon/core/control/board.ts";
-import { metresPerCount, motionLimits } from "../daemon/core/control/limits.ts";
+import { motionLimits } from "../daemon/core/control/limits.ts";
 import type { RobotConfig } from "../daemon/core/control/robot-config.ts";
 import type { DriverConfig, SerialConfig } from "./config.ts";
 import type { Driver } from "./driver.ts";
@@ -33,7 +33,7 @@ export function boardOn(wire: Wire, config: SerialConfig, robot: RobotConfig): S
 export function dialectOf(config: SerialConfig, robot: RobotConfig): Dialect {
   switch (config.kind) {
     case "ros-arduino-bridge":
-      return bridgeDialect(config, metresPerCount(robot));
+      return bridgeDialect(config, robot);
     case "firmata":
       return firmataDialect(config);
     case "roboclaw":

@@ -31,11 +31,15 @@ export function encodePowers({ left, right }: Powers): string {
   return leftPwm === 0 && rightPwm === 0 ? ZERO_COMMAND : `o ${leftPwm} ${rightPwm}\r`;
 }
 
+export function speedStepMps(metresPerCount: number): number {
+  return metresPerCount * FRAMES_PER_S;
+}
+
 /** Rounded towards zero, so as never to exceed a limit. If either cannot be sent, both are zero. */
 export function encodeSpeeds({ leftMps, rightMps }: WheelSpeeds, metresPerCount: number): string {
   const speedsMps = [leftMps, rightMps];
   // The nudge keeps an exact multiple of the step from falling to the one below.
-  const steps = speedsMps.map((mps) => Math.trunc((mps / (metresPerCount * FRAMES_PER_S)) * (1 + 1e-12)));
+  const steps = speedsMps.map((mps) => Math.trunc((mps / speedStepMps(metresPerCount)) * (1 + 1e-12)));
   const fits = speedsMps.every(Number.isFinite) && steps.every((step) => Math.abs(step) <= LARGEST_ARGUMENT);
   return fits ? `m ${steps.join(" ")}\r` : ZERO_COMMAND;
 }

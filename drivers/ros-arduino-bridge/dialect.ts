@@ -1,4 +1,6 @@
 import type { WheelSpeeds } from "../../daemon/core/control/board.ts";
+import { metresPerCount } from "../../daemon/core/control/limits.ts";
+import type { RobotConfig } from "../../daemon/core/control/robot-config.ts";
 import { batteryFrom } from "../serial/battery.ts";
 import type { Conversation, Dialect, Heard } from "../serial/dialect.ts";
 import { LineSplitter } from "../serial/line-splitter.ts";
@@ -14,6 +16,7 @@ import {
   READ_BAUD,
   READ_COUNTS,
   type Reply,
+  speedStepMps,
   ZERO_COMMAND,
 } from "./codec.ts";
 import type { BridgeConfig } from "./config.ts";
@@ -23,13 +26,13 @@ const NO_PINS =
   "does not answer for its pins. Flash firmware that has the commands `a` and `d`, " +
   "or remove driver.battery and driver.plugged_in_pin.";
 
-export function bridgeDialect(config: BridgeConfig, metresPerCount: number): Dialect {
+export function bridgeDialect(config: BridgeConfig, robot: RobotConfig): Dialect {
   return {
     name: "ros_arduino_bridge board",
     traits: BRIDGE_TRAITS,
     longestBootS: 5,
     zeroFrame: Buffer.from(ZERO_COMMAND),
-    begin: () => new BridgeConversation(config, metresPerCount),
+    begin: () => new BridgeConversation(config, robot),
   };
 }
 
@@ -38,6 +41,7 @@ class BridgeConversation implements Conversation {
 
   private readonly config: BridgeConfig;
   private readonly metresPerCount: number;
+  private readonly crawlMps: number;
   private readonly pinReads: string[];
   private readonly lines = new LineSplitter();
   /** Counts that come before the command's own reply answer an earlier request. */
@@ -46,13 +50,19 @@ class BridgeConversation implements Conversation {
   private pinLevels: number[] = [];
   private countsWithoutPins = 0;
 
-  constructor(config: BridgeConfig, metresPerCount: number) {
+  constructor(config: BridgeConfig, robot: RobotConfig) {
     this.config = config;
-    this.metresPerCount = metresPerCount;
+    this.metresPerCount = metresPerCount(robot);
+    this.crawlMps = robot.min_speed_mps;
     this.pinReads = encodePinReads(config);
   }
 
   get refusal(): string | null {
+    const stepMps = speedStepMps(this.metresPerCount);
+    if (this.holdsSpeeds && stepMps > this.crawlMps) {
+      const cause = `lacks the command \`o\`, so its speeds come in steps of ${stepMps.toFixed(3)} m/s.`;
+      return `${cause} Flash firmware that has it, or raise robot.min_speed_mps to that.`;
+    }
     return this.countsWithoutPins > MOST_WITHOUT_PINS ? NO_PINS : null;
   }
 

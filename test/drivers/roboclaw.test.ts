@@ -1,22 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ZERO } from "../../daemon/core/control/board.ts";
-import { encodeSpeeds, encodeZero, findReply, roboclawTraits } from "../../drivers/roboclaw/codec.ts";
+import { encodeDuties, encodeZero, findReply } from "../../drivers/roboclaw/codec.ts";
 import { both } from "./conformance/bench.ts";
 import { emulatedBench } from "./conformance/emulated-bench.ts";
 import { RoboclawFirmware } from "./emulators/roboclaw.ts";
 
-const TRAITS = roboclawTraits(0.001);
 const open = (t, faults = {}, driver = {}) =>
   emulatedBench(t, Object.assign(new RoboclawFirmware(), faults), { kind: "roboclaw", ...driver });
 
-test("packets match known bytes, and a speed that would overflow is a zero", () => {
-  const hex = (leftMps, rightMps) => encodeSpeeds(128, { leftMps, rightMps }, TRAITS).toString("hex");
-  assert.equal(hex(1, -1), "8025000003e8fffffc188290");
+test("packets match known bytes, and full power keeps its sign", () => {
   assert.equal(encodeZero(128).toString("hex"), "8022000000009817");
-  for (const leftMps of [2 ** 31 / 1000, Number.POSITIVE_INFINITY, null]) {
-    assert.equal(hex(leftMps, 1), "8022000000009817");
-  }
+  assert.equal(encodeDuties(128, { left: 1, right: -1 }).toString("hex").slice(0, -4), "80227fff8001");
 });
 
 test("a reply is found behind stray acknowledgements, and refused with any one bit flipped", () => {
@@ -59,10 +54,10 @@ for (const buffers of [false, true]) {
       await bench.hold(both(0.2), ticks * 0.02);
       bench.driver.poll(bench.nowS());
       bench.driver.drive(both(0.2), bench.nowS());
-      assert.ok(bench.firmware.wheels[0].targetMps > 0);
-      bench.driver.zero();
+      assert.ok(bench.firmware.wheels[0].power > 0);
+      bench.driver.zero(bench.nowS());
       await bench.fallSilent(0.01);
-      assert.equal(bench.firmware.wheels[0].targetMps, 0);
+      assert.equal(bench.firmware.wheels[0].power, 0);
       await bench.hold(ZERO, 0.1);
       assert.ok(bench.nowS() - bench.report.counts.atS < 0.11);
     }
@@ -79,7 +74,7 @@ test("a board that does not keep the time-out is never driven", async (t) => {
 test("a board that answers reads and drops speed commands is a fault", async (t) => {
   const bench = await open(t);
   await bench.ready();
-  bench.firmware.rejectsSpeeds = true;
+  bench.firmware.rejectsMoves = true;
   await bench.until("a fault", () => bench.report.problem, 1, both(0.2));
   assert.match(bench.report.problem, /does not acknowledge/);
 });

@@ -1,9 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { decodeReply, encodeSpeeds } from "../../drivers/ros-arduino-bridge/codec.ts";
+import { decodeReply, encodeGains, encodePowers, encodeSpeeds } from "../../drivers/ros-arduino-bridge/codec.ts";
 import { LineSplitter } from "../../drivers/serial/line-splitter.ts";
 
-const encode = (leftMps, rightMps) => encodeSpeeds({ leftMps, rightMps }, 0.01);
+const encode = (leftMps, rightMps) => encodeSpeeds({ leftMps, rightMps }, 0.01 / 30);
+
+test("powers become PWM, and no power is the zero that every build obeys", () => {
+  assert.equal(encodePowers({ left: 1, right: -0.5 }), "o 255 -127\r");
+  assert.equal(encodePowers({ left: 0.001, right: 0 }), "m 0 0\r");
+});
+
+test("gains fit the firmware's 15 characters, for any encoder", () => {
+  for (const metresPerCount of [1e-7, 6e-5, 3e-4, 0.03])
+    assert.match(encodeGains(metresPerCount), /^u (?=.{1,15}\r$)[1-9]\d*:[1-9]\d*:0:50\r$/);
+});
 
 test("speeds become whole counts a frame, rounded towards zero", () => {
   assert.equal(encode(0.299, -0.299), "m 29 -29\r");
@@ -31,7 +41,7 @@ test("only a line of exactly the right shape is read as counts", () => {
     "1e3 5",
     "0x1 2",
     "1.5 2",
-    "Invalid Command",
+    "Invalid Comman",
   ]) {
     assert.equal(decodeReply(line).kind, "garbled", JSON.stringify(line));
   }

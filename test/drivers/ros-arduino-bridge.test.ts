@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { metresPerCount } from "../../daemon/core/control/limits.ts";
 import { operatorStop } from "../../daemon/core/control/stop.ts";
 import { Motion } from "../../daemon/motion/motion.ts";
-import { bridgeDialect } from "../../drivers/ros-arduino-bridge/dialect.ts";
-import { SerialBoard } from "../../drivers/serial/serial-board.ts";
+import { boardOn } from "../../drivers/boards.ts";
 import { BridgeFirmware, isMoving } from "../support/bridge-firmware.ts";
 import { leg, permitFor, ROBOT } from "../support/permits.ts";
 
@@ -32,7 +30,7 @@ function bench({ replyDelayS = 0.002, robot = ROBOT } = {}) {
     reopen: () => (wire.reopenings += 1),
     close: async () => {},
   };
-  const driver = new SerialBoard(wire, bridgeDialect({ baud: 57600 }, metresPerCount(robot)));
+  const driver = boardOn(wire, { kind: "ros-arduino-bridge", baud: 57600 }, robot);
   const emit = (event) => (event.type === "status" ? statuses.push(event.status) : events.push(event));
   const motion = new Motion({ driver, robot, inputs: {}, emit }, nowS);
   const send = (command) => motion.receive({ sentAtS: nowS, command }, nowS);
@@ -59,7 +57,7 @@ function bench({ replyDelayS = 0.002, robot = ROBOT } = {}) {
       rig.run(0.5);
       assert.equal(rig.arm().type, "armed");
       send({ type: "drive", permit: permitFor(rig, extra) });
-      rig.run(2);
+      rig.run(3);
     },
   };
   return rig;
@@ -86,6 +84,22 @@ test("the quickest and the slowest board both arrive, by the board's own pose", 
     const { x, y, heading } = rig.firmware.pose;
     assert.ok(Math.hypot(x - 2, y + 1) < 0.04 && Math.abs(heading - 1) < 0.1, `${x} ${y} ${heading}`);
   }
+});
+
+test("the original firmware, with no raw power, is given gains for its encoder, unless that is too coarse", () => {
+  const original = (ticks_per_rev) => {
+    const rig = bench({ robot: { ...ROBOT, ticks_per_rev } });
+    Object.assign(rig.firmware, { takesRawPower: false, robot: { ...ROBOT, ticks_per_rev } });
+    return rig;
+  };
+  const rig = original(660);
+  rig.setOff();
+  assert.equal(rig.status().state, "moving");
+  assert.ok(Math.abs(rig.firmware.wheels[0].speedMps - 0.3) < 0.04);
+
+  const coarse = original(90);
+  coarse.run(1);
+  assert.match(coarse.arm().reason, /steps of 0.069 m\/s.*robot.min_speed_mps/);
 });
 
 test("a board in its boot loader is waited for, and its boot text is no fault", () => {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { operatorStop } from "../../daemon/core/control/stop.ts";
+import { zeroBoard } from "../../daemon/motion/zero-board.ts";
 import { Dice } from "../../daemon/evaluation/drills/dice.ts";
-import { encodeSpeeds, waveshareTraits } from "../../drivers/waveshare/codec.ts";
 import { leg, ROBOT, windingLeg } from "../support/permits.ts";
 import { both } from "./conformance/bench.ts";
 import { emulatedBench } from "./conformance/emulated-bench.ts";
@@ -16,10 +16,28 @@ async function armed(bench) {
   return bench.armMotion();
 }
 
-test("a speed that the board would ignore is sent as a zero", () => {
-  const encode = (leftMps) => encodeSpeeds({ leftMps, rightMps: -0.2 }, waveshareTraits(1));
-  assert.equal(encode(0.1239), '{"T":1,"L":0.123,"R":-0.2}\n');
-  assert.equal(encode(2.01), '{"T":1,"L":0,"R":0}\n');
+/** As another program would leave it: the firmware's own loop, running away on a reversed encoder. */
+async function runAway(bench) {
+  bench.firmware.wheels[0].encoderGain = -1;
+  bench.firmware.receive('{"T":1,"L":0.2,"R":0.2}\n', bench.nowS());
+  await bench.fallSilent(1);
+  bench.firmware.receive('{"T":1,"L":0,"R":0}\n', bench.nowS());
+  await bench.fallSilent(1);
+  assert.equal(bench.firmware.wheels[0].power, 1, "a speed of zero leaves it at full power");
+}
+
+test("a zero cuts the power of a loop that has run away, and it stays cut with the host gone", async (t) => {
+  for (const zero of [(bench) => bench.driver.zero(bench.nowS()), (bench) => zeroBoard(bench.config)]) {
+    const bench = await open(t);
+    await runAway(bench);
+    await zero(bench);
+    await bench.fallSilent(0.04);
+    assert.equal(bench.firmware.wheels[0].power, 0);
+    await bench.fallSilent(2);
+    const { rolledM } = bench.firmware.wheels[0];
+    await bench.fallSilent(10);
+    assert.equal(bench.firmware.wheels[0].rolledM, rolledM);
+  }
 });
 
 test("firmware with no usable odometry is refused by name, and never driven", async (t) => {
@@ -38,12 +56,12 @@ test("the battery reaches motion's status", async (t) => {
   assert.equal((await armed(await open(t))).status().board.batteryV, 11.87);
 });
 
-test("wheels larger than the firmware assumes scale both the command and the counts", async (t) => {
+test("wheels larger than the firmware assumes scale the counts", async (t) => {
   const bench = await open(t, {}, { firmware_wheel_radius_m: ROBOT.wheel_radius_m / 1.25 });
   await bench.ready();
-  await bench.hold(both(0.25), 0.5);
+  await bench.hold(both(0.25), 2);
   const [travelM] = await bench.hold(both(0.25), 2);
-  assert.equal(bench.firmware.wheels[0].targetMps, 0.2);
+  assert.ok(Math.abs(bench.firmware.wheels[0].speedMps - 0.2) < 0.02);
   assert.ok(Math.abs(travelM - 0.5) < 0.02, `${travelM}`);
 });
 

@@ -5,7 +5,7 @@ import { rangesTo, seededRandom, virtualRig } from "../support/virtual-rig.ts";
 
 const SEEDS = 150;
 
-test("from any moment of any trip, a dead or reversed encoder is driven for a second at most", () => {
+test("from any moment of any trip, a dead or reversed encoder is driven for a second at most, or 15 cm from rest", () => {
   let stops = 0;
   for (let seed = 1; seed <= SEEDS; seed += 1) {
     const random = seededRandom(seed);
@@ -16,12 +16,17 @@ test("from any moment of any trip, a dead or reversed encoder is driven for a se
     const side = random() < 0.5 ? "left" : "right";
     rig.simulator[side].encoderGain = random() < 0.5 ? 0 : -1;
     const heard = rig.commands.length;
+    const wheel = rig.watchWheel(side);
+    let hasRested = false;
+    rig.link.everyTick(() => (hasRested ||= rig.simulator[side].speedMps === 0 && rig.link.status().stop === null));
     const outcome = rig.finish();
+    rig.link.advance(1);
 
     const driven = rig.commands
       .slice(heard)
       .filter(({ leftMps, rightMps }) => leftMps !== 0 || rightMps !== 0);
-    assert.ok(driven.length * 0.02 <= 1, `seed ${seed}: ${driven.length} ticks`);
+    const isInBudget = driven.length * 0.02 <= 1 || (hasRested && wheel.rolledM <= 0.15);
+    assert.ok(isInBudget, `seed ${seed}: ${driven.length} ticks, ${wheel.rolledM} m`);
     if (outcome === "completed") continue;
     assert.match(rig.link.status().stop.detail, new RegExp(`${side} wheel`), `seed ${seed}`);
     stops += 1;

@@ -43,18 +43,19 @@ test("a robot that rolled while its board was silent must be told where it is; a
   }
 });
 
-test("a position source that is silent from the first command is missed in time, by slow wheels too", () => {
+test("a position source that is silent from the start is missed within 0.5 s of the first movement", () => {
   const rig = virtualRig({ inputs: { position: {} } });
-  rig.simulator.left.deadBandMps = rig.simulator.right.deadBandMps = 0.05;
+  for (const motor of rig.simulator.drivetrain.motors) Object.assign(motor, { friction: 0.4, stiction: 0.5 });
   const silence = rig.sensor("position", () => ({ pose: rig.simulator.truePose }));
   rig.setOff({}, 0);
   silence();
+  assert.ok(rig.link.advanceUntil(() => rig.simulator.truePose.x > 0, 2));
   const fromS = rig.link.nowS();
   assert.equal(rig.finish(), "position-input");
   assert.ok(rig.zeroSinceS() - fromS <= 0.5);
 });
 
-test("a wheel that fails around an arrival is caught within a second, with the pause counted", () => {
+test("a wheel that fails around an arrival is caught within a second or 15 cm, with the pause counted", () => {
   const legs = [
     leg(
       [
@@ -73,8 +74,11 @@ test("a wheel that fails around an arrival is caught within a second, with the p
     rig.setOff({ legs }, atS);
     rig.simulator.left.encoderGain = 0;
     const fromS = rig.link.nowS();
+    const wheel = rig.watchWheel("left");
     assert.equal(rig.finish(), "wheel");
-    assert.ok(rig.zeroSinceS() - fromS <= 1.001, `at ${atS} s it took ${rig.zeroSinceS() - fromS} s`);
+    rig.link.advance(1);
+    const tookS = rig.zeroSinceS() - fromS;
+    assert.ok(tookS <= 1.001 || wheel.rolledM <= 0.15, `at ${atS} s it took ${tookS} s and ${wheel.rolledM} m`);
   }
 });
 

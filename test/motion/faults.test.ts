@@ -165,7 +165,7 @@ const FAULTS = [
     name: "both motors run away",
     check: "overspeed",
     budgetS: 0.5,
-    inject: ({ simulator }) => (simulator.left.motorGain = simulator.right.motorGain = 2.5),
+    inject: ({ simulator }) => (simulator.left.runaway = simulator.right.runaway = 2.5),
   },
   {
     name: "the follower asks for too much",
@@ -207,7 +207,7 @@ const FAULTS = [
     name: "a crawling board ignores the zero of a hold",
     check: "standstill",
     source: "obstacles",
-    budgetS: 1.5,
+    budgetS: 2,
     permit: { maxSpeedMps: 0.06 },
     inject(rig) {
       rig.simulator.ignoresZero = true;

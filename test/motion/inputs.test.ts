@@ -179,6 +179,6 @@ test("a reset of small counts, too small to be a leap, still puts the pose in do
   rig.link.advance(0.2);
   rig.simulator.left.count = rig.simulator.right.count = 0;
   rig.simulator.cable = "connected";
-  rig.link.advance(0.1);
+  rig.link.advance(0.3);
   assert.equal(rig.link.status().poseTrusted, false);
 });

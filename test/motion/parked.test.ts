@@ -37,6 +37,6 @@ test("a parked robot acts on a switch at once, and tells of a push or a lost pos
   rig.link.advance(0.02);
   assert.equal(rig.link.status().stop.cause, "bumper");
   rig.simulator.left.count += 1e6;
-  rig.link.advance(0.1);
+  rig.link.advance(0.2);
   assert.equal(rig.link.status().poseTrusted, false);
 });

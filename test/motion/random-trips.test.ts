@@ -26,7 +26,10 @@ test("on odometry alone, short trips arrive, and long ones ask before the error 
 }, async () => {
   const { outcomes, trips } = await sample({ position: "odometry", count: 30 });
   assert.deepEqual(outcomes, ["arrived", "drift"]);
-  assert.ok(trips.every((trip) => trip.outcome === "arrived" || trip.lengthM >= 5));
+  assert.deepEqual(
+    trips.filter((trip) => trip.outcome !== "arrived" && trip.lengthM < 5),
+    [],
+  );
   assert.ok(trips.every((trip) => trip.overUncertaintyM < 2 * NOISE.placing.m));
 });
 

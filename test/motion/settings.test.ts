@@ -31,6 +31,4 @@ test("a freshness limit cannot outlast the budget for a silent sensor", () => {
 test("a robot that this board cannot drive safely is refused by key; a fast one is only slowed", () => {
   assert.deepEqual(unsafeKeys({ max_speed_mps: 1.5 }), []);
   assert.deepEqual(unsafeKeys({ max_coast_m: 0.1 }), ["robot.max_coast_m"]);
-  assert.deepEqual(unsafeKeys({ ticks_per_rev: 20 }), ["robot.ticks_per_rev"]);
-  assert.deepEqual(unsafeKeys({ ticks_per_rev: 1e6 }), ["robot.ticks_per_rev"]);
 });

@@ -113,7 +113,7 @@ test("after a stall of a second, the first command is a zero and input that wait
   const failed = rig.ofType("stopped")[0].checks.filter((check) => check.verdict === "failed");
   assert.deepEqual(
     failed.map((check) => check.name),
-    ["tick", "lease", "bumper-input"],
+    ["tick", "lease", "board", "bumper-input"],
   );
 });
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { inputsConfigSchema } from "../../daemon/core/control/inputs.ts";
+import { TICK_S } from "../../daemon/core/control/limits.ts";
 import { VirtualMotion } from "../../daemon/motion/virtual-motion.ts";
 import { permitFor, ROBOT } from "./permits.ts";
 
@@ -63,6 +64,13 @@ export function virtualRig({
     finish(limitS = 200) {
       link.advanceUntil(() => link.status().state !== "moving", limitS);
       return link.status().stop?.cause ?? rig.ofType("trip-ended").at(-1)?.outcome ?? "unfinished";
+    },
+
+    /** From now on, how far that wheel truly rolls. */
+    watchWheel(side: "left" | "right") {
+      const watched = { rolledM: 0 };
+      link.everyTick(() => (watched.rolledM += Math.abs(simulator[side].speedMps) * TICK_S));
+      return watched;
     },
 
     /** When the board received the zero that it has had ever since; infinite while it is driven. */

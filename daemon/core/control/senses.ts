@@ -52,7 +52,7 @@ export class Senses {
   private counts: EncoderCounts | null = null;
   private lastFix: Pose | null = null;
   private placedAtS = Number.NEGATIVE_INFINITY;
-  /** Some position sources publish only on movement, so a fix does not age while the robot is parked. */
+  /** Some position sources publish only on movement, so a fix does not age until the wheels turn. */
   private movedSinceFixS = 0;
 
   constructor(limits: MotionLimits, inputs: InputsConfig, hasLidar = false) {
@@ -113,7 +113,7 @@ export class Senses {
     this.board = report;
     this.wheels.commanded(command, elapsedS, nowS);
     this.wheels.controlled(report.motors && stallsFromBoard(report.motors.stalled, this.limits.robot.wiring));
-    if (this.wheels.turning || this.wheels.unconfirmedZeroS !== null) this.movedSinceFixS += elapsedS;
+    if (this.wheels.isUnderWay(nowS)) this.movedSinceFixS += elapsedS;
 
     const before = this.counts;
     const after = report.counts;

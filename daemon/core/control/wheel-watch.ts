@@ -65,6 +65,7 @@ export class WheelWatch implements WheelEvidence {
   private readonly restWindow: Window;
   private lastFastestMps = 0;
   private drivenUntilS = Number.NEGATIVE_INFINITY;
+  private countedAtS = Number.NEGATIVE_INFINITY;
 
   constructor(limits: MotionLimits) {
     this.limits = limits;
@@ -105,6 +106,7 @@ export class WheelWatch implements WheelEvidence {
     const isStarting = !(this.left.isRolling && this.right.isRolling) && this.lastFastestMps > 0;
     this.left.measured(travel.leftM);
     this.right.measured(travel.rightM);
+    if (this.unconfirmedZeroS !== null && (travel.leftM || travel.rightM)) this.countedAtS = nowS;
     if (isStarting) this.expectedSpeedMps = Math.max(this.expectedSpeedMps, BREAKAWAY_MPS);
     const recent = this.speedWindow.add(travel, atS);
     // The first count may have been all but complete already.
@@ -118,6 +120,11 @@ export class WheelWatch implements WheelEvidence {
     this.forwardSpeedMps = (leftM + rightM) / 2 / (atS - fromS);
     this.turning = farthestM / (atS - fromS) > REST_MPS;
     if (!this.turning && fromS >= this.drivenUntilS) this.unconfirmedZeroS = null;
+  }
+
+  /** From the first count of a start. A wheel that is driven and still stuck is not. */
+  isUnderWay(nowS: number): boolean {
+    return this.turning || nowS - this.countedAtS <= WINDOW_S + coarseDelayS(this.limits);
   }
 
   /** A new arming gives both wheels a new trial. */

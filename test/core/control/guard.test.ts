@@ -16,8 +16,9 @@ function healthyFacts() {
     countsAgeS: 0.02,
     encoderLeap: null,
     wheels: {
-      left: { drivenS: 0.02, waitedS: 0.02, gainedM: 0 },
-      right: { drivenS: 0.31, waitedS: 0.31, gainedM: 0 },
+      left: { drivenS: 0.02, gainedM: 0, isRolling: true, isStalled: false },
+      right: { drivenS: 0.31, gainedM: 0, isRolling: false, isStalled: false },
+      isPowerBounded: true,
       provenSpeedMps: 0.3,
       expectedSpeedMps: 0.3,
       unconfirmedZeroS: 0,
@@ -80,9 +81,10 @@ const LIMITS: [string, string, unknown, unknown][] = [
   ["bumper", "bumperPressed", false, true],
   ["encoder-leap", "encoderLeap", null, "Leapt."],
   ["wheel", "wheels.left.drivenS", 0.6, 0.61],
-  ["wheel", "wheels.right.waitedS", 0.9, 0.91],
+  ["wheel", "wheels.right.drivenS", 2.5, 2.51],
+  ["wheel", "wheels.right.isStalled", false, true],
   ["wheel", "wheels.right.gainedM", -0.03, -0.031],
-  ["standstill", "wheels.unconfirmedZeroS", 0.95, 0.97],
+  ["standstill", "wheels.unconfirmedZeroS", 1.79, 1.81],
   ["overspeed", "wheels.provenSpeedMps", 0.46, 0.48],
   ["position-jump", "correction.shiftM", 0.31, 0.33],
   ["position-jump", "correction.turnRad", 0.7, 0.71],
@@ -92,7 +94,7 @@ const LIMITS: [string, string, unknown, unknown][] = [
   ["permit-expiry", "trip.expiresInS", 0.01, 0],
   ["route", "pose.y", 0.15, 0.16],
   ["keep-out", "trip.bounds.keepOut.0.outline", box(0, 0.191, 2, 2), box(0, 0.189, 2, 2)],
-  ["keep-out", "trip.bounds.keepOut.0.outline", box(1.29, -1, 2, 1), box(1.28, -1, 2, 1)],
+  ["keep-out", "trip.bounds.keepOut.0.outline", box(1.37, -1, 2, 1), box(1.36, -1, 2, 1)],
   ["command", "trip.command.rightMps", 0.3, 0.301],
   ["command", "trip.bounds.maxSpeedMps", 0.3, 0.29],
   ["command", "trip.bounds.slowZones.0.outline", box(1.18, -1, 2, 1), box(1.16, -1, 2, 1)],
@@ -120,6 +122,12 @@ test("every stopping check has a line above, and every source is an earlier stop
     if (effect === "stop") earlier.push(name);
   }
   assert.deepEqual([...new Set(LIMITS.map(([name]) => name))], earlier);
+});
+
+test("a board that runs its own loop, whose power nothing bounds, has less time to start a wheel", () => {
+  const onItsOwnLoop = (drivenS) => judge({ "wheels.isPowerBounded": false, "wheels.right.drivenS": drivenS });
+  assert.equal(onItsOwnLoop(0.9).action, "go");
+  assert.equal(onItsOwnLoop(0.91).stop.cause, "wheel");
 });
 
 test("an obstacle holds the robot, and any fault outranks that", () => {

@@ -3,8 +3,7 @@ import { type WheelSpeeds, ZERO } from "../../../daemon/core/control/board.ts";
 import { travelBetween } from "../../../daemon/core/control/encoders.ts";
 import { motionLimits, TICK_S } from "../../../daemon/core/control/limits.ts";
 import { Motion } from "../../../daemon/motion/motion.ts";
-import { dialectOf } from "../../../drivers/boards.ts";
-import { SerialBoard } from "../../../drivers/serial/serial-board.ts";
+import { boardOn, dialectOf } from "../../../drivers/boards.ts";
 import { SerialWire } from "../../../drivers/serial/serial-wire.ts";
 import { permitFor } from "../../support/permits.ts";
 
@@ -34,7 +33,7 @@ export async function openBench(config, robot, surroundings: Surroundings) {
     reopen: { value: () => wire.reopen() },
     close: { value: () => wire.close() },
   });
-  const driver = new SerialBoard(tapped, dialect);
+  const driver = boardOn(tapped, config, robot);
   const limits = motionLimits(robot, driver.traits);
   const { nowS } = surroundings;
   const pass = () => surroundings.pass(wire);
@@ -135,7 +134,7 @@ export async function openBench(config, robot, surroundings: Surroundings) {
 
     async close() {
       bench.distortOutgoing = (frame) => frame;
-      driver.zero();
+      driver.zero(nowS());
       await driver.close();
     },
   };

@@ -6,16 +6,18 @@ import { both } from "./bench.ts";
 import { CHECKS } from "./checks.ts";
 import { emulatedBench } from "./emulated-bench.ts";
 
+const MEASURED = { full_power_mps: 0.52, dead_band: 0.19, lag_s: 0.11 };
+
 /** Declares every check for one kind of board, each on a new emulator. */
-export function testConformance(kind: string, newFirmware) {
+export function testConformance(kind: string, newFirmware, title = kind) {
   for (const { name, run } of CHECKS) {
-    test(`${kind}: ${name}`, async (t) => {
+    test(`${title}: ${name}`, async (t) => {
       const found = await run(await emulatedBench(t, newFirmware(), { kind }));
       if (found) t.diagnostic(`In emulation: ${found}`);
     });
   }
 
-  test(`${kind}: ticked ten times a second, a parked board's counts stay fresh`, async (t) => {
+  test(`${title}: ticked ten times a second, a parked board's counts stay fresh`, async (t) => {
     const bench = await emulatedBench(t, newFirmware(), { kind });
     const slowTick = () => bench.tick(ZERO).then(() => bench.fallSilent(0.07));
     while (bench.nowS() < 1.5) await slowTick();
@@ -26,31 +28,33 @@ export function testConformance(kind: string, newFirmware) {
     }
   });
 
-  test(`${kind}: a dead or reversed encoder stops a trip within a second`, async (t) => {
+  test(`${title}: a dead or reversed encoder stops a trip within a second`, async (t) => {
     for (const encoderGain of [0, -1]) {
       const bench = await emulatedBench(t, newFirmware(), { kind });
       await bench.ready();
       const link = await bench.armMotion();
       link.drive();
-      await link.run(1);
+      await link.run(2);
       assert.equal(link.status().state, "moving");
       bench.firmware.wheels[1].encoderGain = encoderGain;
       await link.run(1);
       assert.match(link.status().stop?.cause, /wheel|overspeed|route/);
+      await link.run(1);
+      assert.ok(bench.firmware.isAtRest);
     }
   });
 
-  test(`${kind}: the top speed keeps a dead host's robot within max_coast_m`, async (t) => {
-    const robot = { ...ROBOT, max_speed_mps: 1.5, max_coast_m: 0.2 };
+  test(`${title}: the top speed keeps a dead host's robot within max_coast_m`, async (t) => {
+    const robot = { ...ROBOT, max_speed_mps: 1.5, max_coast_m: 0.25, motors: MEASURED };
     const bench = await emulatedBench(t, newFirmware(), { kind }, robot);
     await bench.ready();
     const link = await bench.armMotion();
     link.drive({ maxSpeedMps: 1.5 });
-    await link.run(2);
+    await link.run(3);
     const diedAtM = bench.firmware.pose.x;
     await bench.fallSilent(bench.driver.traits.commandTimeoutS + 1);
     const coastM = bench.firmware.pose.x - diedAtM;
-    assert.ok(coastM > 0.1 && coastM <= 0.2, `${coastM}`);
+    assert.ok(coastM > 0.125 && coastM <= 0.25, `${coastM}`);
   });
 }
 
@@ -60,6 +64,7 @@ export function testPowerInputs(kind: string, newFirmware) {
     const driver = { kind, battery: { pin: "A2", divider: 4 }, plugged_in_pin: 12 };
     const bench = await emulatedBench(t, newFirmware(), driver);
     await bench.ready();
+    await bench.hold(both(0.2), 1.5);
     for (const [batteryV, chargerV] of [
       [12.6, 4],
       [10.8, 0],
