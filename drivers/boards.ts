@@ -26,8 +26,12 @@ export async function openDriver(config: DriverConfig, robot: RobotConfig): Prom
 
 export function boardOn(wire: Wire, config: SerialConfig, robot: RobotConfig): SerialBoard {
   const dialect = dialectOf(config, robot);
-  const fullPowerMps = config.kind === "firmata" ? config.full_power_mps : undefined;
-  return new SerialBoard(wire, dialect, new SpeedControl(motionLimits(robot, dialect.traits), fullPowerMps));
+  const control = new SpeedControl(motionLimits(robot, dialect.traits), {
+    fullPowerMps: config.kind === "firmata" ? config.full_power_mps : undefined,
+    // A dead host leaves this firmware on its own loop, so an encoder that would fool that must not work.
+    wiring: config.kind === "waveshare" ? {} : undefined,
+  });
+  return new SerialBoard(wire, dialect, control);
 }
 
 export function dialectOf(config: SerialConfig, robot: RobotConfig): Dialect {

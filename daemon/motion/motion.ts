@@ -314,8 +314,9 @@ export class Motion {
   private status(nowS: number): MotionStatus {
     const facts = this.senses.facts(null, nowS);
     const status = statusOf(facts, this.senses, this.latch, this.trip, this.tickedAtS);
-    const { tally, wheels } = this.senses;
-    if (this.parts.bringUp) status.bringUp = { tally, standing: wheels.unconfirmedZeroS === null };
+    const { tally, wheels, motors, replyS } = this.senses;
+    if (this.parts.bringUp)
+      status.bringUp = { tally, standing: wheels.unconfirmedZeroS === null, motors: motors?.learnt, replyS };
     return status;
   }
 

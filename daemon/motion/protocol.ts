@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { driverConfigSchema } from "../../drivers/config.ts";
 import { inputSchema, inputsConfigSchema } from "../core/control/inputs.ts";
+import { motorResponseSchema } from "../core/control/motors.ts";
 import { keepOutSchema, permitSchema, poseSchema, slowZoneSchema } from "../core/control/permit.ts";
 import { robotConfigSchema } from "../core/control/robot-config.ts";
 import { stopSchema } from "../core/control/stop.ts";
@@ -86,7 +87,15 @@ export const motionStatusSchema = z.object({
       blockedBy: z.array(pointSchema).optional(),
     })
     .nullable(),
-  bringUp: z.object({ tally: tallySchema, standing: z.boolean() }).optional(),
+  bringUp: z
+    .object({
+      tally: tallySchema,
+      standing: z.boolean(),
+      /** Absent where the board holds its own speeds, and empty until both wheels have rolled. */
+      motors: z.array(motorResponseSchema).optional(),
+      replyS: z.number().optional(),
+    })
+    .optional(),
 });
 
 const refusal = { reason: z.string(), remedy: z.string() };

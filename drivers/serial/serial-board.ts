@@ -165,7 +165,8 @@ export class SerialBoard implements Driver {
     } else if (heard.kind === "reading" && exchange) {
       const { left, right, speeds, ...extras } = heard.reading;
       const counts = { left, right, atS: exchange.askedAtS };
-      contact.latest = { ...extras, counts };
+      const replyS = Math.min(nowS - exchange.askedAtS, contact.latest.replyS ?? Number.POSITIVE_INFINITY);
+      contact.latest = { ...extras, counts, replyS };
       this.control.measured(counts, speeds, !exchange.wasRepeated, nowS);
       contact.heardAtS = nowS;
       contact.exchange = null;

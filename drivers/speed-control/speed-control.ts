@@ -3,12 +3,20 @@ import { fastestWheelMps, isZero, type WheelSpeeds } from "../../daemon/core/con
 import { travelBetween } from "../../daemon/core/control/encoders.ts";
 import { type MotionLimits, TICK_S } from "../../daemon/core/control/limits.ts";
 import { configuredMotor, type MotorReport, type MotorResponse } from "../../daemon/core/control/motors.ts";
+import { travelByOutput, type Wiring } from "../../daemon/core/control/wiring.ts";
 import { WheelLoop } from "./wheel-loop.ts";
 
 /** Shares of full power, from -1 to 1. */
 export interface Powers {
   readonly left: number;
   readonly right: number;
+}
+
+export interface SpeedControlOptions {
+  /** A first guess, for a robot that has not been calibrated. */
+  fullPowerMps?: number | undefined;
+  /** Which encoder belongs to which output. By default, as the config says. */
+  wiring?: Wiring | undefined;
 }
 
 export const NO_POWER: Powers = { left: 0, right: 0 };
@@ -40,11 +48,13 @@ export class SpeedControl {
   private ceilingMps = 0;
   private counts: EncoderCounts | null = null;
 
-  /** `fullPowerMps` is a first guess, for a robot that has not been calibrated. */
+  private readonly wiring: Wiring;
+
   constructor(
     private readonly limits: MotionLimits,
-    fullPowerMps?: number,
+    { fullPowerMps, wiring = limits.robot.wiring ?? {} }: SpeedControlOptions = {},
   ) {
+    this.wiring = wiring;
     const measured = configuredMotor(limits.robot);
     const guess = measured ?? { ...FIRST_GUESS, gainMps: fullPowerMps ?? FIRST_GUESS.gainMps };
     const newLoop = (): WheelLoop => new WheelLoop(guess, measured !== undefined, limits.metresPerCount);
@@ -99,7 +109,8 @@ export class SpeedControl {
     this.counts = counts;
     this.runTo(nowS);
     const counted = before && travelBetween(before, counts, nowS, this.limits);
-    const travel = counted && !("leap" in counted) && counts.atS - before.atS <= LONGEST_GAP_S && counted;
+    const isSound = counted && !("leap" in counted) && counts.atS - before.atS <= LONGEST_GAP_S;
+    const travel = isSound && travelByOutput(counted, this.wiring);
     for (const side of SIDES) {
       const loop = this.loops[side];
       const travelM = travel && (isTimed || loop.direction === 0) ? travel[`${side}M`] : null;

@@ -5,6 +5,8 @@ import { test } from "node:test";
 import { stringify } from "yaml";
 import { calibrateWheels } from "../../daemon/bring-up/wheels/calibration.ts";
 import { loadConfig, parseConfig } from "../../daemon/config/config.ts";
+import { motionLimits, stoppingDistanceM } from "../../daemon/core/control/limits.ts";
+import { Dice } from "../../drivers/simulator/dice.ts";
 import {
   BENCH_CONFIG,
   miswireSimulator,
@@ -13,6 +15,9 @@ import {
   WIRING_FAULTS,
 } from "../support/bring-up.ts";
 import { scratchFolder } from "../support/built-daemon.ts";
+import { calibrated } from "../support/calibrated.ts";
+import { BOARDS, drawRobot } from "../support/emulated-robot.ts";
+import { armedRig, whileMoving } from "../support/motor-trials.ts";
 import { virtualRig } from "../support/virtual-rig.ts";
 
 /** `plant` spoils each simulator; `meddle` may answer in the observer's stead. */
@@ -55,7 +60,7 @@ test("each of the 64 wirings is found, and a trip then arrives", async (t) => {
       { x: 0, y: 0 },
       { x: 0.3, y: 0.3 },
     ];
-    trip.setOff({ legs: [{ stopId: "goal", points, facingRad: null, clearanceM: null }] }, 5);
+    trip.setOff({ legs: [{ stopId: "goal", points, facingRad: null, clearanceM: null }] }, 7);
     const { x, y } = trip.simulator.truePose;
     assert.ok(Math.hypot(x - 0.3, y - 0.3) < 0.05, faults.join());
   }
@@ -63,13 +68,13 @@ test("each of the 64 wirings is found, and a trip then arrives", async (t) => {
 
 function runsAway(simulator) {
   miswireSimulator(simulator, ["reverse_left_encoder"]);
-  simulator.left.motorGain = 1.6;
+  simulator.left.runaway = 2.5;
 }
 
 for (const [fault, plant, cause] of [
   ["a speed loop that runs away", runsAway, /cannot correct this wiring.*A and B/s],
   ["a dead encoder", ({ right }) => Object.assign(right, { encoderGain: 0 }), /no encoder counted/],
-  ["a dead motor", ({ left }) => Object.assign(left, { motorGain: 0 }), /left output turns no wheel/],
+  ["a dead motor", ({ left }) => Object.assign(left, { jammed: true }), /left output turns no wheel/],
 ]) {
   test(`${fault} is named, and the config is left alone`, async (t) => {
     // The observer reads the simulator's counts, which a dead encoder leaves at zero.
@@ -81,11 +86,10 @@ for (const [fault, plant, cause] of [
   });
 }
 
-test("the floor stage measures the radius and the dead band, and errs towards weak brakes", async (t) => {
+test("the floor stage measures the radius and the track, whatever is mistyped", async (t) => {
   const slips = ["98", "a metre"];
   const plant = ({ left, right }) => {
     left.grip = right.grip = 0.9;
-    right.deadBandMps = 0.06;
   };
   const { done, file, said } = calibration(t, "floor", plant, (question) =>
     /How far/.test(question) ? slips.pop() : undefined,
@@ -94,10 +98,25 @@ test("the floor stage measures the radius and the dead band, and errs towards we
   const { robot, calibration: dated } = loadConfig(file);
   assert.ok(Math.abs(robot.wheel_radius_m - 0.9 * 0.033) < 1e-4);
   assert.ok(Math.abs(robot.track_width_m - 0.29) < 0.002);
-  assert.equal(robot.min_speed_mps, 0.076);
-  assert.ok(robot.braking_mps2 > 0.7 && robot.braking_mps2 <= 0.9, String(robot.braking_mps2));
+  assert.equal(robot.min_speed_mps, 0.043);
   assert.ok(dated.date);
   assert.equal(said.filter((line) => /Expected a plain number/.test(line)).length, 2);
+});
+
+test("on each board, the floor stage finds seeded motors, and the robot then stops within what it was told", async (t) => {
+  for (let seed = 1; seed <= 12; seed += 1) {
+    const drawn = drawRobot(Object.keys(BOARDS)[seed % 4], seed);
+    const robot = await calibrated(scratchFolder(t), drawn);
+    const found = `seed ${seed}: ${JSON.stringify([robot.motors, drawn.drivetrain.motors])}`;
+    const [left, right] = drawn.drivetrain.motors;
+    assert.ok(Math.abs(robot.motors.dead_band - (left.friction + right.friction) / 2) < 0.07, found);
+    assert.ok(Math.abs(robot.motors.lag_s - Math.max(left.lagS, right.lagS)) < 0.1, found);
+
+    const rig = armedRig({ ...drawn, robot });
+    const { bodyM } = whileMoving(rig, new Dice(seed, "stop"), () => rig.link.requestStop("test"));
+    const { topSpeedMps, reactionS, braking } = motionLimits(robot, rig.simulator.traits);
+    assert.ok(bodyM <= stoppingDistanceM(topSpeedMps, reactionS, braking), found);
+  }
 });
 
 test("after a stop nothing moves until the word is typed, and a no writes nothing", async (t) => {

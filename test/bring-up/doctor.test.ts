@@ -16,6 +16,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { checkNativeModule, checkNode, checkSystem } from "../../daemon/bring-up/doctor/machine.ts";
+import { checkMotors } from "../../daemon/bring-up/doctor/motors.ts";
 import { checkPortAccess } from "../../daemon/bring-up/doctor/port.ts";
 import { checkBoard } from "../../daemon/bring-up/doctor/robot.ts";
 import { checkClock, checkDisk } from "../../daemon/bring-up/doctor/storage.ts";
@@ -106,6 +107,27 @@ test("beside a running daemon it asks the daemon, which stays armed", async (t) 
   const config = loadConfig(site.configFile);
   assert.equal(checkClock(config, Date.now()).verdict, "ok");
   assert.match(checkClock(config, Date.now() - 3_600_000).detail, /before the journal's last entry/);
+});
+
+test("motors, firmware and a link that are outside what was tried are each named", async (t) => {
+  const { board, configFile } = await installation(t, { board: true });
+  const config = loadConfig(configFile);
+  const motors = { full_power_mps: 0.6, dead_band: 0.2, lag_s: 0.1 };
+  const withRobot = (changes) => checkMotors({ ...config.robot, ...changes });
+  assert.deepEqual([withRobot({}).verdict, withRobot({ motors }).verdict], ["skipped", "ok"]);
+  for (const [changes, named] of [
+    [{ ticks_per_rev: 90 }, /ticks_per_rev is 90, where 660 to 3436 was tried/],
+    [{ motors: { ...motors, lag_s: 0.7 } }, /lag_s is 0.7/],
+    [{ motors: { ...motors, dead_band: 0.55 } }, /dead_band is 0.55/],
+    [{ motors: { ...motors, full_power_mps: 2.4 } }, /speed without friction.* is 3,/],
+  ])
+    assert.match(withRobot(changes).detail, named);
+
+  board.delayMs = 135;
+  assert.match((await checkBoard(config)).detail, /takes 1\d\d ms to answer/);
+  board.delayMs = 0;
+  board.firmware.takesRawPower = false;
+  assert.match((await checkBoard(config)).fix, /has the command `o`/);
 });
 
 test("a silent board, a bad port, a small disk and a clock in 1970 are each named", async (t) => {

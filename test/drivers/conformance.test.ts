@@ -6,7 +6,11 @@ import { WaveshareFirmware } from "./emulators/waveshare.ts";
 
 testConformance("ros-arduino-bridge", () => new BridgeFirmware());
 testConformance("firmata", () => new SketchModel(), "the sketch's model");
-testConformance("ros-arduino-bridge", () => Object.assign(new BridgeFirmware(), { takesRawPower: false }), "the original bridge");
+testConformance(
+  "ros-arduino-bridge",
+  () => Object.assign(new BridgeFirmware(), { takesRawPower: false }),
+  "the original bridge",
+);
 testConformance("roboclaw", () => new RoboclawFirmware());
 testConformance("waveshare", () => new WaveshareFirmware());
 testPowerInputs("ros-arduino-bridge", () => new BridgeFirmware());

@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { decodeReply, encodeGains, encodePowers, encodeSpeeds } from "../../drivers/ros-arduino-bridge/codec.ts";
+import {
+  decodeReply,
+  encodeGains,
+  encodePowers,
+  encodeSpeeds,
+} from "../../drivers/ros-arduino-bridge/codec.ts";
 import { LineSplitter } from "../../drivers/serial/line-splitter.ts";
 
 const encode = (leftMps, rightMps) => encodeSpeeds({ leftMps, rightMps }, 0.01 / 30);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { operatorStop } from "../../daemon/core/control/stop.ts";
-import { zeroBoard } from "../../daemon/motion/zero-board.ts";
 import { Dice } from "../../daemon/evaluation/drills/dice.ts";
+import { zeroBoard } from "../../daemon/motion/zero-board.ts";
 import { leg, ROBOT, windingLeg } from "../support/permits.ts";
 import { both } from "./conformance/bench.ts";
 import { emulatedBench } from "./conformance/emulated-bench.ts";

@@ -74,8 +74,7 @@ test("calibrate-wheels corrects a miswired, mismeasured robot", async (t) => {
   const robot = { ...EMULATED_ROBOT, wheel_radius_m: 0.036, track_width_m: 0.3 };
   const { board, configFile } = await installation(t, { board: true, config: { map: "absent.json", robot } });
   const faults = ["reverse_left_motor", "reverse_right_encoder", "swap_motors"];
-  // 45 counts a frame is 0.081 m/s.
-  miswireFirmware(board.firmware, faults, 45);
+  miswireFirmware(board.firmware, faults);
   const answer = observer(() => ({
     pose: board.pose(),
     wheels: board.firmware.wheels.map(({ ticks }) => ticks),
@@ -95,5 +94,7 @@ test("calibrate-wheels corrects a miswired, mismeasured robot", async (t) => {
   assert.deepEqual(Object.keys(measured.wiring).sort(), faults);
   assert.ok(Math.abs(measured.wheel_radius_m / 0.033 - 1) < 0.01);
   assert.ok(Math.abs(measured.track_width_m / 0.29 - 1) < 0.01);
-  assert.ok(measured.min_speed_mps > 0.081 && measured.braking_mps2 <= 1.5);
+  assert.ok(
+    Math.abs(measured.motors.dead_band - 0.19) < 0.06 && Math.abs(measured.motors.lag_s - 0.11) < 0.06,
+  );
 });

@@ -17,16 +17,16 @@ test("from any moment of any trip, a dead or reversed encoder is driven for a se
     rig.simulator[side].encoderGain = random() < 0.5 ? 0 : -1;
     const heard = rig.commands.length;
     const wheel = rig.watchWheel(side);
-    let hasRested = false;
-    rig.link.everyTick(() => (hasRested ||= rig.simulator[side].speedMps === 0 && rig.link.status().stop === null));
     const outcome = rig.finish();
     rig.link.advance(1);
 
     const driven = rig.commands
       .slice(heard)
       .filter(({ leftMps, rightMps }) => leftMps !== 0 || rightMps !== 0);
-    const isInBudget = driven.length * 0.02 <= 1 || (hasRested && wheel.rolledM <= 0.15);
-    assert.ok(isInBudget, `seed ${seed}: ${driven.length} ticks, ${wheel.rolledM} m`);
+    const isFromRest = wheel.hasStood && wheel.rollingS <= 1 && wheel.fromRestM <= 0.15;
+    // A config allows no limit below the crawl. There, the budget is the travel of a second at a crawl.
+    const budgetS = Math.max(1, 0.05 / slowZones[0].maxSpeedMps);
+    assert.ok(driven.length * 0.02 <= budgetS || isFromRest, `seed ${seed}: ${driven.length} ticks`);
     if (outcome === "completed") continue;
     assert.match(rig.link.status().stop.detail, new RegExp(`${side} wheel`), `seed ${seed}`);
     stops += 1;

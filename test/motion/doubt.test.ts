@@ -55,7 +55,7 @@ test("a position source that is silent from the start is missed within 0.5 s of 
   assert.ok(rig.zeroSinceS() - fromS <= 0.5);
 });
 
-test("a wheel that fails around an arrival is caught within a second or 15 cm, with the pause counted", () => {
+test("a wheel that fails around an arrival is caught within a second, or 15 cm from rest", () => {
   const legs = [
     leg(
       [
@@ -78,7 +78,8 @@ test("a wheel that fails around an arrival is caught within a second or 15 cm, w
     assert.equal(rig.finish(), "wheel");
     rig.link.advance(1);
     const tookS = rig.zeroSinceS() - fromS;
-    assert.ok(tookS <= 1.001 || wheel.rolledM <= 0.15, `at ${atS} s it took ${tookS} s and ${wheel.rolledM} m`);
+    const isFromRest = wheel.hasStood && wheel.rollingS <= 1 && wheel.fromRestM <= 0.15;
+    assert.ok(tookS <= 1.001 || isFromRest, `at ${atS} s it took ${tookS} s: ${JSON.stringify(wheel)}`);
   }
 });
 

@@ -72,7 +72,8 @@ test("a smooth curve is driven without stopping, inside a narrow clearance", () 
 
 test("a wheel with a dead band is no fault, and the robot still arrives", () => {
   const rig = virtualRig();
-  for (const motor of rig.simulator.drivetrain.motors) Object.assign(motor, { friction: 0.4, stiction: 0.52 });
+  for (const motor of rig.simulator.drivetrain.motors)
+    Object.assign(motor, { friction: 0.4, stiction: 0.52 });
   // On this curve the inner wheel is slower than a crawl for seconds on end.
   const points = Array.from({ length: 16 }, (_, step) => [
     0.3 * Math.sin(step / 5),

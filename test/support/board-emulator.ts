@@ -15,16 +15,17 @@ const RELAY = fileURLToPath(new URL("./pty-relay.py", import.meta.url));
 export type BoardEmulator = Awaited<ReturnType<typeof startBoardEmulator>>;
 
 /**
- * A ros_arduino_bridge board on a real pseudo-terminal. It answers from this process's event loop,
+ * A board, by default ros_arduino_bridge, on a real pseudo-terminal. It answers from this process's event loop,
  * so a test that blocks, as with `spawnSync`, makes the board go silent.
  */
 export async function startBoardEmulator(
-  options: { start?: { x: number; y: number; heading: number } } = {},
+  options: { start?: { x: number; y: number; heading: number }; firmware? } = {},
 ) {
-  const firmware = new BridgeFirmware(options.start);
+  const firmware = options.firmware ?? new BridgeFirmware(options.start);
   const folder = mkdtempSync(join(tmpdir(), "surefoot-board-"));
   const path = join(folder, "tty");
-  let relay = await connect(firmware, path);
+  const line = { delayMs: 0 };
+  let relay = await connect(firmware, path, line);
 
   async function unplug() {
     rmSync(path, { force: true });
@@ -38,6 +39,10 @@ export async function startBoardEmulator(
     firmware,
     /** Stamped on the monotonic clock as they came off the wire. */
     commands: firmware.commands,
+    /** How long each reply is held back. */
+    set delayMs(value: number) {
+      line.delayMs = value;
+    },
     /** Where the robot really is. */
     pose() {
       firmware.advanceTo(monotonicS());
@@ -48,7 +53,7 @@ export async function startBoardEmulator(
     async replug() {
       firmware.advanceTo(monotonicS());
       firmware.reboot();
-      relay = await connect(firmware, path);
+      relay = await connect(firmware, path, line);
     },
     async close() {
       await unplug();
@@ -57,7 +62,7 @@ export async function startBoardEmulator(
   };
 }
 
-async function connect(firmware: BridgeFirmware, path: string) {
+async function connect(firmware: BridgeFirmware, path: string, link: { delayMs: number }) {
   const child = spawn("python3", ["-S", RELAY], { stdio: ["pipe", "pipe", "inherit"] });
   const closed = once(child, "close");
   const lines = createInterface({ input: child.stdout });
@@ -68,7 +73,9 @@ async function connect(firmware: BridgeFirmware, path: string) {
   lines.on("line", (line) => {
     const [stamp, hex] = line.split(" ");
     const reply = firmware.receive(Buffer.from(hex, "hex").toString("latin1"), Number(stamp));
-    if (reply && child.stdin.writable) child.stdin.write(reply, "latin1");
+    const send = () => reply && child.stdin.writable && child.stdin.write(reply, "latin1");
+    if (link.delayMs > 0) setTimeout(send, link.delayMs);
+    else send();
   });
   symlinkSync(device, path);
   return { child, closed };

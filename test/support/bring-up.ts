@@ -26,29 +26,28 @@ export function harness(faults: string[]) {
   };
 }
 
-export function miswireFirmware(firmware, faults: string[], deadBandTicks = 0) {
+export function miswireFirmware(firmware, faults: string[]) {
   const { toWheels, toInputs } = harness(faults);
   const execute = firmware.execute.bind(firmware);
   firmware.execute = (line, atS) => {
     const [name, ...words] = line.split(" ");
     if (name === "e") return toInputs(execute(line, atS).split(" ").map(Number)).join(" ");
-    if (name !== "m") return execute(line, atS);
-    const speeds = toWheels(words.map(Number)).map((ticks) => (Math.abs(ticks) < deadBandTicks ? 0 : ticks));
-    return execute(`m ${speeds.join(" ")}`, atS);
+    return execute(name === "o" ? `o ${toWheels(words.map(Number)).join(" ")}` : line, atS);
   };
 }
 
+/** Between the board and the wheels, so the speed control meets the faults too. */
 export function miswireSimulator(simulator, faults: string[]) {
   const { toWheels, toInputs } = harness(faults);
-  const [drive, poll] = [simulator.drive.bind(simulator), simulator.poll.bind(simulator)];
-  simulator.drive = (wheels, nowS) => {
-    const [leftMps, rightMps] = toWheels([wheels.leftMps, wheels.rightMps]);
-    drive({ leftMps, rightMps }, nowS);
+  const [obey, countsAt] = [simulator.obey.bind(simulator), simulator.countsAt.bind(simulator)];
+  simulator.obey = (frame, atS) => {
+    const [left, right] = toWheels([frame.powers.left, frame.powers.right]);
+    obey({ ...frame, powers: { left, right } }, atS);
   };
-  simulator.poll = (nowS) => {
-    const report = poll(nowS);
-    const [left, right] = toInputs([report.counts.left, report.counts.right]);
-    return { ...report, counts: { ...report.counts, left, right } };
+  simulator.countsAt = (atS) => {
+    const counts = countsAt(atS);
+    const [left, right] = toInputs([counts.left, counts.right]);
+    return { left, right, atS };
   };
 }
 
@@ -98,8 +97,12 @@ export const BENCH_CONFIG = {
 };
 
 /** The real bench, gate, journal and motion, on the simulator and a virtual clock. */
-export function virtualBench(config = parseConfig(BENCH_CONFIG), journal = openJournal(":memory:")) {
-  const motion = new VirtualMotion({ robot: config.robot, inputs: config.inputs, bringUp: true });
+export function virtualBench(
+  config = parseConfig(BENCH_CONFIG),
+  journal = openJournal(":memory:"),
+  simulator?,
+) {
+  const motion = new VirtualMotion({ robot: config.robot, inputs: config.inputs, bringUp: true, simulator });
   const clock = { nowS: () => motion.nowS(), wallMs: () => 0, catchUp: async () => {} };
   let ids = 0;
   const bench = new Bench({ config, motion, journal, clock, newId: () => `id${++ids}` });

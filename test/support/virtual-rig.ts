@@ -66,10 +66,15 @@ export function virtualRig({
       return link.status().stop?.cause ?? rig.ofType("trip-ended").at(-1)?.outcome ?? "unfinished";
     },
 
-    /** From now on, how far that wheel truly rolls. */
+    /** From now on: how long that wheel rolls before it first stands, and how far it rolls after that. */
     watchWheel(side: "left" | "right") {
-      const watched = { rolledM: 0 };
-      link.everyTick(() => (watched.rolledM += Math.abs(simulator[side].speedMps) * TICK_S));
+      const watched = { hasStood: false, rollingS: 0, fromRestM: 0 };
+      link.everyTick(() => {
+        const { speedMps } = simulator[side];
+        watched.hasStood ||= speedMps === 0 && link.status().stop === null;
+        if (watched.hasStood) watched.fromRestM += Math.abs(speedMps) * TICK_S;
+        else watched.rollingS += TICK_S;
+      });
       return watched;
     },
 

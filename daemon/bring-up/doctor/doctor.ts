@@ -11,6 +11,7 @@ import { checkFit, checkMounting, describeRunningLidar, tryLidar } from "./lidar
 import { checkListen } from "./listen.ts";
 import { checkNativeModule, checkNode, checkSystem, NATIVE_MODULES, thisMachine } from "./machine.ts";
 import { checkFloorPlan, tryMap } from "./map.ts";
+import { checkMotors } from "./motors.ts";
 import { checkPortAccess, checkPortHolders } from "./port.ts";
 import { BOARD_FIX, checkBoard, describeModel, tryModel } from "./robot.ts";
 import { checkClock, checkDisk } from "./storage.ts";
@@ -57,6 +58,7 @@ async function* examineBoard(config: Config, daemon: Status | undefined): AsyncG
     if (daemon) return daemon.board.ready ? ok(daemon.board.detail) : failed(daemon.board.detail, BOARD_FIX);
     return isFree ? checkBoard(config) : skipped("it needs the port");
   });
+  if ("port" in driver) yield run("motors", () => checkMotors(config.robot));
 }
 
 async function* examineLidar(

@@ -1,12 +1,21 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ModelState } from "../../assess/assessor.ts";
 import { startAssessor } from "../../assess/model-assessor.ts";
 import type { Config } from "../../config/config.ts";
 import { messageOf } from "../../config/input-error.ts";
+import { TICK_S } from "../../core/control/limits.ts";
+import { TRIED } from "../../core/control/motors.ts";
 import { startMotionProcess } from "../../motion/process-link.ts";
+import type { MotionStatus } from "../../motion/protocol.ts";
 import { failed, ok, type Result, skipped, warning } from "./finding.ts";
+
+/** Long enough for several replies, of which the quickest counts. */
+const LISTEN_MS = 600;
+/** The longest delay that was tried, the bytes' own time, and the rounding to a tick. */
+const SLOWEST_REPLY_S = TRIED.linkDelayS[1] + 2.5 * TICK_S;
 
 export const BOARD_FIX: string =
   "Check the board's power and firmware, and that driver.kind and driver.baud are those of this board.";
@@ -25,6 +34,23 @@ export async function tryModel({ file, threads, gpu }: Config["model"]): Promise
   return assessor.settled().finally(() => assessor.close());
 }
 
+function weaknessOf({
+  motors,
+  replyS = 0,
+}: NonNullable<MotionStatus["bringUp"]>): { detail: string; fix: string } | undefined {
+  if (!motors) {
+    return {
+      detail: "its firmware takes no raw power, so it drives on its own, rougher speed loop",
+      fix: "Flash a ros_arduino_bridge that has the command `o`.",
+    };
+  }
+  if (replyS <= SLOWEST_REPLY_S) return undefined;
+  return {
+    detail: `it takes ${Math.round(replyS * 1000)} ms to answer, which is slower than was tried`,
+    fix: "Use a direct USB cable, and if the board allows it a higher driver.baud.",
+  };
+}
+
 /** Motion starts disarmed and is never armed here, so the board is sent only zeros. */
 export async function checkBoard({ driver, robot, inputs }: Config): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), "surefoot-doctor-"));
@@ -34,12 +60,16 @@ export async function checkBoard({ driver, robot, inputs }: Config): Promise<Res
       robot,
       inputs,
       stopSocketPath: join(folder, "stop.sock"),
+      bringUp: true,
     });
-    const { topSpeedMps, board } = motion.status();
+    await sleep(LISTEN_MS);
+    const { topSpeedMps, board, bringUp } = motion.status();
     await motion.close();
     const battery = board.batteryV === undefined ? "" : `; the battery is at ${board.batteryV} V`;
     const charger = board.pluggedIn === undefined ? "" : `; it is ${board.pluggedIn ? "" : "not "}plugged in`;
     const detail = `${driver.kind} answers; the top speed is ${topSpeedMps.toFixed(2)} m/s${battery}${charger}`;
+    const weakness = bringUp && weaknessOf(bringUp);
+    if (weakness) return warning(`${detail}; ${weakness.detail}`, weakness.fix);
     if (!("battery" in driver && driver.battery) || board.batteryV) return ok(detail);
     const fix =
       "Check the divider's wiring. A full battery must put less than the board's supply on the pin.";

@@ -1,26 +1,29 @@
 import type { Config } from "../../config/config.ts";
 import { InputError } from "../../config/input-error.ts";
 import type { RobotConfig } from "../../core/control/robot-config.ts";
+import type { Refusal } from "../../journal/entries.ts";
 import { limitsOf } from "../../motion/unsafe-limits.ts";
 import { type Bench, explained } from "../bench.ts";
 import { askUntilValid, type Dialogue } from "../dialogue.ts";
 import type { WithBench } from "../workshop.ts";
+import { measureResponse, type Response } from "./motor-response.ts";
 import { armOnGo, guidedMove } from "./steps.ts";
 
 export type Measurements = Pick<
   RobotConfig,
-  "wheel_radius_m" | "track_width_m" | "min_speed_mps" | "braking_mps2"
+  "wheel_radius_m" | "track_width_m" | "min_speed_mps" | "braking_mps2" | "motors"
 >;
 
 const RUN_M = 1;
+/** What a first start from rest loses. */
+const COLD_START_S = 0.7;
 const LONGEST_MOVE_S = 60;
-const CREEP_SPEEDS_MPS = [0.14, 0.1, 0.07, 0.05, 0.04, 0.03];
-const CREEP_S = 1;
+const CREEP_SPEEDS_MPS = [0.14, 0.1, 0.07, 0.05, 0.04];
+const CREEP_S = 2;
 /** Below this many counts a second, a creep cannot be told from rest in the time that the guard allows. */
 const LEAST_COUNTS_PER_S = 5;
 /** For a lower battery or a softer floor. */
 const CREEP_MARGIN = 1.2;
-const HARDEST_BRAKING_MPS2 = 10;
 
 /** `mostRatio` is how far a true answer can be from the count. Beyond it, a unit or the config has slipped. */
 const DISTANCE = {
@@ -47,22 +50,18 @@ function askMeasured(
   });
 }
 
-/** `scale` is true metres for each metre that the encoders count. */
-async function measureRun(bench: Bench, dialogue: Dialogue): Promise<{ scale: number; brakingMps2: number }> {
+/** Gives true metres for each metre that the encoders count. */
+async function measureScale(bench: Bench, dialogue: Dialogue): Promise<number> {
   const speedMps = bench.limitMps("forward");
   const request = {
     move: "forward",
     speedMps,
-    durationS: Math.min(RUN_M / speedMps, LONGEST_MOVE_S),
+    durationS: Math.min(COLD_START_S + RUN_M / speedMps, LONGEST_MOVE_S),
   } as const;
   const announcement = "Mark the floor beside a wheel. The robot will drive about 1 m forwards.";
-  const { leftM, rightM, rolledOutM } = await guidedMove(bench, dialogue, announcement, request);
+  const { leftM, rightM } = await guidedMove(bench, dialogue, announcement, request);
   const countedM = (leftM + rightM) / 2;
-  const scale = (await askMeasured(dialogue, DISTANCE, countedM)) / countedM;
-  // Each doubt is settled towards weaker brakes: the run's slow start, the board's delay, and a missed count.
-  const meanMps = (countedM - rolledOutM) / request.durationS;
-  const stoppingM = Math.abs(rolledOutM) + limitsOf(bench.config.driver, bench.config.robot).metresPerCount;
-  return { scale, brakingMps2: (scale * meanMps ** 2) / (2 * stoppingM) };
+  return (await askMeasured(dialogue, DISTANCE, countedM)) / countedM;
 }
 
 /** In counted metres. */
@@ -78,31 +77,48 @@ async function measureTrack(bench: Bench, dialogue: Dialogue): Promise<number> {
 }
 
 /** Each speed is tried from rest, since a wheel needs more to start than to keep going. */
-async function measureCreepMps(bench: Bench, dialogue: Dialogue): Promise<number> {
+async function creep(bench: Bench): Promise<number | Refusal> {
   const { crawlSpeedMps } = limitsOf(bench.config.driver, bench.config.robot);
   let slowestMps = bench.limitMps("forward");
   const speedsMps = CREEP_SPEEDS_MPS.filter((speedMps) => speedMps < slowestMps && speedMps >= crawlSpeedMps);
-  await armOnGo(bench, dialogue, "It will creep to and fro, ever more slowly, until a wheel stalls.");
   for (const [index, speedMps] of speedsMps.entries()) {
     const move = index % 2 === 0 ? "forward" : "backward";
     const { leftM, rightM, problem } = await bench.perform({ move, speedMps, durationS: CREEP_S });
-    if (problem && problem.check !== "wheel") {
-      dialogue.say(`Stopped. ${explained(problem)}`);
-      return measureCreepMps(bench, dialogue);
-    }
+    if (problem && problem.check !== "wheel") return problem;
     if (problem || Math.min(Math.abs(leftM), Math.abs(rightM)) < (speedMps * CREEP_S) / 2) break;
     slowestMps = speedMps;
   }
   return slowestMps;
 }
 
+/** The moves that need no answer from the person. A stop begins them again. */
+async function driveToAndFro(
+  bench: Bench,
+  dialogue: Dialogue,
+  scale: number,
+): Promise<{ response: Response; creepMps: number }> {
+  for (;;) {
+    await armOnGo(
+      bench,
+      dialogue,
+      "It will drive to and fro to measure its motors, and then ever more slowly.",
+    );
+    const response = await measureResponse(bench, scale);
+    const crept = "reason" in response ? response : await creep(bench);
+    if (typeof crept !== "number") dialogue.say(`Stopped. ${explained(crept)}`);
+    else if (!("reason" in response)) return { response, creepMps: crept };
+  }
+}
+
 /** Lowering `min_speed_mps` lets slower moves be asked for, and makes the guard expect them to turn the wheels. */
 function readyToCreep(config: Config): Config {
   const { metresPerCount } = limitsOf(config.driver, config.robot);
   const slowestMps = Math.max(0.02, LEAST_COUNTS_PER_S * metresPerCount);
+  // What an earlier calibration found would pull this one towards it.
+  const { motors: _, ...robot } = config.robot;
   return {
     ...config,
-    robot: { ...config.robot, min_speed_mps: Math.min(config.robot.min_speed_mps, slowestMps) },
+    robot: { ...robot, min_speed_mps: Math.min(config.robot.min_speed_mps, slowestMps) },
   };
 }
 
@@ -115,14 +131,14 @@ export function measureOnFloor(
     "Put the robot on its usual floor, with its usual load and 2 m clear ahead. Have a tape to hand.",
   );
   return withBench(readyToCreep(config), async (bench) => {
-    const { scale, brakingMps2 } = await measureRun(bench, dialogue);
+    const scale = await measureScale(bench, dialogue);
     const trackM = await measureTrack(bench, dialogue);
-    const creepMps = await measureCreepMps(bench, dialogue);
+    const { response, creepMps } = await driveToAndFro(bench, dialogue, scale);
     return {
       wheel_radius_m: Number((scale * config.robot.wheel_radius_m).toPrecision(4)),
       track_width_m: Number((scale * trackM).toPrecision(4)),
       min_speed_mps: Number(Math.min(scale * creepMps * CREEP_MARGIN, bench.limitMps("forward")).toFixed(3)),
-      braking_mps2: Math.floor(100 * Math.min(brakingMps2, HARDEST_BRAKING_MPS2)) / 100,
+      ...response,
     };
   });
 }

@@ -17,12 +17,12 @@ interface Probe {
   countedUp: boolean;
 }
 
-const PROBE_S = 1;
-const PROOF_S = 1.5;
+const PROBE_S = 1.5;
+const PROOF_S = 2.5;
 const LEAST_COUNTED_M = 0.005;
 const REWIRE =
-  "A board that runs its own speed loop needs each encoder on its motor's channel, counting up when that " +
-  "motor is driven forwards. Swap the encoders' plugs, or an encoder's A and B wires, and calibrate again.";
+  "A board that can fall back on its own speed loop needs each encoder on its motor's channel, counting up " +
+  "when that motor is driven forwards. Swap the encoders' plugs, or an encoder's A and B wires, and calibrate again.";
 
 /** The encoder that counted, if the other stood still. */
 function soleEncoder({ leftM, rightM }: WheelTravel): Side | undefined {

@@ -52,6 +52,8 @@ export interface BoardReport extends BoardExtras {
   problem: string | null;
   /** The newest good reading of this connection. */
   counts: EncoderCounts | null;
+  /** The quickest that a command has been answered, in whole ticks. */
+  replyS?: number;
   /** Absent where the board holds its own speeds. */
   motors?: MotorReport;
 }

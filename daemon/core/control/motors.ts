@@ -1,17 +1,20 @@
+import { z } from "zod";
 import type { WheelTravel } from "./encoders.ts";
 import type { RobotConfig } from "./robot-config.ts";
 
 /** How a wheel answers power, under the robot's weight. */
-export interface MotorResponse {
+export const motorResponseSchema = z.object({
   /** The speed gained for each unit of power above the dead band. */
-  gainMps: number;
+  gainMps: z.number(),
   /** The share of full power that friction takes. */
-  deadBand: number;
+  deadBand: z.number(),
   /** The time constant of a change in speed. */
-  lagS: number;
-}
+  lagS: z.number(),
+});
 
-/** What the speed control knows. Left and right are the board's channels. */
+export type MotorResponse = z.infer<typeof motorResponseSchema>;
+
+/** What the speed control knows. A driver's left and right are the board's outputs. */
 export interface MotorReport {
   /** The travel still to come beyond the counts, were a zero sent now. */
   rollOut: WheelTravel;

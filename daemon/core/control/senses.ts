@@ -7,13 +7,14 @@ import type { GuardFacts, TripFacts } from "./guard-facts.ts";
 import type { Input, InputSource, InputsConfig, LidarReading } from "./inputs.ts";
 import { LidarWatch } from "./lidar-watch.ts";
 import type { MotionLimits } from "./limits.ts";
+import type { MotorReport } from "./motors.ts";
 import { Odometry } from "./odometry.ts";
 import { rolled } from "./plane.ts";
 import { RollOut } from "./roll-out.ts";
 import { Sight } from "./sight.ts";
 import { EMPTY_TALLY, type Tally, tallied } from "./tally.ts";
 import { WheelWatch } from "./wheel-watch.ts";
-import { stallsFromBoard, travelFromBoard } from "./wiring.ts";
+import { motorsFromBoard, travelFromBoard } from "./wiring.ts";
 
 /**
  * A `lost` pose is restored by the next fix. A `disputed` one needs the operator, because the
@@ -38,6 +39,7 @@ export class Senses {
   readonly rollOut: RollOut = new RollOut();
   poseTrust: PoseTrust = "lost";
   tally: Tally = EMPTY_TALLY;
+  motors: MotorReport | undefined;
 
   private readonly limits: MotionLimits;
   private readonly sources = new Map<string, Freshness>();
@@ -83,6 +85,10 @@ export class Senses {
     return { ...(batteryV !== undefined && { batteryV }), ...(pluggedIn !== undefined && { pluggedIn }) };
   }
 
+  get replyS(): number | undefined {
+    return this.board.replyS;
+  }
+
   /** Where the robot is by now and where it would come to rest, with `command` in force. */
   forecast(command: WheelSpeeds, nowS: number): Forecast {
     const { robot, braking } = this.limits;
@@ -93,11 +99,10 @@ export class Senses {
       rightM: command.rightMps * spanS,
     });
     const ageS = Math.min(UNWATCHED.s, nowS - (this.counts?.atS ?? nowS));
-    const { motors } = this.board;
     return {
       counted: pose,
       steered: after(over(ageS + STEERING_LAG_S)),
-      atRest: after(motors ? travelFromBoard(motors.rollOut, robot.wiring) : over(ageS + braking.lagS / 2)),
+      atRest: after(this.motors?.rollOut ?? over(ageS + braking.lagS / 2)),
     };
   }
 
@@ -112,7 +117,8 @@ export class Senses {
       this.doubtPose("lost");
     this.board = report;
     this.wheels.commanded(command, elapsedS, nowS);
-    this.wheels.controlled(report.motors && stallsFromBoard(report.motors.stalled, this.limits.robot.wiring));
+    this.motors = report.motors && motorsFromBoard(report.motors, this.limits.robot.wiring);
+    this.wheels.controlled(this.motors?.stalled);
     if (this.wheels.isUnderWay(nowS)) this.movedSinceFixS += elapsedS;
 
     const before = this.counts;

@@ -36,9 +36,21 @@ export function travelFromBoard(counted: WheelTravel, wiring: Wiring = {}): Whee
   };
 }
 
-export function stallsFromBoard(
-  stalled: MotorReport["stalled"],
-  wiring: Wiring = {},
-): MotorReport["stalled"] {
-  return wiring.swap_motors ? { left: stalled.right, right: stalled.left } : stalled;
+/** The counted travel by the output that drove it, and in that output's direction. */
+export function travelByOutput(counted: WheelTravel, wiring: Wiring): WheelTravel {
+  const { leftM, rightM } = travelFromBoard(counted, wiring);
+  const { leftMps, rightMps } = speedsForBoard({ leftMps: leftM, rightMps: rightM }, wiring);
+  return { leftM: leftMps, rightM: rightMps };
+}
+
+export function motorsFromBoard({ rollOut, stalled, learnt }: MotorReport, wiring: Wiring = {}): MotorReport {
+  const [left, right] = wiring.swap_motors ? (["right", "left"] as const) : (["left", "right"] as const);
+  return {
+    rollOut: {
+      leftM: signed(rollOut[`${left}M`], wiring.reverse_left_motor),
+      rightM: signed(rollOut[`${right}M`], wiring.reverse_right_motor),
+    },
+    stalled: { left: stalled[left], right: stalled[right] },
+    learnt,
+  };
 }

@@ -125,7 +125,8 @@ test("every stopping check has a line above, and every source is an earlier stop
 });
 
 test("a board that runs its own loop, whose power nothing bounds, has less time to start a wheel", () => {
-  const onItsOwnLoop = (drivenS) => judge({ "wheels.isPowerBounded": false, "wheels.right.drivenS": drivenS });
+  const onItsOwnLoop = (drivenS) =>
+    judge({ "wheels.isPowerBounded": false, "wheels.right.drivenS": drivenS });
   assert.equal(onItsOwnLoop(0.9).action, "go");
   assert.equal(onItsOwnLoop(0.91).stop.cause, "wheel");
 });

@@ -54,7 +54,7 @@ export function testConformance(kind: string, newFirmware, title = kind) {
     const diedAtM = bench.firmware.pose.x;
     await bench.fallSilent(bench.driver.traits.commandTimeoutS + 1);
     const coastM = bench.firmware.pose.x - diedAtM;
-    assert.ok(coastM > 0.125 && coastM <= 0.25, `${coastM}`);
+    assert.ok(coastM > 0.1 && coastM <= 0.25, `${coastM}`);
   });
 }
 

@@ -1,0 +1,24 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { calibrateWheels } from "../../daemon/bring-up/wheels/calibration.ts";
+import { loadConfig } from "../../daemon/config/config.ts";
+import { BENCH_CONFIG, observer, virtualBench } from "./bring-up.ts";
+import { EmulatedRobot } from "./emulated-robot.ts";
+
+/** The `robot` section that the floor stage of the calibration writes for a drawn robot. */
+export async function calibrated(folder: string, drawn) {
+  const file = join(folder, "robot.yaml");
+  const driver = { kind: drawn.kind, port: "tty" };
+  writeFileSync(file, stringify({ ...BENCH_CONFIG, driver, robot: drawn.robot }));
+  let simulator: EmulatedRobot;
+  const withBench = async (config, use) => {
+    simulator = new EmulatedRobot(drawn, config.robot);
+    const rig = virtualBench(config, undefined, simulator);
+    await rig.pass(3);
+    return rig.finish(use(rig.bench));
+  };
+  const answer = observer(() => ({ wheels: [0, 0], pose: simulator.truePose }));
+  await calibrateWheels(file, ["floor"], withBench, { say() {}, ask: async (question) => answer(question) });
+  return loadConfig(file).robot;
+}
