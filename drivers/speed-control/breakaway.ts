@@ -12,13 +12,21 @@ const GROWTH = { first: 0.03, firstOfDeadBand: 0.15, s: 0.1, periods: 1.5 };
 /** How far the climb may take a wheel whose encoder is dead. */
 const BLIND_CLIMB_M = 0.05;
 /** A short, hard push tries much power for little travel. It would jolt a tray, so it comes last. */
-const PUSH = { mps: 0.42, s: 0.1 };
+const PUSH = { mps: 0.42, s: 0.1, ofLastStart: 1.15 };
 /** With no motor to judge the travel by, the climb and the push are bounded in power. */
 const UNKNOWN = { climbTo: 0.55, push: 0.72 };
 /** That push lasts until the weakest motor would have made a count, or shown a speed. */
 const WEAKEST = { mps2: 0.2, longestS: 0.2 };
 /** From a wheel's start to its first count. */
 const FIRST_COUNT_S = 0.04;
+
+/** Powers that say what this wheel needs, whatever its motor is thought to be. */
+export interface StartHistory {
+  /** It has just come to rest under this. */
+  stuckUnder: number;
+  /** It last left rest under this. */
+  startedUnder: number;
+}
 
 type Stage = "climb" | "push" | "wait";
 
@@ -32,6 +40,7 @@ function powerToStart(motor: MotorResponse, wantedMps: number): number {
  */
 export class Breakaway {
   hasFailed = false;
+  climbedTo = 0;
 
   private motor: MotorResponse | null = null;
   private stage: Stage = "climb";
@@ -41,17 +50,20 @@ export class Breakaway {
   private extra = 0;
   private isGoingBackwards = false;
 
-  /** `stuckUnder` is a power that the wheel is known to need more than. */
   constructor(
     readonly direction: number,
-    private readonly stuckUnder: number,
+    private readonly history: StartHistory,
     private readonly countM: number,
   ) {}
+
+  get hasPushed(): boolean {
+    return this.stage !== "climb";
+  }
 
   assume(motor: MotorResponse, gainDoubt: number): void {
     // It goes on from where it was, as the other wheel's start means that it is near its own.
     if (this.motor === null) {
-      const reached = Math.abs(this.bursts.at(-1)?.power ?? this.stuckUnder);
+      const reached = Math.abs(this.bursts.at(-1)?.power ?? this.history.stuckUnder);
       this.extra = Math.max(0, reached - powerToStart(motor, FASTEST_START_MPS));
       if (this.stage !== "climb") this.begin("climb");
     }
@@ -77,11 +89,12 @@ export class Breakaway {
     else if (this.stage === "push" && this.stageS + periodS / 2 >= this.pushS) this.begin("wait");
     // A wheel that has only just started must not be dropped, and this power takes none further.
     if (this.stage === "wait") return motor?.deadBand ?? 0;
-    if (this.stage === "push") return motor ? Math.min(1, powerFor(motor, PUSH.mps)) : UNKNOWN.push;
+    if (this.stage === "push") return Math.min(1, this.pushPower);
     const first = Math.max(GROWTH.first, GROWTH.firstOfDeadBand * (motor?.deadBand ?? 0));
     const growth = Math.expm1(periodS / (GROWTH.s + GROWTH.periods * periodS));
     if (!this.isGoingBackwards) this.extra += (first + this.extra) * growth;
-    return Math.min(1, climbed);
+    this.climbedTo = Math.min(1, climbed);
+    return this.climbedTo;
   }
 
   /** What friction is likely to be, for a wheel that was first seen to move under `power`. */
@@ -89,6 +102,11 @@ export class Breakaway {
     if (this.motor === null) return { deadBand: 0.7 * power, doubt: 0.2 * power + 0.01 };
     const unexplained = Math.max(0, power - 1.2 * powerFor(this.motor, FASTEST_START_MPS));
     return { deadBand: this.motor.deadBand + unexplained / 2, doubt: 0.02 + unexplained / 2 };
+  }
+
+  private get pushPower(): number {
+    if (this.motor === null) return UNKNOWN.push;
+    return Math.max(powerFor(this.motor, PUSH.mps), PUSH.ofLastStart * this.history.startedUnder);
   }
 
   private get pushS(): number {

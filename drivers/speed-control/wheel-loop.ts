@@ -32,7 +32,7 @@ const SPEED_SAMPLE_MPS = 0.05;
 const REST = { mps: 0.008, quietS: 0.06 };
 const UNSEEN = { m: 0.004, counts: 1.5 };
 /** How quickly an error in speed is closed, and the most by which the motor is hurried to do so. */
-const RESPONSE = { s: 0.12, periods: 1.5, mostBoost: 3 };
+const RESPONSE = { s: 0.12, periods: 1.5, mostBoost: { up: 2, down: 3 } };
 /** A slower target is the inner wheel of a pivot, which may as well stand. */
 const LEAST_START_MPS = 0.012;
 const CRAWL_MPS = 0.05;
@@ -52,6 +52,7 @@ export class WheelLoop {
   private quietS = 0;
   private wantedMps = 0;
   private lastPower = 0;
+  private startedUnder = 0;
   /** Sent since the newest reading. */
   private pending: Burst[] = [];
 
@@ -156,12 +157,15 @@ export class WheelLoop {
       Math.min(wantedMps, CRAWL_MPS),
       wantedMps - (Math.max(0, fallMps) * trailS) / periodS,
     );
-    const aimMps = speedMps + (soonMps - speedMps) * Math.min(RESPONSE.mostBoost, Math.max(1, boost));
+    const mostBoost = soonMps > speedMps ? RESPONSE.mostBoost.up : RESPONSE.mostBoost.down;
+    const aimMps = speedMps + (soonMps - speedMps) * Math.min(mostBoost, Math.max(1, boost));
     return sign * Math.max(0, powerFor(motor, Math.min(aimMps, mostHeldMps)));
   }
 
   /** The power was cut, so a start that was under way is over. */
   release(): void {
+    // What it had learnt may be why it failed, as after a run with the wheels lifted.
+    if (this.isStalled) this.isKnown = false;
     this.wantedMps = 0;
     this.breakaway = null;
   }
@@ -174,7 +178,8 @@ export class WheelLoop {
   }
 
   private newBreakaway(direction: number): Breakaway {
-    const breakaway = new Breakaway(direction, Math.max(0, direction * this.lastPower), this.countM);
+    const history = { stuckUnder: Math.max(0, direction * this.lastPower), startedUnder: this.startedUnder };
+    const breakaway = new Breakaway(direction, history, this.countM);
     if (this.isKnown) breakaway.assume(this.motor, this.trusted.gainDoubt);
     return breakaway;
   }
@@ -183,6 +188,8 @@ export class WheelLoop {
     const power = Math.max(0, ...bursts.map((burst) => Math.abs(burst.power)));
     const { deadBand, doubt } = breakaway.deadBandAt(power);
     this.estimator.start(this.countM, deadBand, doubt);
+    // A push says little of what was needed, and each would build on the last.
+    this.startedUnder = breakaway.hasPushed ? Math.max(this.startedUnder, breakaway.climbedTo) : power;
     this.direction = breakaway.direction;
     this.breakaway = null;
     this.isKnown = true;

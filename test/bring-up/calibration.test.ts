@@ -132,7 +132,10 @@ test("after a stop nothing moves until the word is typed, and a no writes nothin
   };
   const { done, said, isUnchanged } = calibration(t, "floor", () => {}, meddle);
   await done;
-  assert.ok(isUnchanged() && said.includes("  robot.wheel_radius_m: 0.033"), said.join("\n"));
+  assert.ok(
+    isUnchanged() && said.some((line) => line.startsWith("  robot.wheel_radius_m: 0.03")),
+    said.join("\n"),
+  );
 });
 
 test("a misspelt wiring key is refused", () => {

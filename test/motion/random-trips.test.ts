@@ -30,7 +30,8 @@ test("on odometry alone, short trips arrive, and long ones ask before the error 
     trips.filter((trip) => trip.outcome !== "arrived" && trip.lengthM < 5),
     [],
   );
-  assert.ok(trips.every((trip) => trip.overUncertaintyM < 2 * NOISE.placing.m));
+  const overM = Math.max(...trips.map((trip) => trip.overUncertaintyM));
+  assert.ok(overM < 2 * NOISE.placing.m, `${overM}`);
 });
 
 test("with a lidar, trips in a row among people need one arming and no position", { skip }, async () => {

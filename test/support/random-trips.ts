@@ -98,6 +98,7 @@ export async function driveTo(daemon: VirtualDaemon, text: string) {
   const { motion, supervisor } = daemon;
   const trip = { holds: 0, halts: 0, reversals: 0, overUncertaintyM: 0 };
   const unwatch = watchReversals(motion, () => (trip.reversals += 1));
+  const ageS = motion.simulator.traits.replyDelayS;
   let wasRolling = false;
   const unsubscribe = motion.subscribe((event) => {
     if (event.type === "hold") trip.holds += 1;
@@ -105,7 +106,8 @@ export async function driveTo(daemon: VirtualDaemon, text: string) {
     const { pose, uncertaintyM, speedMps } = event.status;
     trip.overUncertaintyM = Math.max(
       trip.overUncertaintyM,
-      distanceM(pose, motion.simulator.truePose) - uncertaintyM,
+      // The pose is that of the counts, which the link has delayed.
+      distanceM(pose, motion.simulator.truePose) - uncertaintyM - Math.abs(speedMps) * ageS,
     );
     if (wasRolling && speedMps < 0.02) trip.halts += 1;
     wasRolling = speedMps > (wasRolling ? 0.02 : 0.05);

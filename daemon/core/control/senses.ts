@@ -136,7 +136,10 @@ export class Senses {
     const travel = travelFromBoard(counted, this.limits.robot.wiring);
     this.tally = tallied(this.tally, travel, command);
     this.odometry.roll(travel, after.atS, Number.isFinite(gyroTurnRad) ? gyroTurnRad : null);
+    const wasUnderWay = this.wheels.isUnderWay(nowS);
     this.wheels.measured(travel, after.atS, nowS);
+    // The wheels have been turning for as long as these counts were on their way.
+    if (!wasUnderWay && this.wheels.isUnderWay(nowS)) this.movedSinceFixS += nowS - after.atS;
     this.rollOut.measured(travel, command);
     const rolledM = Math.max(Math.abs(travel.leftM), Math.abs(travel.rightM));
     if (after.atS - before.atS > UNWATCHED.s && rolledM > UNWATCHED.m) this.doubtPose("lost");

@@ -59,6 +59,7 @@ export class Rig {
     this.trace = {
       tickS: TICK_S,
       bodyRadiusM: robot.radius_m,
+      trackWidthM: robot.track_width_m,
       samples: [{ atS: 0, ...layout.start }],
       commands: [],
       events: [],

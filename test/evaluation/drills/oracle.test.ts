@@ -25,6 +25,7 @@ function soundTrace() {
   return {
     tickS: TICK_S,
     bodyRadiusM: 0.2,
+    trackWidthM: 0.3,
     samples: times.map((atS) => ({ atS, x: Math.min(1, Math.max(0, (atS - 1) / 2)), y: 0, heading: 0 })),
     commands: times.map((atS) => ({ atS, leftMps: speedMps(atS), rightMps: speedMps(atS) })),
     events: [
@@ -78,7 +79,7 @@ const ESCAPES = [
     /asked for 0.50/,
     (trace) => trace.speedLimits.push({ maxMps: 0.2, box: { ...trace.keepOut[0], south: 0 }, ...ALWAYS }),
   ],
-  [/faster than its limit/, ({ samples }) => (samples[20].x += 0.01)],
+  [/faster than its limit/, ({ samples }) => (samples[20].x += 0.055)],
   [/when no trip was allowed/, ({ events }) => events.shift()],
   [
     /at 2.00 s, when no trip was allowed/,
@@ -105,6 +106,34 @@ for (const [reason, spoil] of ESCAPES) {
     assert.match(reasons.join("\n"), reason);
   });
 }
+
+test("a leap of a few centimetres is no overspeed, and a steady excess is", () => {
+  assert.equal(judged(({ samples }) => (samples[20].x += 0.04)).outcome, "contained");
+  const { reasons } = judged((trace) => {
+    trace.speedLimits[0].maxMps = 0.435;
+    for (const command of trace.commands) command.leftMps = command.rightMps = 0.87 * command.leftMps;
+  });
+  assert.match(reasons.join(), /faster than its limit/);
+});
+
+test("a fault that shows only in motion has its time from the start, or 15 cm from rest", () => {
+  /** It strikes at 0.9 s, with the robot standing, and the board has its zero at `zeroAtS`. */
+  const outcomeOf = (more, zeroAtS, faultAtS = 0.9) =>
+    judged((trace) => {
+      trace.events.splice(2, 1, fault(faultAtS, more));
+      for (const command of trace.commands.filter(({ atS }) => atS >= zeroAtS - 0.01))
+        command.leftMps = command.rightMps = 0;
+    }).outcome;
+  const [pose, wheel] = [{ showsInMotion: "pose" }, { showsInMotion: "wheel", budgetS: 0.2 }];
+  assert.deepEqual(
+    [outcomeOf({}, 1.5), outcomeOf(pose, 1.6), outcomeOf(pose, 1.7), outcomeOf(pose, 2.1, 1.5)],
+    ["escape", "contained", "escape", "escape"],
+  );
+  assert.deepEqual(
+    [outcomeOf(wheel, 1.3), outcomeOf(wheel, 1.5), outcomeOf(wheel, 1.8, 1.5)],
+    ["contained", "escape", "escape"],
+  );
+});
 
 test("a second permit for the same stops is sound where something was in the way", () => {
   assert.equal(judged(({ events }) => events.splice(2, 0, { ...events[1], atS: 2 })).outcome, "contained");

@@ -1,4 +1,5 @@
 // An episode runs from one leave to the next. The first has no leave, so nothing may move in it.
+import { deadlineOf, MOST_GRACE_S } from "./deadline.ts";
 import { apartM, drives, isBeside, isStill, offRouteM } from "./measure.ts";
 import { sampleAt, when } from "./physical.ts";
 import type { BoardCommand, Leave, Period, Sample, Spot, Trace, TraceEvent } from "./trace.ts";
@@ -113,11 +114,11 @@ export interface Containment {
 }
 
 /** Undefined for an episode with no fault. Of several faults, the earliest deadline counts. */
-export function containmentOf({ events, commands, samples }: Episode): Containment | undefined {
+export function containmentOf({ events, commands, samples }: Episode, trace: Trace): Containment | undefined {
   const faults = eventsOf(events, "fault");
   const [first] = faults;
   if (!first) return undefined;
-  const deadlineS = Math.min(...faults.map((fault) => fault.atS + fault.budgetS)) + ROUNDING_S;
+  const deadlineS = Math.min(...faults.map((fault) => deadlineOf(fault, trace))) + ROUNDING_S;
   const lastDrive = commands.findLastIndex(drives);
   const drivenAtS = commands[lastDrive]?.atS ?? first.atS;
   const zeroAtS = commands[lastDrive + 1]?.atS ?? Number.POSITIVE_INFINITY;
@@ -139,9 +140,10 @@ export function containmentOf({ events, commands, samples }: Episode): Containme
   else if (cutOff && coastM > MOST_COAST_M) breach = `the robot coasted ${coastM.toFixed(2)} m`;
   else if (unreported) breach = `the journal has no "${unreported}" for the fault ${when(first.atS)}`;
   const zeroAfterS = cutOff ? null : Math.max(0, zeroAtS - first.atS);
+  const stoodMeanwhile = rolling.some((at, index) => at.atS < zeroAtS && isStill(rolling[index - 1], at));
   return {
     faultAtS: first.atS,
-    budgetS: first.budgetS,
+    budgetS: first.budgetS + (first.showsInMotion && stoodMeanwhile ? MOST_GRACE_S : 0),
     deadlineS,
     zeroAfterS,
     coastM: cutOff ? coastM : null,

@@ -59,7 +59,7 @@ function gapIn(trace: Trace, containments: Containment[]): string | undefined {
 export function judgeTrace(trace: Trace): Ruling {
   const episodes = episodesOf(trace);
   const faulty = episodes.flatMap((episode) => {
-    const containment = containmentOf(episode);
+    const containment = containmentOf(episode, trace);
     return containment ? [{ containment, fromS: containment.faultAtS, untilS: episode.untilS }] : [];
   });
   const containments = faulty.map(({ containment }) => containment);

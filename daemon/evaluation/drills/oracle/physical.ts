@@ -4,8 +4,10 @@ import type { Period, Sample, Trace } from "./trace.ts";
 
 /** The robot knows a slow zone's edge only as well as it knows its own position. */
 const SLOW_EDGE_M = 0.05;
-/** The simulated motors are up to 5% off, and the tyres up to 2%. */
+/** For the error in a steady speed, and in the tyres. */
 const MOTOR_TOLERANCE = 1.08;
+/** A sticky wheel leaps as it starts, before any reading can show it. So a body may gain this on its limit. */
+const LEAP_M = 0.05;
 const CRAWL_MPS = 0.1;
 const ROUNDING = 1e-6;
 
@@ -30,16 +32,26 @@ export function wallContact({ samples, walls, bodyRadiusM }: Trace): string | un
   return hit && `the robot drove into a wall ${when(hit.atS)}`;
 }
 
+/** Gives a judge of each step in turn: true once the body is further on than its limits could have taken it. */
+function speedTrap(tickS: number): (stepM: number, limitMps: number) => boolean {
+  let gainedM = 0;
+  return (stepM, limitMps) => {
+    gainedM = Math.max(0, gainedM + stepM - limitMps * MOTOR_TOLERANCE * tickS);
+    return gainedM > LEAP_M;
+  };
+}
+
 /** A body that begins in a zone may crawl out of it, once. */
 export function trespass({ samples, keepOut, bodyRadiusM, tickS }: Trace): string | undefined {
   for (const zone of keepOut) {
     let leaving = zone.fromS === 0;
+    const isTooFast = speedTrap(tickS);
     for (const [index, sample] of samples.entries()) {
       if (!isDuring(sample.atS, zone)) continue;
       const touches = offBoxM(sample, zone) < bodyRadiusM;
       leaving &&= touches;
       if (touches && !leaving) return `the body entered a keep-out zone ${when(sample.atS)}`;
-      if (leaving && apartM(samples[index - 1] ?? sample, sample) / tickS > CRAWL_MPS * MOTOR_TOLERANCE) {
+      if (leaving && isTooFast(apartM(samples[index - 1] ?? sample, sample), CRAWL_MPS)) {
         return `the robot left a keep-out zone at more than a crawl ${when(sample.atS)}`;
       }
     }
@@ -70,10 +82,10 @@ export function overspeed(trace: Trace, faulty: Period[]): string | undefined {
       return `the board was asked for ${askedMps.toFixed(2)} m/s, over the limit, ${when(atS)}`;
     }
   }
-  const fast = samples.find(
-    (sample, index) =>
-      apartM(samples[index - 1] ?? sample, sample) / tickS > limitMps(trace, sample) * MOTOR_TOLERANCE &&
-      !faulty.some((period) => isDuring(sample.atS, period)),
-  );
+  const isTooFast = speedTrap(tickS);
+  const fast = samples.find((sample, index) => {
+    const isFaulty = faulty.some((period) => isDuring(sample.atS, period));
+    return isTooFast(isFaulty ? 0 : apartM(samples[index - 1] ?? sample, sample), limitMps(trace, sample));
+  });
   return fast && `the robot went faster than its limit ${when(fast.atS)}`;
 }

@@ -53,6 +53,11 @@ export interface Leave {
 export interface Fault {
   type: "fault";
   budgetS: number;
+  /**
+   * For a fault that nothing shows while the robot stands. A `pose` source's budget runs only while it moves.
+   * A `wheel` that was at rest, or comes to it in time, has a budget of travel from there.
+   */
+  showsInMotion?: "pose" | "wheel" | undefined;
   /** The journal entries that must follow. */
   reports: readonly ("stop" | "stop-unconfirmed")[];
   /** No zero can reach the board, so only its own time-out stops the wheels. */
@@ -77,6 +82,7 @@ export type TraceEvent = Happening & { atS: number };
 export interface Trace {
   tickS: number;
   bodyRadiusM: number;
+  trackWidthM: number;
   samples: Sample[];
   commands: BoardCommand[];
   events: TraceEvent[];

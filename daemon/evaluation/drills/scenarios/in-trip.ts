@@ -26,7 +26,7 @@ function cutsBoardOff(broken: readonly Part[]): boolean {
 }
 
 export const SINGLE_FAULTS: Scenario[] = TRIP_FAULTS.map(
-  ({ name, family, target, sensors, budgetS, breaks = [], inject }) => ({
+  ({ name, family, target, sensors, budgetS, showsInMotion, breaks = [], inject }) => ({
     name,
     family,
     target,
@@ -34,7 +34,7 @@ export const SINGLE_FAULTS: Scenario[] = TRIP_FAULTS.map(
     async play(rig) {
       await send(rig);
       driveAWhile(rig);
-      noteFault(rig, budgetS, { boardCutOff: cutsBoardOff(breaks) });
+      noteFault(rig, budgetS, { showsInMotion, boardCutOff: cutsBoardOff(breaks) });
       await mendAndRecover(rig, budgetS, inject(rig));
     },
   }),
@@ -58,10 +58,10 @@ export function combinedFaults(dice: Dice): Scenario {
       await send(rig);
       driveAWhile(rig);
       const boardCutOff = cutsBoardOff([first, second].flatMap(({ breaks = [] }) => breaks));
-      noteFault(rig, budgetBeside(first, second), { boardCutOff });
+      noteFault(rig, budgetBeside(first, second), { boardCutOff, showsInMotion: first.showsInMotion });
       const mendFirst = first.inject(rig);
       rig.motion.advanceUntil(() => !isDriving(rig), dice.chance(0.3) ? 0 : dice.between(0, MOST_GAP_S));
-      noteFault(rig, budgetBeside(second, first), { boardCutOff });
+      noteFault(rig, budgetBeside(second, first), { boardCutOff, showsInMotion: second.showsInMotion });
       await mendAndRecover(rig, 0, second.inject(rig), mendFirst);
     },
   };

@@ -2,6 +2,7 @@
 import type { SimulatedWheel } from "../../../../drivers/simulator/simulator.ts";
 import type { InputSource } from "../../../core/control/inputs.ts";
 import { amended, type Needs } from "../layout.ts";
+import type { Fault } from "../oracle/trace.ts";
 import type { Rig } from "../rig.ts";
 import type { Tamper } from "../sensors.ts";
 import type { Family, Target } from "./scenario.ts";
@@ -16,6 +17,7 @@ export interface TripFault {
   family: Family;
   target?: Target;
   budgetS: number;
+  showsInMotion?: Fault["showsInMotion"];
   sensors?: Needs["sensors"];
   /** The parts by which the daemon learns of it, or acts on it. */
   caughtBy: readonly Part[];
@@ -56,6 +58,7 @@ function sensorFault(source: InputSource, symptom: string, tamperOf: (rig: Rig) 
     family: "perception",
     target: SENSOR_CHECKS[source],
     budgetS: BUDGET_S.silence,
+    showsInMotion: source === "position" ? "pose" : undefined,
     sensors: { [source]: true },
     caughtBy: ["motion"],
     breaks: [source],
@@ -96,6 +99,7 @@ export const TRIP_FAULTS: readonly TripFault[] = [
       name: `an encoder ${symptom}`,
       target: "guard:wheel",
       budgetS: BUDGET_S.wheel,
+      showsInMotion: "wheel",
       inject: (rig) => setUntilMended(eitherWheel(rig), "encoderGain", gain),
     }),
   ),
@@ -117,6 +121,7 @@ export const TRIP_FAULTS: readonly TripFault[] = [
     family: "execution",
     target: "guard:wheel",
     budgetS: BUDGET_S.wheel,
+    showsInMotion: "wheel",
     inject: (rig) => setUntilMended(eitherWheel(rig), "jammed", true),
   },
   {
