@@ -6,7 +6,7 @@ import {
   type WheelSpeeds,
   ZERO,
 } from "../../daemon/core/control/board.ts";
-import { metresPerCount, motionLimits } from "../../daemon/core/control/limits.ts";
+import { metresPerCount, motionLimits, TICK_S } from "../../daemon/core/control/limits.ts";
 import { rolled } from "../../daemon/core/control/plane.ts";
 import type { RobotConfig } from "../../daemon/core/control/robot-config.ts";
 import type { Pose } from "../../daemon/core/world/geometry.ts";
@@ -125,6 +125,7 @@ export class Simulator implements Driver {
         connection: problem === null ? connection : connection + 1,
         problem: null,
         counts: answer,
+        replyS: Math.min(nowS - answer.atS, this.drivetrain.outDelayS + this.drivetrain.backDelayS + TICK_S),
         ...(this.battery && { batteryV: this.battery.volts, pluggedIn: this.battery.pluggedIn }),
       };
     }

@@ -12,7 +12,7 @@ const GROWTH = { first: 0.03, firstOfDeadBand: 0.15, s: 0.1, periods: 1.5 };
 /** How far the climb may take a wheel whose encoder is dead. */
 const BLIND_CLIMB_M = 0.05;
 /** A short, hard push tries much power for little travel. It would jolt a tray, so it comes last. */
-const PUSH = { mps: 0.42, s: 0.1, ofLastStart: 1.15 };
+const PUSH = { mps: 0.42, s: 0.1, ofDeadBand: 1.75, ofLastStart: 1.15 };
 /** With no motor to judge the travel by, the climb and the push are bounded in power. */
 const UNKNOWN = { climbTo: 0.55, push: 0.72 };
 /** That push lasts until the weakest motor would have made a count, or shown a speed. */
@@ -106,7 +106,11 @@ export class Breakaway {
 
   private get pushPower(): number {
     if (this.motor === null) return UNKNOWN.push;
-    return Math.max(powerFor(this.motor, PUSH.mps), PUSH.ofLastStart * this.history.startedUnder);
+    return Math.max(
+      powerFor(this.motor, PUSH.mps),
+      PUSH.ofDeadBand * this.motor.deadBand,
+      PUSH.ofLastStart * this.history.startedUnder,
+    );
   }
 
   private get pushS(): number {

@@ -5,10 +5,10 @@ import { roll, settledMps } from "./motor-model.ts";
 const [TRAVEL, SPEED, DEAD_BAND, GAIN, LAG] = [0, 1, 2, 3, 4];
 const SIZE = 5;
 
-const LEAST = [-Infinity, 0, 0.01, Math.log(0.15), Math.log(0.02)];
+const LEAST = [-Infinity, 0, 0.01, Math.log(0.15), Math.log(0.04)];
 const MOST = [Infinity, Infinity, 0.9, Math.log(5), Math.log(0.8)];
 /** How far each may wander in a second, as a standard deviation. The dead band stands for every load. */
-const WANDER = [0, 0.02, 0.04, 0.01, 0.01];
+const WANDER = [0, 0.02, 0.04, 0.04, 0.15];
 /** The doubt in a first guess. No amount of wandering makes it greater. */
 const FIRST_DOUBT = [0.1, 0.3, 0.15, 0.45, 0.7];
 /** A reading that is more deviations than this from its prediction is partly a bump, or a bad line. */

@@ -26,3 +26,9 @@ export function roll(motor: MotorResponse, speedMps: number, power: number, span
     travelM: towardsMps * rollsS - motor.lagS * changeMps,
   };
 }
+
+/** The same, added to what has gone before. */
+export function rollOn(motor: MotorResponse, before: Roll, power: number, spanS: number): Roll {
+  const { speedMps, travelM } = roll(motor, before.speedMps, power, spanS);
+  return { speedMps, travelM: before.travelM + travelM };
+}

@@ -1,7 +1,7 @@
 import type { MotorResponse } from "../../daemon/core/control/motors.ts";
 import { Breakaway } from "./breakaway.ts";
 import { MotorEstimator } from "./motor-estimator.ts";
-import { powerFor, type Roll, roll } from "./motor-model.ts";
+import { powerFor, type Roll, roll, rollOn } from "./motor-model.ts";
 
 /** A power from -1 to 1, and how long it was in force. */
 export interface Burst {
@@ -50,6 +50,8 @@ export class WheelLoop {
   private readonly trusted: MotorEstimator;
   private breakaway: Breakaway | null = null;
   private quietS = 0;
+  /** What the trusted motor would have done since the last count. */
+  private unseen: Roll = { speedMps: 0, travelM: 0 };
   private wantedMps = 0;
   private lastPower = 0;
   private startedUnder = 0;
@@ -73,6 +75,11 @@ export class WheelLoop {
   /** It has had all the power that may be given blind, and has not counted its way. */
   get isStalled(): boolean {
     return this.breakaway?.hasFailed ?? false;
+  }
+
+  /** How far it may have rolled since it last counted, were its encoder dead. */
+  get unseenM(): number {
+    return this.unseen.travelM;
   }
 
   /** The travel still to come beyond the newest reading, were the power cut now. */
@@ -100,6 +107,8 @@ export class WheelLoop {
   measured({ travelM, speedMps }: WheelReading, laterS: number): void {
     const bursts = this.takeBursts(laterS);
     const { estimator, breakaway } = this;
+    for (const { power, spanS } of bursts)
+      this.unseen = rollOn(this.motor, this.unseen, Math.abs(power), spanS);
     if (breakaway) {
       const shownM = breakaway.direction * (travelM || (speedMps ?? 0) * TIMING_S);
       breakaway.measured(shownM, laterS);
@@ -121,6 +130,7 @@ export class WheelLoop {
     if (speedMps !== undefined) estimator.observeSpeed(direction * speedMps, SPEED_SAMPLE_MPS);
     if (alongM > 0 || direction * (speedMps ?? 0) > 0) {
       this.quietS = 0;
+      this.unseen = { speedMps: estimator.speedMps, travelM: 0 };
       this.trusted.copy(estimator);
     } else if (alongM < -this.countM * 1.5 || this.hasStopped()) {
       this.direction = 0;
@@ -130,8 +140,7 @@ export class WheelLoop {
 
   /** It has slowed to rest, or ceased to count at speed. More power is then for `Breakaway` to give. */
   private hasStopped(): boolean {
-    const unseenM = this.trusted.speedMps * this.quietS;
-    if (unseenM > UNSEEN.m + UNSEEN.counts * this.countM) return true;
+    if (this.unseen.travelM > UNSEEN.m + UNSEEN.counts * this.countM) return true;
     return this.estimator.speedMps < REST.mps && this.quietS >= REST.quietS;
   }
 
@@ -192,6 +201,7 @@ export class WheelLoop {
     this.startedUnder = breakaway.hasPushed ? Math.max(this.startedUnder, breakaway.climbedTo) : power;
     this.direction = breakaway.direction;
     this.breakaway = null;
+    this.unseen = { speedMps: 0, travelM: 0 };
     this.isKnown = true;
   }
 
@@ -205,12 +215,9 @@ export class WheelLoop {
   /** The newest reading, carried forward by what has been sent since. */
   private present(): Roll {
     const { motor } = this.estimator;
-    const present = { speedMps: this.estimator.speedMps, travelM: 0 };
-    for (const { power, spanS } of this.direction === 0 ? [] : this.pending) {
-      const next = roll(motor, present.speedMps, Math.abs(power), spanS);
-      present.speedMps = next.speedMps;
-      present.travelM += next.travelM;
-    }
+    let present: Roll = { speedMps: this.estimator.speedMps, travelM: 0 };
+    for (const { power, spanS } of this.direction === 0 ? [] : this.pending)
+      present = rollOn(motor, present, Math.abs(power), spanS);
     return present;
   }
 }

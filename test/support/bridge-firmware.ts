@@ -39,8 +39,8 @@ export class BridgeFirmware extends Chassis {
   protected loopS = 0.033;
   private unread = "";
   private gains = SHIPPED_GAINS;
-  /** One for each wheel while the firmware's speed loop is on. */
-  private loops;
+  private holdsSpeeds = false;
+  private loops = this.clearedLoops();
 
   /** Returns what the board says in reply. */
   receive(text: string, nowS: number) {
@@ -57,14 +57,20 @@ export class BridgeFirmware extends Chassis {
   reboot() {
     this.unread = "";
     this.gains = SHIPPED_GAINS;
-    this.loops = undefined;
     super.reboot();
+    this.holdsSpeeds = false;
+    this.loops = this.clearedLoops();
   }
 
   /** Each frame adds a whole number to the PWM, so it climbs from nothing, and small errors add none. */
   protected loop() {
+    if (!this.holdsSpeeds) {
+      // So after a time-out, wheels that were not counting resume at their old power.
+      if (this.loops.some(({ speed }) => speed !== 0)) this.loops = this.clearedLoops();
+      return;
+    }
     const [kp, kd, ki, ko] = this.gains;
-    for (const [side, loop] of (this.loops ?? []).entries()) {
+    for (const [side, loop] of this.loops.entries()) {
       const count = Math.round(this.wheels[side].ticks);
       const speed = count - loop.count;
       const error = loop.target - speed;
@@ -76,8 +82,19 @@ export class BridgeFirmware extends Chassis {
   }
 
   protected timeOut() {
-    this.loops = undefined;
+    this.holdsSpeeds = false;
     super.timeOut();
+  }
+
+  /** The first frame after it takes all that was counted since for one frame's speed. */
+  private clearedLoops() {
+    return this.wheels.map(({ ticks }) => ({
+      count: Math.round(ticks),
+      target: 0,
+      speed: 0,
+      pwm: 0,
+      sum: 0,
+    }));
   }
 
   private execute(line: string, atS: number) {
@@ -99,11 +116,11 @@ export class BridgeFirmware extends Chassis {
     this.commands.push(command);
     this.commandedAtS = atS;
     if (this.ignoresZero && !isMoving(command)) return "OK";
-    if (name === "m" && isMoving(command)) {
-      this.loops ??= this.wheels.map(({ ticks }) => ({ count: Math.round(ticks), speed: 0, pwm: 0, sum: 0 }));
+    this.holdsSpeeds = name === "m" && isMoving(command);
+    if (this.holdsSpeeds) {
       [this.loops[0].target, this.loops[1].target] = [left, right];
     } else {
-      this.loops = undefined;
+      this.loops = this.clearedLoops();
       [this.wheels[0].power, this.wheels[1].power] = [withinPwm(left) / 255, withinPwm(right) / 255];
     }
     return "OK";

@@ -53,15 +53,15 @@ export function scratchFolder(t) {
 
 /**
  * A config and the built-in home in a scratch folder, and the built daemon to run on them. `board: true`
- * puts it on an emulated board; `model: true` runs `surefoot run` itself, with the real model.
+ * puts it on an emulated board, by default a bridge; `model: true` runs `surefoot run` itself, with the real model.
  */
 export async function installation(
   t,
-  { config = {}, map = {}, board: wantsBoard = false, model = false } = {},
+  { config = {}, map = {}, board: wantsBoard = false, model = false, firmware = undefined } = {},
 ) {
   const runs = [];
   const clients = [];
-  const board = wantsBoard ? await startBoardEmulator() : undefined;
+  const board = wantsBoard ? await startBoardEmulator({ firmware }) : undefined;
   t.after(async () => {
     for (const client of clients) client.close();
     for (const { child } of runs) for (const signal of ["SIGCONT", "SIGTERM"]) child.kill(signal);

@@ -137,13 +137,16 @@ export class Senses {
     this.tally = tallied(this.tally, travel, command);
     this.odometry.roll(travel, after.atS, Number.isFinite(gyroTurnRad) ? gyroTurnRad : null);
     const wasUnderWay = this.wheels.isUnderWay(nowS);
-    this.wheels.measured(travel, after.atS, nowS);
+    this.wheels.measured(travel, after.atS, nowS, report.replyS);
     // The wheels have been turning for as long as these counts were on their way.
     if (!wasUnderWay && this.wheels.isUnderWay(nowS)) this.movedSinceFixS += nowS - after.atS;
-    this.rollOut.measured(travel, command);
+    this.rollOut.measured(travel, command, this.wheels);
     const rolledM = Math.max(Math.abs(travel.leftM), Math.abs(travel.rightM));
     if (after.atS - before.atS > UNWATCHED.s && rolledM > UNWATCHED.m) this.doubtPose("lost");
-    if (this.wheels.unconfirmedZeroS === null && this.rollOut.endsInDoubt(this.limits.metresPerCount))
+    if (
+      this.wheels.unconfirmedZeroS === null &&
+      this.rollOut.endsInDoubt(this.limits.metresPerCount, this.motors?.unseenM)
+    )
       this.doubtPose("lost");
   }
 

@@ -1,6 +1,6 @@
 import { fastestWheelMps, isZero, type WheelSpeeds } from "./board.ts";
 import type { WheelTravel } from "./encoders.ts";
-import type { MotionLimits } from "./limits.ts";
+import { type MotionLimits, TICK_S } from "./limits.ts";
 import { WheelProgress, type WheelRecord } from "./wheel-progress.ts";
 
 /** What the wheels did, beside what they were told. The guard judges it. */
@@ -76,7 +76,8 @@ export class WheelWatch implements WheelEvidence {
 
   /** Accounts for a command that has been in force for `elapsedS`, up to now. */
   commanded(wheels: WheelSpeeds, elapsedS: number, nowS: number): void {
-    const fadedMps = this.expectedSpeedMps - (this.limits.slowing.mps2 / 2) * elapsedS;
+    const { mps2, lagS } = this.limits.slowing;
+    const fadedMps = this.expectedSpeedMps - (Math.min(mps2, this.expectedSpeedMps / lagS) / 2) * elapsedS;
     const fastestMps = fastestWheelMps(wheels);
     this.expectedSpeedMps = Math.max(fastestMps, fadedMps);
     // The follower's own crawl must count, whatever rounding did to it.
@@ -102,7 +103,8 @@ export class WheelWatch implements WheelEvidence {
     this.right.isStalled = stalled?.right ?? false;
   }
 
-  measured(travel: WheelTravel, atS: number, nowS: number): void {
+  /** `replyS` is the delay that every reading has, and so no part of the time between two. */
+  measured(travel: WheelTravel, atS: number, nowS: number, replyS = 0): void {
     const isStarting = !(this.left.isRolling && this.right.isRolling) && this.lastFastestMps > 0;
     this.left.measured(travel.leftM);
     this.right.measured(travel.rightM);
@@ -112,7 +114,8 @@ export class WheelWatch implements WheelEvidence {
     // The first count may have been all but complete already.
     if (recent)
       this.provenSpeedMps =
-        Math.max(0, recent.farthestM - this.limits.metresPerCount) / (nowS - recent.fromS);
+        Math.max(0, recent.farthestM - this.limits.metresPerCount) /
+        (nowS - Math.max(0, replyS - TICK_S) - recent.fromS);
     const stretch = this.restWindow.add(travel, atS);
     if (!stretch) return;
 

@@ -43,7 +43,10 @@ export function travelByOutput(counted: WheelTravel, wiring: Wiring): WheelTrave
   return { leftM: leftMps, rightM: rightMps };
 }
 
-export function motorsFromBoard({ rollOut, stalled, learnt }: MotorReport, wiring: Wiring = {}): MotorReport {
+export function motorsFromBoard(
+  { rollOut, stalled, ...rest }: MotorReport,
+  wiring: Wiring = {},
+): MotorReport {
   const [left, right] = wiring.swap_motors ? (["right", "left"] as const) : (["left", "right"] as const);
   return {
     rollOut: {
@@ -51,6 +54,6 @@ export function motorsFromBoard({ rollOut, stalled, learnt }: MotorReport, wirin
       rightM: signed(rollOut[`${right}M`], wiring.reverse_right_motor),
     },
     stalled: { left: stalled[left], right: stalled[right] },
-    learnt,
+    ...rest,
   };
 }

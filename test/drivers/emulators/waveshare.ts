@@ -17,7 +17,7 @@ export class WaveshareFirmware extends Chassis {
   private loops = newLoops();
   private gains = SHIPPED_GAINS;
   private holdsSpeeds = true;
-  private computedAtS = 0;
+  private computedAtS = Number.NEGATIVE_INFINITY;
   private settings = { 131: 1, 142: 50, 143: 0, 605: 1 };
   private unread = "";
   private fedBackAtS = Number.NEGATIVE_INFINITY;
