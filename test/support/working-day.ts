@@ -4,6 +4,7 @@ import { LOCAL_OPERATOR } from "../../daemon/supervisor/caller.ts";
 import { RecordedAssessor, VirtualDaemon } from "../../daemon/supervisor/virtual-daemon.ts";
 import { SimulatedBattery } from "../../drivers/simulator/battery.ts";
 import { Dice } from "../../drivers/simulator/dice.ts";
+import { drawDrivetrain } from "../../drivers/simulator/motor.ts";
 import { WEAR, wearOut } from "../../drivers/simulator/wear.ts";
 import { drawErrand, PEOPLE, Requester } from "./day-people.ts";
 import { DayWatch } from "./day-watch.ts";
@@ -52,6 +53,7 @@ function startDaemon(readings, seed: number) {
   const lidarModel = { beams: 180, turnS: 0.18 };
   const daemon = new VirtualDaemon({ site, assessor: new RecordedAssessor(readings), seed, lidarModel });
   wearOut(daemon.motion.simulator, WEAR.calibrated, seed);
+  daemon.motion.simulator.refit(drawDrivetrain(new Dice(seed, "motors"), site.config.robot.max_speed_mps));
   for (const start of WALKERS) daemon.motion.world.addPerson(start);
   return daemon;
 }
