@@ -66,7 +66,7 @@ export class SpeedControl {
     this.runTo(nowS);
     return {
       rollOut: { leftM: left.rollOutM, rightM: right.rollOutM },
-      unseenM: Math.max(left.unseenM, right.unseenM),
+      unseen: { leftM: left.unseenM, rightM: right.unseenM },
       stalled: { left: left.isStalled, right: right.isStalled },
       learnt: left.isKnown && right.isKnown ? [left.motor, right.motor] : [],
     };

@@ -18,8 +18,8 @@ export type MotorResponse = z.infer<typeof motorResponseSchema>;
 export interface MotorReport {
   /** The travel still to come beyond the counts, were a zero sent now. */
   rollOut: WheelTravel;
-  /** The farthest that either wheel may have been driven since it last counted. */
-  unseenM: number;
+  /** How far each wheel may have been driven since it last counted, in either direction. */
+  unseen: WheelTravel;
   /** It was given all the power that is safe without a count, and its power is cut. */
   stalled: Record<"left" | "right", boolean>;
   /** Each wheel's motor, once both have rolled. */

@@ -2,13 +2,12 @@ import { isZero, type WheelSpeeds, ZERO } from "./board.ts";
 import type { WheelTravel } from "./encoders.ts";
 import type { WheelEvidence } from "./wheel-watch.ts";
 
-/** More than a count that flickers on an edge; and what one wheel may roll while the other has yet to start. */
-const LEAST_ALONE_M = { rolling: 0.003, starting: 0.03 };
+/** More than a count that flickers on an edge. */
+const FLICKER_M = 0.002;
+/** How far a wheel may have been driven without a count: while the other rolled, and at all. */
+const MOST_UNSEEN_M = { alone: 0.007, ever: 0.025 };
 /** No two wheels coast alike, so one may roll this share of its way after the other has stopped. */
 const UNEVEN_SHARE = 0.5;
-
-/** More than a healthy wheel is often given before it starts. */
-const MOST_UNSEEN_M = 0.03;
 
 /** One wheel's counts, set against the other's. */
 class Pairing {
@@ -16,20 +15,21 @@ class Pairing {
   private otherRolledM = 0;
   private otherAloneM = 0;
 
-  private wasRolling = false;
-
-  measured(forwardsM: number, otherM: number, driven: boolean, isRolling: boolean): void {
-    if (driven) this.wasRolling = isRolling;
+  measured(forwardsM: number, otherM: number, driven: boolean): void {
     this.otherRolledM = driven ? 0 : this.otherRolledM + Math.abs(otherM);
     this.otherAloneM = forwardsM > 0 ? 0 : this.otherAloneM + Math.abs(otherM);
   }
 
-  /** In a bend the slower wheel does stop first, by a share that the two commands give. */
-  stoppedTooSoon(ownMps: number, otherMps: number, metresPerCount: number): boolean {
-    if (ownMps === 0) return false;
+  /** With no model of the motor. In a bend the slower wheel does stop first, by a share that the commands give. */
+  stoppedTooSoon(ownMps: number, otherMps: number, countM: number): boolean {
     const bendShare = Math.max(0, 1 - Math.abs(ownMps / otherMps)) ** 2;
-    const leastAloneM = Math.max(2 * metresPerCount, LEAST_ALONE_M[this.wasRolling ? "rolling" : "starting"]);
-    return this.otherAloneM > leastAloneM + (bendShare + UNEVEN_SHARE) * this.otherRolledM;
+    const allowedM = Math.max(FLICKER_M, 2 * countM) + (bendShare + UNEVEN_SHARE) * this.otherRolledM;
+    return ownMps !== 0 && this.otherAloneM > allowedM;
+  }
+
+  wentUnseen(unseenM: number, countM: number): boolean {
+    const wasAlone = this.otherAloneM > Math.max(FLICKER_M, countM);
+    return unseenM > countM + (wasAlone ? MOST_UNSEEN_M.alone : MOST_UNSEEN_M.ever);
   }
 }
 
@@ -47,26 +47,25 @@ export class RollOut {
     this.watching = true;
   }
 
-  measured({ leftM, rightM }: WheelTravel, command: WheelSpeeds, wheels: WheelEvidence): void {
+  measured({ leftM, rightM }: WheelTravel, command: WheelSpeeds): void {
     const driven = !isZero(command);
     if (driven) {
       this.lastDriven = command;
       this.watching = false;
     }
-    this.left.measured(leftM * Math.sign(this.lastDriven.leftMps), rightM, driven, wheels.left.isRolling);
-    this.right.measured(rightM * Math.sign(this.lastDriven.rightMps), leftM, driven, wheels.right.isRolling);
+    this.left.measured(leftM * Math.sign(this.lastDriven.leftMps), rightM, driven);
+    this.right.measured(rightM * Math.sign(this.lastDriven.rightMps), leftM, driven);
   }
 
-  /** Call at standstill. True, once, if a wheel ceased to count while it was driven or the other rolled on. */
-  endsInDoubt(metresPerCount: number, unseenM = 0): boolean {
-    const { leftMps, rightMps } = this.lastDriven;
-    const inDoubt =
-      this.watching &&
-      (unseenM > MOST_UNSEEN_M + metresPerCount ||
-        this.left.stoppedTooSoon(leftMps, rightMps, metresPerCount) ||
-        this.right.stoppedTooSoon(rightMps, leftMps, metresPerCount));
+  /** Call at standstill. True, once, if a wheel counted backwards, or not at all when it should have. */
+  endsInDoubt(countM: number, wheels: WheelEvidence, unseen: WheelTravel | undefined): boolean {
+    const { left, right, watching, lastDriven } = this;
     this.watching = false;
     this.lastDriven = ZERO;
-    return inDoubt;
+    if (!watching || isZero(lastDriven)) return false;
+    if (Math.min(wheels.left.gainedM, wheels.right.gainedM) < -Math.max(FLICKER_M, countM)) return true;
+    if (unseen) return left.wentUnseen(unseen.leftM, countM) || right.wentUnseen(unseen.rightM, countM);
+    const { leftMps, rightMps } = lastDriven;
+    return left.stoppedTooSoon(leftMps, rightMps, countM) || right.stoppedTooSoon(rightMps, leftMps, countM);
   }
 }

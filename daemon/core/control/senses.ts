@@ -140,12 +140,12 @@ export class Senses {
     this.wheels.measured(travel, after.atS, nowS, report.replyS);
     // The wheels have been turning for as long as these counts were on their way.
     if (!wasUnderWay && this.wheels.isUnderWay(nowS)) this.movedSinceFixS += nowS - after.atS;
-    this.rollOut.measured(travel, command, this.wheels);
+    this.rollOut.measured(travel, command);
     const rolledM = Math.max(Math.abs(travel.leftM), Math.abs(travel.rightM));
     if (after.atS - before.atS > UNWATCHED.s && rolledM > UNWATCHED.m) this.doubtPose("lost");
     if (
       this.wheels.unconfirmedZeroS === null &&
-      this.rollOut.endsInDoubt(this.limits.metresPerCount, this.motors?.unseenM)
+      this.rollOut.endsInDoubt(this.limits.metresPerCount, this.wheels, this.motors?.unseen)
     )
       this.doubtPose("lost");
   }

@@ -44,7 +44,7 @@ export function travelByOutput(counted: WheelTravel, wiring: Wiring): WheelTrave
 }
 
 export function motorsFromBoard(
-  { rollOut, stalled, ...rest }: MotorReport,
+  { rollOut, unseen, stalled, learnt }: MotorReport,
   wiring: Wiring = {},
 ): MotorReport {
   const [left, right] = wiring.swap_motors ? (["right", "left"] as const) : (["left", "right"] as const);
@@ -53,7 +53,8 @@ export function motorsFromBoard(
       leftM: signed(rollOut[`${left}M`], wiring.reverse_left_motor),
       rightM: signed(rollOut[`${right}M`], wiring.reverse_right_motor),
     },
+    unseen: { leftM: unseen[`${left}M`], rightM: unseen[`${right}M`] },
     stalled: { left: stalled[left], right: stalled[right] },
-    ...rest,
+    learnt,
   };
 }
