@@ -20,12 +20,14 @@ const WEAKEST = { mps2: 0.2, longestS: 0.2 };
 /** From a wheel's start to its first count. */
 const FIRST_COUNT_S = 0.04;
 
-/** Powers that say what this wheel needs, whatever its motor is thought to be. */
+/** What is known of this wheel, whatever its motor is thought to be. */
 export interface StartHistory {
-  /** It has just come to rest under this. */
+  /** The power under which it has just come to rest. */
   stuckUnder: number;
-  /** It last left rest under this. */
+  /** The power that it has lately needed to start. */
   startedUnder: number;
+  /** How far it may have rolled since it last counted. A new start gives no new ration. */
+  unseenM: number;
 }
 
 type Stage = "climb" | "push" | "wait";
@@ -129,7 +131,7 @@ export class Breakaway {
   private isClimbOver(next: Burst): boolean {
     const { motor } = this;
     if (motor === null) return next.power >= UNKNOWN.climbTo;
-    let blindM = 0;
+    let blindM = this.history.unseenM;
     for (const { power, spanS } of [...this.bursts, next])
       blindM += Math.max(0, settledMps(motor, Math.abs(power))) * spanS;
     return this.gainDoubt * blindM > BLIND_CLIMB_M;

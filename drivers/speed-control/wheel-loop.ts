@@ -35,6 +35,7 @@ const UNSEEN = { m: 0.004, counts: 1.5 };
 const RESPONSE = { s: 0.12, periods: 1.5, mostBoost: { up: 2, down: 3 } };
 /** A slower target is the inner wheel of a pivot, which may as well stand. */
 const LEAST_START_MPS = 0.012;
+const KEPT_OF_LAST_START = 0.97;
 const CRAWL_MPS = 0.05;
 const LONGEST_COAST_S = 5;
 
@@ -187,7 +188,12 @@ export class WheelLoop {
   }
 
   private newBreakaway(direction: number): Breakaway {
-    const history = { stuckUnder: Math.max(0, direction * this.lastPower), startedUnder: this.startedUnder };
+    const history = {
+      stuckUnder: Math.max(0, direction * this.lastPower),
+      startedUnder: this.startedUnder,
+      // A coarse count hides that much from a healthy wheel too.
+      unseenM: this.isKnown ? Math.max(0, this.unseenM - UNSEEN.counts * this.countM) : 0,
+    };
     const breakaway = new Breakaway(direction, history, this.countM);
     if (this.isKnown) breakaway.assume(this.motor, this.trusted.gainDoubt);
     return breakaway;
@@ -197,8 +203,9 @@ export class WheelLoop {
     const power = Math.max(0, ...bursts.map((burst) => Math.abs(burst.power)));
     const { deadBand, doubt } = breakaway.deadBandAt(power);
     this.estimator.start(this.countM, deadBand, doubt);
-    // A push says little of what was needed, and each would build on the last.
-    this.startedUnder = breakaway.hasPushed ? Math.max(this.startedUnder, breakaway.climbedTo) : power;
+    // A push overshoots what was needed, and each would build on the last.
+    const needed = breakaway.hasPushed ? (breakaway.climbedTo + power) / 2 : power;
+    this.startedUnder = Math.max(needed, KEPT_OF_LAST_START * this.startedUnder);
     this.direction = breakaway.direction;
     this.breakaway = null;
     this.unseen = { speedMps: 0, travelM: 0 };

@@ -18,7 +18,7 @@ const PARKED_BOARD_SILENCE_S = 1;
 const PARKED_LIDAR_SILENCE_S = 3;
 /** How long a driven wheel may go without counting. From rest, the speed control bounds its travel instead. */
 const WHEEL_STALL_S = { rolling: 0.6, fromRest: 2.5, onBoardsOwnLoop: 0.9 };
-const WHEEL_BACKWARDS_M = 0.03;
+const WHEEL_BACKWARDS_M = 0.018;
 /** With little friction, a wheel takes this many of its lags to coast to rest. */
 const COAST_LAGS = 3;
 const FIX_SHIFT_M = 0.3;

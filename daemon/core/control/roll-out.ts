@@ -3,9 +3,9 @@ import type { WheelTravel } from "./encoders.ts";
 import type { WheelEvidence } from "./wheel-watch.ts";
 
 /** More than a count that flickers on an edge. */
-const FLICKER_M = 0.002;
+const FLICKER_M = 0.001;
 /** How far a wheel may have been driven without a count: while the other rolled, and at all. */
-const MOST_UNSEEN_M = { alone: 0.007, ever: 0.025 };
+const MOST_UNSEEN_M = { alone: 0.002, ever: 0.025 };
 /** No two wheels coast alike, so one may roll this share of its way after the other has stopped. */
 const UNEVEN_SHARE = 0.5;
 
@@ -14,10 +14,15 @@ class Pairing {
   /** The other wheel's travel since the zero, and since this one last counted the way it was told. */
   private otherRolledM = 0;
   private otherAloneM = 0;
+  /** Counted since the zero, against the way that it was going then. */
+  private backM = 0;
+  private wasForwards = false;
 
   measured(forwardsM: number, otherM: number, driven: boolean): void {
     this.otherRolledM = driven ? 0 : this.otherRolledM + Math.abs(otherM);
     this.otherAloneM = forwardsM > 0 ? 0 : this.otherAloneM + Math.abs(otherM);
+    if (driven) this.wasForwards = forwardsM >= 0;
+    this.backM = driven || !this.wasForwards ? 0 : Math.max(0, this.backM - forwardsM);
   }
 
   /** With no model of the motor. In a bend the slower wheel does stop first, by a share that the commands give. */
@@ -25,6 +30,11 @@ class Pairing {
     const bendShare = Math.max(0, 1 - Math.abs(ownMps / otherMps)) ** 2;
     const allowedM = Math.max(FLICKER_M, 2 * countM) + (bendShare + UNEVEN_SHARE) * this.otherRolledM;
     return ownMps !== 0 && this.otherAloneM > allowedM;
+  }
+
+  /** A robot that rocks back does so on both wheels. */
+  turnedBackUnlike(other: Pairing, countM: number): boolean {
+    return this.backM - other.backM > Math.max(FLICKER_M, countM);
   }
 
   wentUnseen(unseenM: number, countM: number): boolean {
@@ -64,6 +74,7 @@ export class RollOut {
     this.lastDriven = ZERO;
     if (!watching || isZero(lastDriven)) return false;
     if (Math.min(wheels.left.gainedM, wheels.right.gainedM) < -Math.max(FLICKER_M, countM)) return true;
+    if (left.turnedBackUnlike(right, countM) || right.turnedBackUnlike(left, countM)) return true;
     if (unseen) return left.wentUnseen(unseen.leftM, countM) || right.wentUnseen(unseen.rightM, countM);
     const { leftMps, rightMps } = lastDriven;
     return left.stoppedTooSoon(leftMps, rightMps, countM) || right.stoppedTooSoon(rightMps, leftMps, countM);

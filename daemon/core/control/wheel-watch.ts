@@ -17,7 +17,7 @@ export interface WheelEvidence {
   readonly unconfirmedZeroS: number | null;
 }
 
-const REST_MPS = 0.015;
+const REST_MPS = 0.006;
 const STEADY_MPS = 1e-6;
 /** A wheel needs more power to start than to roll, so it may leap to this speed for a moment. */
 const BREAKAWAY_MPS = 0.3;

@@ -83,7 +83,7 @@ const LIMITS: [string, string, unknown, unknown][] = [
   ["wheel", "wheels.left.drivenS", 0.6, 0.61],
   ["wheel", "wheels.right.drivenS", 2.5, 2.51],
   ["wheel", "wheels.right.isStalled", false, true],
-  ["wheel", "wheels.right.gainedM", -0.03, -0.031],
+  ["wheel", "wheels.right.gainedM", -0.018, -0.019],
   ["standstill", "wheels.unconfirmedZeroS", 1.79, 1.81],
   ["overspeed", "wheels.provenSpeedMps", 0.46, 0.48],
   ["position-jump", "correction.shiftM", 0.31, 0.33],
