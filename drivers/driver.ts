@@ -12,5 +12,7 @@ export interface Driver {
   drive(wheels: WheelSpeeds, nowS: number): void;
   /** Puts a zero on the wire now, whatever is still unanswered. */
   zero(nowS: number): void;
+  /** The wheels have not answered their power as motors do, so what was learnt from them is unsound. */
+  forgetMotors(): void;
   close(): Promise<void>;
 }

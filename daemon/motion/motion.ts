@@ -33,6 +33,9 @@ export interface Sabotage {
   distortCommand?: (wheels: WheelSpeeds) => WheelSpeeds;
 }
 
+/** The stops for wheels that did not do as their power says. */
+const DISOBEDIENCE: readonly string[] = ["overspeed", "standstill"];
+
 export interface MotionParts {
   driver: Driver;
   robot: RobotConfig;
@@ -124,7 +127,7 @@ export class Motion {
   stop(stop: Stop, nowS: number, checks: Finding[] = []): void {
     this.parts.driver.zero(nowS);
     this.command = ZERO;
-    this.senses.rollOut.begin();
+    this.senses.rollOut.begin(this.senses.motors?.rollOut);
     this.latch.disarm(stop, nowS);
     const permitId = this.trip?.permit.id ?? null;
     this.trip = null;
@@ -190,6 +193,7 @@ export class Motion {
       this.parts.emit({ type: "arm-refused", armId, ...refusal });
       return;
     }
+    if (DISOBEDIENCE.includes(this.latch.stop?.cause ?? "")) this.parts.driver.forgetMotors();
     this.latch.arm(armId);
     this.announce(nowS, { type: "armed", armId, pose: this.pose });
   }

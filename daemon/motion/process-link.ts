@@ -164,15 +164,16 @@ export class ProcessLink implements MotionLink {
     clearTimeout(this.watchdog);
     this.watchdog = setTimeout(() => {
       // After a pause of our own, timers fire before waiting messages are read. Read those first.
-      setImmediate(() => this.watch());
+      const dueAtS = monotonicS();
+      setImmediate(() => this.watch(dueAtS));
       this.keepWatching();
     }, waitMs);
   }
 
-  private watch(): void {
+  /** `nowS` is from before the messages were read, since a pause after that would be held against motion. */
+  private watch(nowS: number): void {
     const { run } = this;
     if (!run) return;
-    const nowS = monotonicS();
     if (run.tickingSinceS === null) {
       if (nowS - run.startedAtS > FIRST_TICK_S) this.kill(run, "The motion process did not start.");
     } else if (this.overseer.isOverdue(nowS)) {

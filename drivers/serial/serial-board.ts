@@ -129,6 +129,10 @@ export class SerialBoard implements Driver {
     this.zeroedSinceDrive = true;
   }
 
+  forgetMotors(): void {
+    this.control.forgetMotors();
+  }
+
   close(): Promise<void> {
     return this.wire.close();
   }

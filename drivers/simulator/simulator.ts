@@ -72,7 +72,7 @@ export class Simulator implements Driver {
 
   private readonly robot: RobotConfig;
   private readonly metresPerCount: number;
-  private control: SpeedControl;
+  private readonly control: SpeedControl;
   private readonly frames: Frame[] = [];
   private reply: { counts: EncoderCounts; dueAtS: number } | null = null;
   /** Like a real driver, it sends nothing but a zero until its last request is answered. */
@@ -94,7 +94,7 @@ export class Simulator implements Driver {
   /** Puts other motors in a robot at rest. What the speed control had learnt goes with the old ones. */
   refit(drivetrain: Drivetrain): void {
     this.drivetrain = drivetrain;
-    this.control = new SpeedControl(motionLimits(this.robot, SIMULATOR_TRAITS));
+    this.forgetMotors();
   }
 
   /** Lets the world run, as it does whether or not anything polls the board. */
@@ -141,6 +141,10 @@ export class Simulator implements Driver {
 
   zero(nowS: number): void {
     this.send(ZERO, false, nowS);
+  }
+
+  forgetMotors(): void {
+    this.control.forgetMotors();
   }
 
   close(): Promise<void> {

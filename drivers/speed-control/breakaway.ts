@@ -11,6 +11,8 @@ const LEAST_STICTION = 1.15;
 const GROWTH = { first: 0.03, firstOfDeadBand: 0.15, s: 0.1, periods: 1.5 };
 /** How far the climb may take a wheel whose encoder is dead. */
 const BLIND_CLIMB_M = 0.05;
+/** A wheel that was moving is owed a verdict within a second, however slowly it went. */
+const RESTART_S = 0.3;
 /** A short, hard push tries much power for little travel. It would jolt a tray, so it comes last. */
 const PUSH = { mps: 0.42, s: 0.1, ofDeadBand: 1.75, ofLastStart: 1.15 };
 /** With no motor to judge the travel by, the climb and the push are bounded in power. */
@@ -131,6 +133,7 @@ export class Breakaway {
   private isClimbOver(next: Burst): boolean {
     const { motor } = this;
     if (motor === null) return next.power >= UNKNOWN.climbTo;
+    if (this.history.stuckUnder > 0 && this.stageS > RESTART_S) return true;
     let blindM = this.history.unseenM;
     for (const { power, spanS } of [...this.bursts, next])
       blindM += Math.max(0, settledMps(motor, Math.abs(power))) * spanS;

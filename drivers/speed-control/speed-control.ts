@@ -40,7 +40,8 @@ const FORGOTTEN_AFTER_S = 3;
  * therefore date them by when they were sent, and never needs to know that delay.
  */
 export class SpeedControl {
-  private readonly loops: Record<"left" | "right", WheelLoop>;
+  private readonly fullPowerMps: number | undefined;
+  private loops: Record<"left" | "right", WheelLoop>;
   private powers = NO_POWER;
   private ranToS: number | null = null;
   private sentAtS = Number.NEGATIVE_INFINITY;
@@ -55,10 +56,12 @@ export class SpeedControl {
     { fullPowerMps, wiring = limits.robot.wiring ?? {} }: SpeedControlOptions = {},
   ) {
     this.wiring = wiring;
-    const measured = configuredMotor(limits.robot);
-    const guess = measured ?? { ...FIRST_GUESS, gainMps: fullPowerMps ?? FIRST_GUESS.gainMps };
-    const newLoop = (): WheelLoop => new WheelLoop(guess, measured !== undefined, limits.metresPerCount);
-    this.loops = { left: newLoop(), right: newLoop() };
+    this.fullPowerMps = fullPowerMps;
+    this.loops = this.newLoops();
+  }
+
+  forgetMotors(): void {
+    this.loops = this.newLoops();
   }
 
   report(nowS: number): MotorReport {
@@ -125,6 +128,14 @@ export class SpeedControl {
   forgetCounts(nowS: number): void {
     this.cut(nowS);
     this.counts = null;
+  }
+
+  private newLoops(): Record<"left" | "right", WheelLoop> {
+    const { robot, metresPerCount } = this.limits;
+    const measured = configuredMotor(robot);
+    const guess = measured ?? { ...FIRST_GUESS, gainMps: this.fullPowerMps ?? FIRST_GUESS.gainMps };
+    const newLoop = (): WheelLoop => new WheelLoop(guess, measured !== undefined, metresPerCount);
+    return { left: newLoop(), right: newLoop() };
   }
 
   private runTo(nowS: number): void {

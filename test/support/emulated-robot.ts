@@ -96,6 +96,10 @@ export class EmulatedRobot {
     this.board.drive(wheels, nowS);
   }
 
+  forgetMotors() {
+    this.board.forgetMotors();
+  }
+
   zero(nowS: number) {
     this.board.zero(nowS);
   }

@@ -8,6 +8,7 @@ const FLICKER_M = 0.001;
 const MOST_UNSEEN_M = { alone: 0.002, ever: 0.025 };
 /** No two wheels coast alike, so one may roll this share of its way after the other has stopped. */
 const UNEVEN_SHARE = 0.5;
+const FORECAST_ERROR = { m: 0.003, share: 0.2 };
 
 /** One wheel's counts, set against the other's. */
 class Pairing {
@@ -52,9 +53,16 @@ export class RollOut {
   private readonly right = new Pairing();
   private lastDriven: WheelSpeeds = ZERO;
   private watching = false;
+  /** What each wheel has yet to roll, of the forecast at the stop, and the longer of those forecasts. */
+  private owed: (WheelTravel & { ofM: number }) | undefined;
 
-  begin(): void {
+  begin(forecast: WheelTravel | undefined): void {
+    if (this.watching) return;
     this.watching = true;
+    this.owed = forecast && {
+      ...forecast,
+      ofM: Math.max(Math.abs(forecast.leftM), Math.abs(forecast.rightM)),
+    };
   }
 
   measured({ leftM, rightM }: WheelTravel, command: WheelSpeeds): void {
@@ -63,11 +71,13 @@ export class RollOut {
       this.lastDriven = command;
       this.watching = false;
     }
+    if (this.owed)
+      this.owed = { ...this.owed, leftM: this.owed.leftM - leftM, rightM: this.owed.rightM - rightM };
     this.left.measured(leftM * Math.sign(this.lastDriven.leftMps), rightM, driven);
     this.right.measured(rightM * Math.sign(this.lastDriven.rightMps), leftM, driven);
   }
 
-  /** Call at standstill. True, once, if a wheel counted backwards, or not at all when it should have. */
+  /** Call at standstill. True, once, if a wheel counted backwards, or less than it should have. */
   endsInDoubt(countM: number, wheels: WheelEvidence, unseen: WheelTravel | undefined): boolean {
     const { left, right, watching, lastDriven } = this;
     this.watching = false;
@@ -75,8 +85,17 @@ export class RollOut {
     if (!watching || isZero(lastDriven)) return false;
     if (Math.min(wheels.left.gainedM, wheels.right.gainedM) < -Math.max(FLICKER_M, countM)) return true;
     if (left.turnedBackUnlike(right, countM) || right.turnedBackUnlike(left, countM)) return true;
+    if (this.coastedUnlikeForecast(lastDriven, countM)) return true;
     if (unseen) return left.wentUnseen(unseen.leftM, countM) || right.wentUnseen(unseen.rightM, countM);
     const { leftMps, rightMps } = lastDriven;
     return left.stoppedTooSoon(leftMps, rightMps, countM) || right.stoppedTooSoon(rightMps, leftMps, countM);
+  }
+
+  /** An error that both wheels share, as from a slope or a late zero, does not bend the heading. */
+  private coastedUnlikeForecast({ leftMps, rightMps }: WheelSpeeds, countM: number): boolean {
+    if (!this.owed) return false;
+    const { leftM, rightM, ofM } = this.owed;
+    const unevenM = Math.abs(leftM * Math.sign(leftMps) - rightM * Math.sign(rightMps));
+    return unevenM > FORECAST_ERROR.m + FORECAST_ERROR.share * ofM + 2 * countM;
   }
 }
