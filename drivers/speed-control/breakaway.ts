@@ -13,6 +13,7 @@ const GROWTH = { first: 0.03, firstOfDeadBand: 0.15, s: 0.1, periods: 1.5 };
 const BLIND_CLIMB_M = 0.05;
 /** A wheel that was moving is owed a verdict within a second, however slowly it went. */
 const RESTART_S = 0.3;
+const CLIMBED_ALREADY_M = 0.015;
 /** A short, hard push tries much power for little travel. It would jolt a tray, so it comes last. */
 const PUSH = { mps: 0.42, s: 0.1, ofDeadBand: 1.75, ofLastStart: 1.15 };
 /** With no motor to judge the travel by, the climb and the push are bounded in power. */
@@ -133,6 +134,7 @@ export class Breakaway {
   private isClimbOver(next: Burst): boolean {
     const { motor } = this;
     if (motor === null) return next.power >= UNKNOWN.climbTo;
+    if (this.history.unseenM > CLIMBED_ALREADY_M) return true;
     if (this.history.stuckUnder > 0 && this.stageS > RESTART_S) return true;
     let blindM = this.history.unseenM;
     for (const { power, spanS } of [...this.bursts, next])

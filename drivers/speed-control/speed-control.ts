@@ -104,7 +104,12 @@ export class SpeedControl {
     this.powers = NO_POWER;
     this.sentAtS = Number.NEGATIVE_INFINITY;
     this.ceilingMps = 0;
-    for (const side of SIDES) this.loops[side].release();
+    // What was learnt may be why a wheel failed to start, as after a run with the wheels lifted.
+    const isStalled = this.loops.left.isStalled || this.loops.right.isStalled;
+    for (const side of SIDES) {
+      if (isStalled) this.loops[side].isKnown = false;
+      this.loops[side].release();
+    }
   }
 
   /** `isTimed` is false for counts that were asked for twice, as either request may be the one answered. */
@@ -141,7 +146,7 @@ export class SpeedControl {
   private runTo(nowS: number): void {
     const spanS = nowS - (this.ranToS ?? nowS);
     this.ranToS = nowS;
-    const isUnheard = nowS - (this.counts?.atS ?? nowS) > FORGOTTEN_AFTER_S;
+    const isUnheard = this.counts === null || nowS - this.counts.atS > FORGOTTEN_AFTER_S;
     for (const side of SIDES) {
       if (isUnheard) this.loops[side].forget();
       else if (spanS > 0) this.loops[side].ran({ power: this.powers[side], spanS });

@@ -174,8 +174,6 @@ export class WheelLoop {
 
   /** The power was cut, so a start that was under way is over. */
   release(): void {
-    // What it had learnt may be why it failed, as after a run with the wheels lifted.
-    if (this.isStalled) this.isKnown = false;
     this.wantedMps = 0;
     this.breakaway = null;
   }

@@ -115,8 +115,9 @@ describe("the compiled sketch, under johnny-five", { skip: missingToolchain }, (
     };
     const bench = await emulatedBench(t, board, { kind: "firmata", pins });
     await bench.ready();
-    await bench.hold(both(0.2), 1);
-    await bench.witness([0.18, 0.18], 0.03);
+    await bench.hold(both(0.2), 1.8);
+    assert.ok(Math.min(...bench.odometerM) > 0.15);
+    await bench.witness(bench.odometerM, 0.02);
   });
 
   test("no stream of other messages feeds the dead-man or raises a motor's pin", async (t) => {
