@@ -40,6 +40,16 @@ export class MotorEstimator {
     return Math.exp(Math.sqrt(this.between(GAIN, GAIN)));
   }
 
+  /** The standard deviation of the speed that a power really gives, where it is meant to give `speedMps`. */
+  doubtAtMps(speedMps: number): number {
+    const { gainMps } = this.motor;
+    return Math.sqrt(
+      gainMps ** 2 * this.between(DEAD_BAND, DEAD_BAND) +
+        speedMps ** 2 * this.between(GAIN, GAIN) -
+        2 * gainMps * speedMps * this.between(DEAD_BAND, GAIN),
+    );
+  }
+
   copy(other: MotorEstimator): void {
     this.state.set(other.state);
     this.covariance.set(other.covariance);

@@ -36,6 +36,8 @@ const RESPONSE = { s: 0.12, periods: 1.5, mostBoost: { up: 2, down: 3 } };
 /** A slower target is the inner wheel of a pivot, which may as well stand. */
 const LEAST_START_MPS = 0.012;
 const KEPT_OF_LAST_START = 0.97;
+/** In the speed that a power gives. The coast's own margin covers this much. */
+const USUAL_DOUBT_MPS = 0.015;
 const CRAWL_MPS = 0.05;
 const LONGEST_COAST_S = 5;
 
@@ -169,7 +171,9 @@ export class WheelLoop {
     );
     const mostBoost = soonMps > speedMps ? RESPONSE.mostBoost.up : RESPONSE.mostBoost.down;
     const aimMps = speedMps + (soonMps - speedMps) * Math.min(mostBoost, Math.max(1, boost));
-    return sign * Math.max(0, powerFor(motor, Math.min(aimMps, mostHeldMps)));
+    const doubtMps = Math.max(0, this.estimator.doubtAtMps(mostHeldMps) - USUAL_DOUBT_MPS);
+    const heldMps = Math.max(mostHeldMps / 2, mostHeldMps - 2 * doubtMps);
+    return sign * Math.max(0, powerFor(motor, Math.min(aimMps, heldMps)));
   }
 
   /** The power was cut, so a start that was under way is over. */

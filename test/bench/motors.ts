@@ -15,12 +15,20 @@ const encoders =
     const sides = dice.pick([gains, gains.toReversed()]);
     for (const [side, wheel] of rig.firmware.wheels.entries()) wheel.encoderGain = sides[side];
   };
-const FAILED_ENCODERS = [encoders(0, 1), encoders(-1, 1), encoders(0, 0), encoders(-1, -1)];
+const ONE_ENCODER = [encoders(0, 1), encoders(-1, 1)];
+const BOTH_ENCODERS = [encoders(0, 0), encoders(-1, -1)];
 
 /** Each robot meets every fault once. Every other one has driven before, and so knows its motors. */
 const FAULTS = {
-  encoderWhileMoving: { play: whileMoving, kinds: FAILED_ENCODERS, cause: "wheel", most: { cutAfterS: 1 } },
-  encoderFromRest: { play: fromRest, kinds: FAILED_ENCODERS, cause: "wheel", most: { bodyM: 0.15 } },
+  encodersWhileMoving: {
+    play: whileMoving,
+    kinds: [...ONE_ENCODER, ...BOTH_ENCODERS],
+    cause: "wheel",
+    most: { cutAfterS: 1 },
+  },
+  oneEncoderFromRest: { play: fromRest, kinds: ONE_ENCODER, cause: "wheel", most: { bodyM: 0.15 } },
+  // With no wheel to learn from, this is reported and has no target.
+  bothEncodersFromRest: { play: fromRest, kinds: BOTH_ENCODERS, cause: "wheel", most: {} },
   stopRequest: {
     play: whileMoving,
     kinds: [(rig) => rig.link.requestStop("A test.")],
@@ -56,6 +64,7 @@ function playFault({ play, kinds, cause, most }, board: string, seeds: number[])
   return {
     missedSeeds: results.filter(isMissed).map(({ seed }) => seed),
     worst: Object.fromEntries(["cutAfterS", "bodyM", "wheelM"].map((key) => [key, worstOf(results, key)])),
+    wheelsOver15Cm: results.filter(({ wheelM }) => wheelM > 0.15).length,
     posesLost: results.filter(({ poseTrusted }) => !poseTrusted).length,
   };
 }

@@ -53,6 +53,7 @@ export class Senses {
   private correction: GuardFacts["correction"] = null;
   private counts: EncoderCounts | null = null;
   private lastFix: Pose | null = null;
+  private fixedAtS = Number.NEGATIVE_INFINITY;
   private placedAtS = Number.NEGATIVE_INFINITY;
   /** Some position sources publish only on movement, so a fix does not age until the wheels turn. */
   private movedSinceFixS = 0;
@@ -139,7 +140,8 @@ export class Senses {
     const wasUnderWay = this.wheels.isUnderWay(nowS);
     this.wheels.measured(travel, after.atS, nowS, report.replyS);
     // The wheels have been turning for as long as these counts were on their way.
-    if (!wasUnderWay && this.wheels.isUnderWay(nowS)) this.movedSinceFixS += nowS - after.atS;
+    if (!wasUnderWay && this.wheels.isUnderWay(nowS))
+      this.movedSinceFixS = Math.min(this.movedSinceFixS + nowS - after.atS, nowS - this.fixedAtS);
     this.rollOut.measured(travel, command);
     const rolledM = Math.max(Math.abs(travel.leftM), Math.abs(travel.rightM));
     if (after.atS - before.atS > UNWATCHED.s && rolledM > UNWATCHED.m) this.doubtPose("lost");
@@ -246,6 +248,7 @@ export class Senses {
     const isRepeat = last?.x === pose.x && last.y === pose.y && last.heading === pose.heading;
     if (isRepeat || measuredAtS < this.placedAtS) return;
     this.lastFix = pose;
+    this.fixedAtS = measuredAtS;
     this.movedSinceFixS = Math.max(0, Math.min(this.movedSinceFixS, nowS - measuredAtS));
     const { driftM } = this;
     const { shiftM, turnRad } = this.odometry.fix(pose, measuredAtS);
