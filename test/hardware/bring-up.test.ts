@@ -19,7 +19,9 @@ function driveOff(user, board) {
     user.type(`\r${UP_ARROW}`);
     await sleep(20);
     const last = board.commands.at(-1);
-    return last.atS > sinceS && last.left > 40 && last.right > 40;
+    return (
+      last.atS > sinceS && isMoving(last) && board.firmware.wheels.every((wheel) => wheel.speedMps > 0.05)
+    );
   });
 }
 
@@ -32,6 +34,11 @@ test("jog needs no map, is journalled, and stops on release, on `stop` and when 
   const user = await atTerminal(t, ["jog", "--config", configFile]);
   await user.read(/Enter arms/);
   assert.ok(!board.commands.some(isMoving));
+  let fastestMps = 0;
+  const watching = setInterval(() => {
+    fastestMps = Math.max(fastestMps, ...board.firmware.wheels.map((wheel) => wheel.speedMps));
+  }, 10);
+  t.after(() => clearInterval(watching));
 
   await driveOff(user, board);
   await zeroAfter(board, monotonicS());
@@ -54,7 +61,7 @@ test("jog needs no map, is journalled, and stops on release, on `stop` and when 
   const entries = await log();
   assert.ok(entries.find(({ type }) => type === "manoeuvre").monotonicS < board.commands.find(isMoving).atS);
   assert.ok(entries.some(({ cause }) => cause === "operator"));
-  assert.ok(board.commands.every(({ left }) => left <= 56));
+  assert.ok(fastestMps > 0.05 && fastestMps < 0.15, `a jog at 0.1 m/s reached ${fastestMps} m/s`);
 });
 
 test("when its terminal vanishes, jog stops the robot, journals that, and exits by itself", async (t) => {
