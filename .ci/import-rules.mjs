@@ -8,41 +8,69 @@ const IMPURE =
   /\basync\b|\bawait\b|\bPromise\b|\bDate\b\s*[.(]|Math\.random|\b(?:performance|process|console)\.\w|\bset(?:Timeout|Interval|Immediate)\b/;
 const MAX_LINES = 400;
 
+/** A folder imports only itself and folders that are listed before it. */
+const LAYERS = [
+  ...["geometry", "world", "contract", "planner", "risk", "gate", "localize", "mapping", "control"].map(
+    (name) => `daemon/core/${name}/`,
+  ),
+  "drivers/",
+  "daemon/platform/",
+  "models/",
+  ...["config", "site", "journal", "reader", "planning", "lidar", "motion", "supervisor", "api"].map(
+    (name) => `daemon/${name}/`,
+  ),
+  ...["console", "app", "setup", "evaluation", "cli"].map((name) => `daemon/${name}/`),
+  "daemon/index.ts",
+];
+
+/** Each pattern is the start of a path or of a package's name. */
 const RULES = [
-  { from: /^daemon\/core\//, banned: /^(?!daemon\/core\/|zod$)/, why: "core imports only core and zod" },
+  { from: ["daemon/core/"], only: ["daemon/core/", "zod$"], why: "core imports only core and zod" },
   {
-    from: /^daemon\/core\/gate\//,
-    banned: /^daemon\/core\/(planner|risk)\//,
+    from: ["daemon/core/gate/"],
+    banned: ["daemon/core/planner/", "daemon/core/risk/"],
     why: "the gate shares no code with what it checks",
   },
   {
-    from: /^(daemon\/motion|drivers)\//,
-    banned:
-      /^(models\/|daemon\/(assess|journal|supervisor|core\/(planner|risk))\/|better-sqlite3|node-llama-cpp)/,
+    from: ["daemon/motion/", "drivers/"],
+    banned: [
+      "models/",
+      "daemon/reader/",
+      "daemon/planning/",
+      "daemon/journal/",
+      "daemon/core/planner/",
+      "daemon/core/risk/",
+      "better-sqlite3",
+      "node-llama-cpp",
+    ],
     why: "motion knows no model, planner or journal",
   },
   {
-    from: /^daemon\/(supervisor|api|journal|motion|assess|config|cli\/commands\/run)\b/,
-    banned: /^(daemon\/evaluation|models\/training)\//,
-    why: "the running daemon imports no evaluation or training",
+    from: ["daemon/platform/"],
+    banned: ["daemon/core/", "drivers/"],
+    why: "the platform knows no robot",
   },
   {
-    from: /^daemon\/(supervisor|api)\//,
-    banned: /^node-llama-cpp/,
+    from: ["daemon/cli/commands/run"],
+    banned: ["daemon/evaluation/"],
+    why: "the running daemon imports no evaluation",
+  },
+  {
+    from: ["daemon/supervisor/", "daemon/api/", "daemon/app/"],
+    banned: ["node-llama-cpp"],
     why: "llama.cpp runs in a process of its own",
   },
   {
-    from: /^daemon\/(supervisor|api|cli|bring-up)\//,
-    banned: /^(serialport|drivers\/(?!config\.ts|lidar\/))/,
+    from: ["daemon/supervisor/", "daemon/api/", "daemon/app/", "daemon/cli/", "daemon/setup/"],
+    banned: ["serialport", "drivers/(?!config\\.ts|lidar/)"],
     direct: true,
     why: "the supervisor has no way to send a speed",
   },
   {
-    from: /^daemon\/evaluation\/drills\/oracle\//,
-    banned: /^(?!daemon\/evaluation\/drills\/oracle\/)/,
+    from: ["daemon/evaluation/drills/oracle/"],
+    only: ["daemon/evaluation/drills/oracle/"],
     why: "the drills' oracle shares no code with what it judges",
   },
-  { from: /^/, banned: /^test\//, why: "source imports no tests" },
 ];
 
 const sources = new Map(
@@ -65,10 +93,25 @@ function reachableFrom(file) {
   return [...reached];
 }
 
-const problems = [];
+const starting = (patterns) => new RegExp(`^(?:${patterns.join("|")})`);
+const layerOf = (file) => LAYERS.findIndex((start) => file.startsWith(start));
+
+// A pattern that a move has left behind would check nothing.
+const names = [...graph].flat(2);
+const patterns = RULES.flatMap(({ from, only = [], banned = [] }) => [...from, ...only, ...banned]);
+const problems = [...new Set([...LAYERS, ...patterns])]
+  .filter((pattern) => !names.some((name) => starting([pattern]).test(name)))
+  .map((pattern) => `the pattern ${pattern} matches no file or package`);
+
 for (const [file, text] of sources) {
-  for (const { banned, direct, why } of RULES.filter((rule) => rule.from.test(file))) {
-    const found = (direct ? graph.get(file) : reachableFrom(file)).find((name) => banned.test(name));
+  if (layerOf(file) < 0) problems.push(`${file} is in no layer`);
+  for (const name of graph.get(file)) {
+    if (layerOf(name) > layerOf(file)) problems.push(`${file} imports ${name}, from a later layer`);
+    if (name.startsWith("test/")) problems.push(`${file} imports ${name}, but source imports no tests`);
+  }
+  for (const { only, banned, direct, why } of RULES.filter(({ from }) => starting(from).test(file))) {
+    const isBanned = (name) => (only ? !starting(only).test(name) : starting(banned).test(name));
+    const found = (direct ? graph.get(file) : reachableFrom(file)).find(isBanned);
     if (found) problems.push(`${file} reaches ${found}, but ${why}`);
   }
   const code = text.replace(COMMENT, "").replace(/"(?:[^"\\\n]|\\.)*"/g, '""');

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { firmataSchema } from "./firmata/config.ts";
-import { rosArduinoBridgeSchema } from "./ros-arduino-bridge/config.ts";
+import { poseSchema } from "../daemon/core/geometry/schemas.ts";
+import { firmataSchema } from "./boards/firmata/config.ts";
+import { rosArduinoBridgeSchema } from "./boards/ros-arduino-bridge/config.ts";
 
 const port = z.string().min(1);
 const baud = z.int().positive();
@@ -25,7 +26,7 @@ const waveshareSchema = z.strictObject({
 const simulatorSchema = z.strictObject({
   kind: z.literal("simulator"),
   start: z
-    .strictObject({ x: z.number(), y: z.number(), heading: z.number().default(0) })
+    .strictObject({ ...poseSchema.shape, heading: poseSchema.shape.heading.default(0) })
     .default({ x: 0, y: 0, heading: 0 }),
 });
 

@@ -1,4 +1,4 @@
-import type { BoardReport, BoardTraits, WheelSpeeds } from "../daemon/core/control/board.ts";
+import type { BoardReport, BoardTraits, WheelSpeeds } from "../daemon/core/contract/board.ts";
 
 /**
  * A motor board. No method waits or throws, and a driver keeps no timers: all that it sends is

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
-import { packageFile } from "../daemon/config/package-root.ts";
+import { packageFile } from "../daemon/platform/package-root.ts";
 
 const pinSchema = z.object({ bytes: z.int().positive(), sha256: z.string().length(64) });
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { monotonicS } from "../daemon/motion/clock.ts";
+import { monotonicS } from "../daemon/platform/clock.ts";
 import { isMoving } from "./support/board-emulator.ts";
 import { installation, parseLines, surefoot } from "./support/built-daemon.ts";
 import { HOME, HOME_FILE, positionOf } from "./support/home.ts";

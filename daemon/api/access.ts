@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { InputError } from "../config/input-error.ts";
 import { type Places, placeLabel } from "../core/world/places.ts";
-import type { Host } from "../supervisor/daemon.ts";
+import { InputError } from "../platform/input-error.ts";
 import { callerSchema } from "./callers.ts";
+import type { Host } from "./host.ts";
 import type { ConsoleAddresses } from "./http/addresses.ts";
 import { nothingSchema } from "./http/schemas.ts";
 import { operation } from "./operations.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Caller, ROLES } from "../supervisor/caller.ts";
+import { type Caller, ROLES } from "../core/contract/caller.ts";
 
 export const callerSchema = z.strictObject({
   name: z

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createConnection, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import type { z } from "zod";
-import { InputError, messageOf } from "../config/input-error.ts";
-import { socketAddress } from "../motion/socket-address.ts";
-import type { Caller } from "../supervisor/caller.ts";
+import type { Caller } from "../core/contract/caller.ts";
+import { InputError, messageOf } from "../platform/input-error.ts";
+import { socketAddress } from "../platform/socket-address.ts";
 import type { ServedOperations } from "./served.ts";
 import type { Answer } from "./server.ts";
 

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Pose } from "../core/world/geometry.ts";
+import type { Pose } from "../core/geometry/geometry.ts";
 import type * as schemas from "./http/schemas.ts";
 
 export type Status = z.output<typeof schemas.statusSchema>;

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { startAssessor } from "../assess/model-assessor.ts";
-import { validate } from "../config/input-error.ts";
-import { loadMap, prepareMap } from "../config/map-file.ts";
+import type { Point } from "../core/geometry/geometry.ts";
+import { pointSchema } from "../core/geometry/schemas.ts";
 import { decisionSettingsSchema } from "../core/risk/decision-layer.ts";
-import type { Point } from "../core/world/geometry.ts";
-import { pointSchema } from "../core/world/map-schema.ts";
-import { loadRoutedMap } from "../tables/routed-map.ts";
+import { validate } from "../platform/input-error.ts";
+import { startAssessor } from "../reader/model-assessor.ts";
+import { loadMap, prepareMap } from "../site/map-file.ts";
+import { loadRoutedMap } from "../site/tables/routed-map.ts";
 import type { Assessment } from "./http-client.ts";
 
 export interface AssessorOptions {

@@ -1,9 +1,9 @@
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { packageVersion } from "../config/package-root.ts";
+import type { Caller } from "../core/contract/caller.ts";
 import { isStopCommand } from "../core/risk/stop-command.ts";
-import type { Caller } from "../supervisor/caller.ts";
-import type { Reply } from "../supervisor/replies.ts";
+import { packageVersion } from "../platform/package-root.ts";
+import type { Reply } from "../supervisor/dialogue/replies.ts";
 import type { DaemonClient } from "./client.ts";
 
 export const MCP_CALLER: Caller = { name: "mcp", role: "agent" };

@@ -1,18 +1,18 @@
 import { z } from "zod";
-import { InputError, validate } from "../config/input-error.ts";
-import { type Input, inputSchema } from "../core/control/inputs.ts";
-import { poseSchema } from "../core/control/permit.ts";
-import { rowsOfType } from "../journal/entries.ts";
-import { explain } from "../journal/explain.ts";
-import { summarise } from "../journal/summary.ts";
 import {
   type Caller,
   LOCAL_OPERATOR,
   type Role,
   requireRole,
   requireToSpeakFor,
-} from "../supervisor/caller.ts";
-import { requesterOf } from "../supervisor/history.ts";
+} from "../core/contract/caller.ts";
+import { type Input, inputSchema } from "../core/contract/inputs.ts";
+import { poseSchema } from "../core/geometry/schemas.ts";
+import { summarise } from "../journal/describe.ts";
+import { rowsOfType } from "../journal/entries.ts";
+import { explain } from "../journal/explain.ts";
+import { InputError, validate } from "../platform/input-error.ts";
+import { requesterOf } from "../supervisor/errands/history.ts";
 import type { Reloaded, Supervisor } from "../supervisor/supervisor.ts";
 
 export interface Operation<Request, Response = unknown> {

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { z } from "zod";
-import { InputError, messageOf, validate } from "../config/input-error.ts";
-import { socketAddress } from "../motion/socket-address.ts";
+import { InputError, messageOf, validate } from "../platform/input-error.ts";
+import { socketAddress } from "../platform/socket-address.ts";
 import { callerSchema } from "./callers.ts";
 import { type Operations, perform } from "./operations.ts";
 

@@ -2,9 +2,9 @@ import { createHash, randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { z } from "zod";
-import { InputError, messageOf, validate } from "../config/input-error.ts";
 import type { StateFolder } from "../config/state-folder.ts";
-import { type Caller, RESERVED_NAMES } from "../supervisor/caller.ts";
+import { type Caller, RESERVED_NAMES } from "../core/contract/caller.ts";
+import { InputError, messageOf, validate } from "../platform/input-error.ts";
 import { callerSchema } from "./callers.ts";
 
 /** Holds the token in the state folder's `token` file. */

@@ -1,12 +1,12 @@
 import { loadConfig } from "../config/config.ts";
-import { fitOf } from "../config/site.ts";
 import { type DecisionSettings, decisionSettingsSchema } from "../core/risk/decision-layer.ts";
 import { type LabelledCase, readCases } from "../evaluation/benchmark/cases.ts";
 import { caseProgress } from "../evaluation/benchmark/report.ts";
 import type { RunOptions } from "../evaluation/benchmark/run-cases.ts";
 import type { MethodName } from "../evaluation/methods/start-method.ts";
+import { warn } from "../platform/terminal.ts";
+import { fitOf } from "../site/site.ts";
 import { JSON_OPTION, parseCount, type Values } from "./command.ts";
-import { warn } from "./terminal.ts";
 
 /** What `eval` and `calibrate` share. */
 export const CASE_OPTIONS = {

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
-import { InputError, messageOf } from "../config/input-error.ts";
-import type { Pose } from "../core/world/geometry.ts";
-import { print } from "./terminal.ts";
+import type { Pose } from "../core/geometry/geometry.ts";
+import { InputError, messageOf } from "../platform/input-error.ts";
+import { print } from "../platform/terminal.ts";
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, clarify: 3, refused: 4 } as const;
 

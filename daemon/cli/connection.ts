@@ -1,8 +1,8 @@
 import { connect, type DaemonClient } from "../api/client.ts";
 import { type StateFolder, stateFolderOf } from "../config/state-folder.ts";
 import { defaultConfigFile } from "../config/yaml-file.ts";
+import type { Caller } from "../core/contract/caller.ts";
 import { requestStop } from "../motion/stop-socket.ts";
-import type { Caller } from "../supervisor/caller.ts";
 
 export function folderOf(options: { config?: string }): StateFolder {
   return stateFolderOf(options.config ?? defaultConfigFile());

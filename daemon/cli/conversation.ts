@@ -1,12 +1,12 @@
 import { createInterface } from "node:readline";
 import type { DaemonClient } from "../api/client.ts";
-import { messageOf } from "../config/input-error.ts";
 import { remarkOf } from "../core/risk/remarks.ts";
 import { isStopCommand } from "../core/risk/stop-command.ts";
-import { awaitsApproval, type Reply } from "../supervisor/replies.ts";
+import { messageOf } from "../platform/input-error.ts";
+import { print, warn } from "../platform/terminal.ts";
+import { awaitsApproval, type Reply } from "../supervisor/dialogue/replies.ts";
 import { isYes } from "./follow-reply.ts";
 import { runCommand } from "./table.ts";
-import { print, warn } from "./terminal.ts";
 import { approvedLines, endingLine, replyLines } from "./wording.ts";
 
 const SLASH_COMMANDS = [

@@ -1,9 +1,9 @@
 import { createInterface } from "node:readline";
 import type { DaemonClient } from "../api/client.ts";
 import { isStopCommand } from "../core/risk/stop-command.ts";
-import { awaitsApproval, type Outcome, type Reply } from "../supervisor/replies.ts";
+import { print, printJson } from "../platform/terminal.ts";
+import { awaitsApproval, type Outcome, type Reply } from "../supervisor/dialogue/replies.ts";
 import { CONFIG_OPTION, EXIT, JSON_OPTION } from "./command.ts";
-import { print, printJson } from "./terminal.ts";
 import { approvedLines, endingLine, replyLines } from "./wording.ts";
 
 export const TRIP_OPTIONS = {

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { InputError, messageOf } from "../config/input-error.ts";
+import { InputError, messageOf } from "../platform/input-error.ts";
 
 /** Standard input's lines as they come, less the blank ones. `source` names a line in an error. */
 export async function* inputLines(): AsyncGenerator<{ line: string; source: string }> {

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
-import type { Dialogue } from "../bring-up/dialogue.ts";
-import { inert, print } from "./terminal.ts";
+import { inert, print } from "../platform/terminal.ts";
+import type { Dialogue } from "../setup/dialogue.ts";
 
 const LEFT = "Ended early. Nothing more was written.";
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { exitCleanlyIfTerminalIsLost } from "./lost-terminal.ts";
+import { exitCleanlyIfTerminalIsLost } from "../platform/lost-terminal.ts";
 import { runCommand } from "./table.ts";
 
 // A reader such as `head` may close the pipe early. A daemon whose log has gone must keep running.

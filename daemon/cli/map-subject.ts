@@ -1,7 +1,8 @@
 // The words after `map add`, `map rename` and `map remove` that say what they act on.
-import { InputError } from "../config/input-error.ts";
-import type { LoadedMap } from "../config/map-file.ts";
+
 import type { Among } from "../core/world/edits.ts";
+import { InputError } from "../platform/input-error.ts";
+import type { LoadedMap } from "../site/map-file.ts";
 import { idNamed } from "./map-target.ts";
 
 const KINDS = ["object", "room", "zone", "wall", "alias", "phrase"] as const;

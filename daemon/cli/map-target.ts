@@ -2,20 +2,20 @@
 import { realpathSync } from "node:fs";
 import { connect, type DaemonClient } from "../api/client.ts";
 import { type Config, loadConfig } from "../config/config.ts";
-import { InputError, messageOf } from "../config/input-error.ts";
-import type { LoadedMap } from "../config/map-file.ts";
-import { checkSite } from "../config/site.ts";
 import { stateFolderAt } from "../config/state-folder.ts";
 import { defaultConfigFile } from "../config/yaml-file.ts";
+import type { Point } from "../core/geometry/geometry.ts";
 import type { MapEditInput } from "../core/world/edit-schema.ts";
 import { sameName } from "../core/world/edits.ts";
-import type { Point } from "../core/world/geometry.ts";
 import { MAP_LIMITS, type MapLayers } from "../core/world/map-schema.ts";
-import { editMap } from "../maps/edit-map.ts";
-import { mapWarnings } from "../maps/warnings.ts";
-import { DEFAULT_RADIUS_M, type Fit } from "../tables/floors.ts";
+import { InputError, messageOf } from "../platform/input-error.ts";
+import { print, printJson, warn } from "../platform/terminal.ts";
+import type { LoadedMap } from "../site/map-file.ts";
+import { editMap } from "../site/maps/edit-map.ts";
+import { mapWarnings } from "../site/maps/warnings.ts";
+import { checkSite } from "../site/site.ts";
+import { DEFAULT_RADIUS_M, type Fit } from "../site/tables/floors.ts";
 import { CONFIG_OPTION, EXIT, JSON_OPTION, parseNumbers } from "./command.ts";
-import { print, printJson, warn } from "./terminal.ts";
 import { effectLines } from "./wording.ts";
 
 const MOST_RADIUS_M = 1.5;

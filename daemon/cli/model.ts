@@ -1,6 +1,6 @@
-import type { Assessor } from "../assess/assessor.ts";
-import { startAssessor } from "../assess/model-assessor.ts";
 import type { Config } from "../config/config.ts";
+import type { Assessor } from "../reader/assessor.ts";
+import { startAssessor } from "../reader/model-assessor.ts";
 
 export function startModel({ file, threads, gpu }: Config["model"]): Assessor {
   return startAssessor({ modelFile: file, threads, gpu });

@@ -1,7 +1,7 @@
-import { InputError, validate } from "../config/input-error.ts";
 import { type RecordedScan, recordedScanSchema } from "../lidar/recording.ts";
+import { InputError, validate } from "../platform/input-error.ts";
+import { warn } from "../platform/terminal.ts";
 import { inputLines, parseJsonLine } from "./json-lines.ts";
-import { warn } from "./terminal.ts";
 
 /** ROS gives these for no return, and Python writes them into JSON as they are. */
 const NOT_FINITE = /-?Infinity|NaN/g;

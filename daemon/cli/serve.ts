@@ -1,22 +1,23 @@
-import { type Entrances, startServedDaemon } from "../api/entrances.ts";
 import { linkWithToken } from "../api/http/addresses.ts";
-import { messageOf } from "../config/input-error.ts";
-import { log } from "../service/log.ts";
-import { Notifier } from "../service/notifier.ts";
-import type { DaemonOptions } from "../supervisor/daemon.ts";
+import type { HttpService } from "../api/http/http-service.ts";
+import type { DaemonOptions } from "../app/daemon.ts";
+import { Notifier } from "../app/notifier.ts";
+import { startServedDaemon } from "../app/served-daemon.ts";
+import { messageOf } from "../platform/input-error.ts";
+import { log } from "../platform/log.ts";
 import { shutdownSignal } from "./shutdown.ts";
 import { effectLines } from "./wording.ts";
 
 const CLOSED_TO_OTHERS = 0o007;
 
 /** A log is read by others and kept, so only a terminal is shown the token. */
-function consoleLines(entrances: Entrances): string[] {
-  const addresses = entrances.addresses();
+function consoleLines(httpService: HttpService): string[] {
+  const addresses = httpService.addresses();
   if (!addresses) return [];
   const { local, network } = addresses;
   return [
     process.stderr.isTTY
-      ? `The console is at ${linkWithToken(local, entrances.tokens.ownerToken)}`
+      ? `The console is at ${linkWithToken(local, httpService.tokens.ownerToken)}`
       : `The console is at ${local} (for a link that lets you in: \`surefoot pair NAME --role operator\`).`,
     ...(network.length > 0 ? [`Phones reach it, over plain HTTP, at ${network.join(" or ")}`] : []),
   ];
@@ -39,7 +40,7 @@ export async function serveUntilSignalled(options: Omit<DaemonOptions, "log">): 
 
   const { robot, driver } = daemon.config;
   const { topSpeedMps } = daemon.supervisor.status();
-  for (const line of consoleLines(daemon.entrances)) log(line, "info");
+  for (const line of consoleLines(daemon.httpService)) log(line, "info");
   if (topSpeedMps < robot.max_speed_mps) {
     log(`The board's own time-out is long, so the top speed is ${topSpeedMps.toFixed(2)} m/s.`, "info");
   }

@@ -1,6 +1,7 @@
-import { InputError, messageOf } from "../config/input-error.ts";
-import { packageVersion } from "../config/package-root.ts";
 import { isStopCommand } from "../core/risk/stop-command.ts";
+import { InputError, messageOf } from "../platform/input-error.ts";
+import { packageVersion } from "../platform/package-root.ts";
+import { print, warn } from "../platform/terminal.ts";
 import { EXIT } from "./command.ts";
 import { ACCESS } from "./groups/access.ts";
 import { DRIVING } from "./groups/driving.ts";
@@ -9,7 +10,6 @@ import { MAPS } from "./groups/maps.ts";
 import { MEASURING } from "./groups/measuring.ts";
 import { RECORDS } from "./groups/records.ts";
 import { SETUP } from "./groups/setup.ts";
-import { print, warn } from "./terminal.ts";
 
 const GROUPS: Group[] = [DRIVING, MAPS, SETUP, ACCESS, RECORDS, MEASURING];
 

@@ -1,11 +1,11 @@
 // What the terminal says about proposals, trips and the daemon's state.
-import { describePose } from "../journal/summary.ts";
-import type { BatteryView } from "../supervisor/battery.ts";
-import type { ProposalView } from "../supervisor/drafting.ts";
-import type { MapUpdate } from "../supervisor/map-update.ts";
-import { type Ending, type Reply, sentence } from "../supervisor/replies.ts";
+import { describePose } from "../journal/describe.ts";
+import type { ProposalView } from "../planning/drafting.ts";
+import { type Ending, type Reply, sentence } from "../supervisor/dialogue/replies.ts";
+import type { Effect } from "../supervisor/errands/trips.ts";
+import type { BatteryView } from "../supervisor/robot/battery.ts";
+import type { MapUpdate } from "../supervisor/robot/map-update.ts";
 import type { ErrandView, Status } from "../supervisor/status.ts";
-import type { Effect } from "../supervisor/trips.ts";
 
 const QUEUED = "It is in the queue.";
 

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { driverConfigSchema } from "../../drivers/config.ts";
 import { lidarConfigSchema } from "../../drivers/lidar/config.ts";
-import { inputsConfigSchema } from "../core/control/inputs.ts";
-import { robotConfigSchema } from "../core/control/robot-config.ts";
+import { inputsConfigSchema } from "../core/contract/inputs.ts";
+import { robotConfigSchema } from "../core/contract/robot-config.ts";
 import { policySchema } from "../core/gate/policy.ts";
 import { plannerConfigSchema } from "../core/planner/visiting-order.ts";
 import { decisionSettingsSchema } from "../core/risk/decision-layer.ts";
-import { unsafeLimits } from "../motion/unsafe-limits.ts";
-import { validate } from "./input-error.ts";
+import { validate } from "../platform/input-error.ts";
+import { unsafeLimits } from "./unsafe-limits.ts";
 import { besideConfig, readYamlFile } from "./yaml-file.ts";
 
 const pathSchema = z.string().min(1);

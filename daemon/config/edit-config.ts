@@ -8,8 +8,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { isAlias, isMap, isScalar, parseDocument } from "yaml";
+import { readTextFile } from "../platform/text-file.ts";
 import { parseConfig } from "./config.ts";
-import { readTextFile } from "./text-file.ts";
 
 export type ConfigChange = [section: string, key: string, value: unknown];
 

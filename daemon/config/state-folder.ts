@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { problemsError } from "./input-error.ts";
+import { problemsError } from "../platform/input-error.ts";
 import { besideConfig, readConfigKey } from "./yaml-file.ts";
 
 export interface StateFolder {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { parseDocument } from "yaml";
-import { InputError, messageOf, problemsError } from "./input-error.ts";
-import { readTextFile } from "./text-file.ts";
+import { InputError, messageOf, problemsError } from "../platform/input-error.ts";
+import { readTextFile } from "../platform/text-file.ts";
 
 const LOCAL_CONFIG = "surefoot.yaml";
 const SYSTEM_CONFIG = "/etc/surefoot/surefoot.yaml";

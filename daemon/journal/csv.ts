@@ -1,5 +1,5 @@
+import { summarise } from "./describe.ts";
 import type { Row } from "./entries.ts";
-import { summarise } from "./summary.ts";
 
 /** The mark tells Excel that the file is UTF-8. */
 export const CSV_HEADER: string = "\ufeffseq,at,type,id,summary,map_id,config_id,model_id,json\r\n";

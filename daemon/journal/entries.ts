@@ -1,11 +1,11 @@
-import type { Permit } from "../core/control/permit.ts";
-import type { Stop } from "../core/control/stop.ts";
+import type { Permit } from "../core/contract/permit.ts";
+import type { Stop } from "../core/contract/stop.ts";
 import type { CheckVerdicts, TripLimits } from "../core/gate/gate.ts";
 import type { Approval, Proposal } from "../core/gate/proposal.ts";
 import type { Moment } from "../core/gate/snapshot.ts";
+import type { Point, Pose } from "../core/geometry/geometry.ts";
 import type { Assessment, Question } from "../core/risk/assessment.ts";
 import type { Decision } from "../core/risk/decision-layer.ts";
-import type { Point, Pose } from "../core/world/geometry.ts";
 
 export type TripOutcome = "completed" | "cancelled" | "stopped" | "interrupted" | "gave-up";
 

@@ -1,7 +1,7 @@
 import type { CheckVerdicts } from "../core/gate/gate.ts";
+import { describeAuthority, summarise } from "./describe.ts";
 import { type Row, rowsOfType } from "./entries.ts";
 import type { JournalReader } from "./reader.ts";
-import { describeAuthority, summarise } from "./summary.ts";
 
 export interface Explanation {
   id: string | null;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import Sqlite, { type Database } from "better-sqlite3";
-import { messageOf } from "../config/input-error.ts";
+import { messageOf } from "../platform/input-error.ts";
 import type { EntryType, Row } from "./entries.ts";
 import { formatOf, JOURNAL_FORMAT } from "./schema.ts";
 

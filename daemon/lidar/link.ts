@@ -1,5 +1,5 @@
-import type { Refusal } from "../core/control/latch.ts";
-import type { Point, Pose } from "../core/world/geometry.ts";
+import type { Refusal } from "../core/control/guard/latch.ts";
+import type { Point, Pose } from "../core/geometry/geometry.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
 
 /** One reading of the encoders. Motion need send none while the wheels stand still. */

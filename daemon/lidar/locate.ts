@@ -1,7 +1,7 @@
+import type { Pose } from "../core/geometry/geometry.ts";
 import type { Outline } from "../core/localize/outline.ts";
 import { confirmed, GIVEN, likelyPlaces, REMEMBERED } from "../core/localize/placing.ts";
 import type { WallField } from "../core/localize/wall-field.ts";
-import type { Pose } from "../core/world/geometry.ts";
 import type { Located, LocateRequest } from "./link.ts";
 
 /** More than a person would read through. */

@@ -1,14 +1,14 @@
-// The lidar process: gives `Lookout` a clock, a port and a line to motion. The supervisor starts it.
+// The lidar process: gives `ScanProcessor` a clock, a port and a line to motion. The supervisor starts it.
 import { LIDAR_POLL_S, type Lidar } from "../../drivers/lidar/lidar.ts";
 import { openLidar } from "../../drivers/lidar/lidars.ts";
-import { exitCleanlyIfTerminalIsLost } from "../cli/lost-terminal.ts";
-import { messageOf } from "../config/input-error.ts";
-import { monotonicS } from "../motion/clock.ts";
+import { monotonicS } from "../platform/clock.ts";
+import { messageOf } from "../platform/input-error.ts";
+import { exitCleanlyIfTerminalIsLost } from "../platform/lost-terminal.ts";
 import { FieldBuilder } from "./field-builder.ts";
 import { LocateQueue } from "./locate-queue.ts";
-import { Lookout } from "./lookout.ts";
 import { joinMotion } from "./motion-socket.ts";
 import { type LidarMessage, lidarCommandSchema, lidarSettingsSchema } from "./protocol.ts";
+import { ScanProcessor } from "./scan-processor.ts";
 import { RemoteSimulatedLidar } from "./simulated.ts";
 
 const VIEW_EVERY_S = 0.19;
@@ -26,23 +26,23 @@ async function run(): Promise<void> {
   const source = config.kind === "simulator" ? new RemoteSimulatedLidar(config) : await openLidar(config);
   lidar = source;
   const simulated = source instanceof RemoteSimulatedLidar ? source : undefined;
-  const lookout = new Lookout({ floorPlan: null, tell: (reading) => motion.post(reading) });
+  const scanProcessor = new ScanProcessor({ floorPlan: null, tell: (reading) => motion.post(reading) });
   const motion = joinMotion(socketPath, {
     wheels(sample) {
-      lookout.readWheels(sample);
+      scanProcessor.readWheels(sample);
       if (sample.truePose) simulated?.follow(sample.atS, sample.truePose);
     },
-    gone: () => lookout.forgetWheels(),
+    gone: () => scanProcessor.forgetWheels(),
   });
   const queue = new LocateQueue(
-    (request) => lookout.locate(request),
+    (request) => scanProcessor.locate(request),
     (id, located) => {
-      post({ type: "view", view: lookout.view() });
+      post({ type: "view", view: scanProcessor.view() });
       post({ type: "located", id, located });
     },
     monotonicS,
   );
-  const fields = new FieldBuilder((field) => lookout.useField(field));
+  const fields = new FieldBuilder((field) => scanProcessor.useField(field));
   process.on("message", (message) => {
     const command = lidarCommandSchema.parse(message);
     if (command.type === "locate") {
@@ -54,26 +54,31 @@ async function run(): Promise<void> {
     }
   });
   // Before it knows the floor plan, it would tell motion that there is none.
-  process.once("message", () => keepPolling(source, lookout, queue, fields));
+  process.once("message", () => keepPolling(source, scanProcessor, queue, fields));
 }
 
-function keepPolling(source: Lidar, lookout: Lookout, queue: LocateQueue, fields: FieldBuilder): void {
+function keepPolling(
+  source: Lidar,
+  scanProcessor: ScanProcessor,
+  queue: LocateQueue,
+  fields: FieldBuilder,
+): void {
   let scannedAtS = Number.NEGATIVE_INFINITY;
   let viewDueAtS = 0;
   setInterval(() => {
     const nowS = monotonicS();
     const { scan, problem } = source.poll(nowS);
     if (problem !== null) {
-      lookout.goBlind(problem, nowS);
+      scanProcessor.goBlind(problem, nowS);
     } else if (scan) {
-      lookout.readScan(scan);
+      scanProcessor.readScan(scan);
       scannedAtS = scan.measuredAtS;
     }
     if (!fields.isBusy) queue.serve(scannedAtS);
     if (nowS < viewDueAtS) return;
     // Views do not pile up while the supervisor is not reading.
     viewDueAtS = Number.POSITIVE_INFINITY;
-    post({ type: "view", view: lookout.view() }, () => {
+    post({ type: "view", view: scanProcessor.view() }, () => {
       viewDueAtS = nowS + VIEW_EVERY_S;
     });
   }, LIDAR_POLL_S * 1000);

@@ -5,10 +5,10 @@ import { chmodSync, rmSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { z } from "zod";
-import { type LidarReading, lidarReadingSchema } from "../core/control/inputs.ts";
-import { poseSchema } from "../core/control/permit.ts";
-import { monotonicS } from "../motion/clock.ts";
-import { socketAddress } from "../motion/socket-address.ts";
+import { type LidarReading, lidarReadingSchema } from "../core/contract/inputs.ts";
+import { poseSchema } from "../core/geometry/schemas.ts";
+import { monotonicS } from "../platform/clock.ts";
+import { socketAddress } from "../platform/socket-address.ts";
 import type { WheelSample } from "./link.ts";
 
 const RECONNECT_MS = 200;

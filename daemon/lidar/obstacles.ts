@@ -1,8 +1,8 @@
-import type { ObstacleRange } from "../core/control/inputs.ts";
-import { bearingRad, seenFrom, wrapRad } from "../core/control/plane.ts";
+import type { ObstacleRange } from "../core/contract/inputs.ts";
+import { distanceM, type Point } from "../core/geometry/geometry.ts";
+import { bearingRad, seenFrom, wrapRad } from "../core/geometry/plane.ts";
 import { placed, type Return } from "../core/localize/outline.ts";
 import type { Sighting } from "../core/localize/tracker.ts";
-import { distanceM, type Point } from "../core/world/geometry.ts";
 
 const WITHIN_M = 3;
 const SECTORS = 180;

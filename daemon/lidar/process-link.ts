@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { OccupancyGrid } from "../core/world/grid.ts";
-import { monotonicS } from "../motion/clock.ts";
+import { monotonicS } from "../platform/clock.ts";
 import type { LidarLink, LidarView, Located, LocateRequest } from "./link.ts";
 import { notFound } from "./locate.ts";
-import { blindView } from "./lookout.ts";
 import { type LidarCommand, type LidarSettings, lidarMessageSchema } from "./protocol.ts";
 import { isSameGrid } from "./same-grid.ts";
+import { blindView } from "./scan-processor.ts";
 
 const MAIN = fileURLToPath(new URL(`./main${extname(import.meta.url)}`, import.meta.url));
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { lidarConfigSchema } from "../../drivers/lidar/config.ts";
-import { poseSchema } from "../core/control/permit.ts";
+import { poseSchema } from "../core/geometry/schemas.ts";
 
 /** What a lidar process is started with. It does not change while the process lives. */
 export const lidarSettingsSchema = z.object({ lidar: lidarConfigSchema, socketPath: z.string().min(1) });

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { poseSchema } from "../core/control/permit.ts";
+import type { Point } from "../core/geometry/geometry.ts";
+import { poseSchema } from "../core/geometry/schemas.ts";
 import { outlineOf } from "../core/localize/outline.ts";
 import type { Sighting } from "../core/localize/tracker.ts";
-import type { Point } from "../core/world/geometry.ts";
 
 /** One line of a recording. The scan has the fields of a ROS LaserScan. */
 export const recordedScanSchema = z.object({

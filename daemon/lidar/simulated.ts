@@ -2,8 +2,8 @@ import type { Mounting } from "../../drivers/lidar/config.ts";
 import type { Lidar, LidarReport } from "../../drivers/lidar/lidar.ts";
 import { SimulatedLidar } from "../../drivers/simulator/lidar.ts";
 import { World } from "../../drivers/simulator/world.ts";
-import { PoseHistory } from "../core/localize/pose-history.ts";
-import type { Pose } from "../core/world/geometry.ts";
+import type { Pose } from "../core/geometry/geometry.ts";
+import { PoseHistory } from "../core/geometry/pose-history.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
 
 /** The lidar of a simulated robot that lives in the motion process. Its world is the floor plan. */

@@ -1,5 +1,5 @@
+import type { Point, Pose } from "../core/geometry/geometry.ts";
 import { type Outline, placed } from "../core/localize/outline.ts";
-import type { Point, Pose } from "../core/world/geometry.ts";
 import type { Scan } from "../core/world/scan.ts";
 
 const SCANS_KEPT = 5;

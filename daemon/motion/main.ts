@@ -1,14 +1,14 @@
 // The motion process: gives `Motion` a clock, a port and its two sockets. The supervisor starts it.
 import { setTimeout as sleep } from "node:timers/promises";
-import { openDriver } from "../../drivers/boards.ts";
+import { openDriver } from "../../drivers/boards/boards.ts";
 import type { Driver } from "../../drivers/driver.ts";
 import { Simulator } from "../../drivers/simulator/simulator.ts";
-import { exitCleanlyIfTerminalIsLost } from "../cli/lost-terminal.ts";
-import { inputsConfigSchema } from "../core/control/inputs.ts";
-import { operatorStop, shutdownStop } from "../core/control/stop.ts";
+import { inputsConfigSchema } from "../core/contract/inputs.ts";
+import { operatorStop, shutdownStop } from "../core/contract/stop.ts";
 import type { WheelSample } from "../lidar/link.ts";
 import { type Line, serveLidar } from "../lidar/motion-socket.ts";
-import { monotonicS } from "./clock.ts";
+import { monotonicS } from "../platform/clock.ts";
+import { exitCleanlyIfTerminalIsLost } from "../platform/lost-terminal.ts";
 import { Motion } from "./motion.ts";
 import { Outbox } from "./outbox.ts";
 import { type MotionEvent, type MotionSettings, motionSettingsSchema } from "./protocol.ts";

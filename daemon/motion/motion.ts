@@ -1,22 +1,22 @@
 import { z } from "zod";
 import type { Driver } from "../../drivers/driver.ts";
-import { type WheelSpeeds, ZERO } from "../core/control/board.ts";
-import { type Finding, guard } from "../core/control/guard.ts";
-import { type GuardCheckName, isZeroOverdue } from "../core/control/guard-checks.ts";
-import type { TripFacts } from "../core/control/guard-facts.ts";
-import { type Input, type InputsConfig, type LidarReading, obstacleTerms } from "../core/control/inputs.ts";
-import { Latch, type Refusal } from "../core/control/latch.ts";
-import { type MotionLimits, motionLimits, parkedTickS, TICK_S } from "../core/control/limits.ts";
-import { Manoeuvre } from "../core/control/manoeuvre.ts";
-import type { WheelSample } from "../core/control/odometry.ts";
-import type { Permit } from "../core/control/permit.ts";
-import type { RobotConfig } from "../core/control/robot-config.ts";
-import { Senses } from "../core/control/senses.ts";
-import type { Stop } from "../core/control/stop.ts";
-import { Trip } from "../core/control/trip.ts";
-import { OPEN_WAY, wayAhead } from "../core/control/way-ahead.ts";
-import { speedsForBoard } from "../core/control/wiring.ts";
-import type { Pose } from "../core/world/geometry.ts";
+import { type WheelSpeeds, ZERO } from "../core/contract/board.ts";
+import { type Input, type InputsConfig, type LidarReading, obstacleTerms } from "../core/contract/inputs.ts";
+import { type MotionLimits, motionLimits, parkedTickS, TICK_S } from "../core/contract/limits.ts";
+import type { Permit } from "../core/contract/permit.ts";
+import type { RobotConfig } from "../core/contract/robot-config.ts";
+import type { Stop } from "../core/contract/stop.ts";
+import { speedsForBoard } from "../core/contract/wiring.ts";
+import type { WheelSample } from "../core/control/estimate/odometry.ts";
+import { StateEstimator } from "../core/control/estimate/state-estimator.ts";
+import { Manoeuvre } from "../core/control/follow/manoeuvre.ts";
+import { PermitRun } from "../core/control/follow/permit-run.ts";
+import { OPEN_WAY, wayAhead } from "../core/control/follow/way-ahead.ts";
+import { type Finding, guard } from "../core/control/guard/guard.ts";
+import { type GuardCheckName, isZeroOverdue } from "../core/control/guard/guard-checks.ts";
+import type { TripFacts } from "../core/control/guard/guard-facts.ts";
+import { Latch, type Refusal } from "../core/control/guard/latch.ts";
+import type { Pose } from "../core/geometry/geometry.ts";
 import type { MotionListener } from "./link.ts";
 import { envelopeSchema, type MotionCommand, type MotionEvent, type MotionStatus } from "./protocol.ts";
 import { isNews, statusOf } from "./status.ts";
@@ -57,9 +57,9 @@ export class Motion {
   private readonly parts: MotionParts;
   private readonly limits: MotionLimits;
   private readonly parkedTickS: number;
-  private readonly senses: Senses;
+  private readonly estimator: StateEstimator;
   private readonly latch = new Latch();
-  private trip: Trip | null = null;
+  private trip: PermitRun | null = null;
   private command: WheelSpeeds = ZERO;
   private tickedAtS: number;
   private ticksSinceStatus = 0;
@@ -72,9 +72,9 @@ export class Motion {
     this.parts = parts;
     this.limits = motionLimits(parts.robot, parts.driver.traits);
     this.parkedTickS = parts.bringUp ? TICK_S : parkedTickS(parts.inputs);
-    this.senses = new Senses(this.limits, parts.inputs, parts.tellLidar !== undefined);
+    this.estimator = new StateEstimator(this.limits, parts.inputs, parts.tellLidar !== undefined);
     this.tickedAtS = nowS - TICK_S;
-    if (parts.knownPose) this.senses.place(parts.knownPose, nowS);
+    if (parts.knownPose) this.estimator.place(parts.knownPose, nowS);
   }
 
   get armed(): boolean {
@@ -83,7 +83,7 @@ export class Motion {
 
   /** How long the host may wait before the next tick. A message can shorten it. */
   get periodS(): number {
-    return this.trip || !this.senses.isQuiet ? TICK_S : this.parkedTickS;
+    return this.trip || !this.estimator.isQuiet ? TICK_S : this.parkedTickS;
   }
 
   /** Sense, steer, judge, drive. */
@@ -91,10 +91,10 @@ export class Motion {
     const { driver } = this.parts;
     const gapS = nowS - this.tickedAtS;
     this.tickedAtS = nowS;
-    this.senses.readBoard(driver.poll(nowS), this.command, gapS, nowS);
+    this.estimator.readBoard(driver.poll(nowS), this.command, gapS, nowS);
     if (this.armed) this.steerAndJudge(gapS, nowS);
     driver.drive(speedsForBoard(this.command, this.limits.robot.wiring), nowS);
-    this.senses.endTick();
+    this.estimator.endTick();
     this.shareWheels();
     this.finishLeg(nowS);
     this.watchForStandstill(nowS);
@@ -116,18 +116,18 @@ export class Motion {
 
   /** Takes a reading from a sensor that the host itself owns. It renews no lease. */
   sense(input: Input, nowS: number): void {
-    this.senses.readInput(input, nowS);
+    this.estimator.readInput(input, nowS);
   }
 
   senseLidar(reading: LidarReading, nowS: number): void {
-    this.senses.readLidar(reading, nowS);
+    this.estimator.readLidar(reading, nowS);
   }
 
   /** The zero goes first; the bookkeeping can wait. */
   stop(stop: Stop, nowS: number, checks: Finding[] = []): void {
     this.parts.driver.zero(nowS);
     this.command = ZERO;
-    this.senses.rollOut.begin(this.senses.motors?.rollOut);
+    this.estimator.rollOut.begin(this.estimator.motors?.rollOut);
     this.latch.disarm(stop, nowS);
     const permitId = this.trip?.permit.id ?? null;
     this.trip = null;
@@ -136,12 +136,12 @@ export class Motion {
   }
 
   private get pose(): Pose {
-    return this.senses.odometry.pose;
+    return this.estimator.odometry.pose;
   }
 
   private shareWheels(): void {
     const { tellLidar } = this.parts;
-    const [last, sample] = [this.lastSample, this.senses.odometry.newestSample];
+    const [last, sample] = [this.lastSample, this.estimator.odometry.newestSample];
     if (!tellLidar || !sample || sample === last) return;
     this.lastSample = sample;
     const { x, y, heading } = sample.pose;
@@ -205,13 +205,13 @@ export class Motion {
     if (this.latch.wasStoppedAfter(sentAtS)) {
       return { reason: "A stop came after this request.", remedy: "Run `surefoot arm` again." };
     }
-    if (pose) this.senses.place(pose, nowS);
-    this.senses.wheels.forgive();
-    const verdict = guard(this.senses.facts(null, nowS), this.parts.sabotage?.disabledChecks);
+    if (pose) this.estimator.place(pose, nowS);
+    this.estimator.wheels.forgive();
+    const verdict = guard(this.estimator.facts(null, nowS), this.parts.sabotage?.disabledChecks);
     if (verdict.action === "stop") {
       return { reason: verdict.stop.detail, remedy: verdict.stop.remedy };
     }
-    if (this.senses.poseTrust === "trusted") return null;
+    if (this.estimator.poseTrust === "trusted") return null;
     return {
       reason: "The robot does not know where it is.",
       remedy: "Run `surefoot arm --at X,Y,HEADING`, in metres and radians on the map.",
@@ -227,7 +227,7 @@ export class Motion {
     }
     this.trip = permit.manoeuvre
       ? new Manoeuvre(permit, permit.manoeuvre, admitted, this.limits, nowS)
-      : new Trip(permit, admitted, this.limits);
+      : new PermitRun(permit, admitted, this.limits);
     this.announce(nowS, { type: "trip-started", permitId: permit.id });
   }
 
@@ -241,9 +241,9 @@ export class Motion {
   private steerAndJudge(gapS: number, nowS: number): void {
     const { trip } = this;
     const proposed = trip && this.steer(trip, gapS, nowS);
-    const verdict = guard(this.senses.facts(proposed, nowS), this.parts.sabotage?.disabledChecks);
+    const verdict = guard(this.estimator.facts(proposed, nowS), this.parts.sabotage?.disabledChecks);
     if (verdict.action === "stop") {
-      if (verdict.pose) this.senses.doubtPose(verdict.pose);
+      if (verdict.pose) this.estimator.doubtPose(verdict.pose);
       this.stop(verdict.stop, nowS, verdict.findings);
       return;
     }
@@ -261,15 +261,15 @@ export class Motion {
     );
   }
 
-  private steer(trip: Trip, tickGapS: number, nowS: number): TripFacts {
+  private steer(trip: PermitRun, tickGapS: number, nowS: number): TripFacts {
     const { inputs, sabotage, tellLidar } = this.parts;
     const sensor = obstacleTerms(inputs, tellLidar !== undefined);
     if (trip instanceof Manoeuvre) trip.noteTime(nowS);
     const forwardMps = Math.max(0, (this.command.leftMps + this.command.rightMps) / 2);
-    const way = sensor ? wayAhead(trip, this.senses, forwardMps, sensor, this.limits) : OPEN_WAY;
+    const way = sensor ? wayAhead(trip, this.estimator, forwardMps, sensor, this.limits) : OPEN_WAY;
     const command = trip.steer(
-      this.senses.forecast(this.command, nowS),
-      this.senses.driftM,
+      this.estimator.forecast(this.command, nowS),
+      this.estimator.driftM,
       this.command,
       way,
     );
@@ -288,7 +288,7 @@ export class Motion {
   /** An arrival is reported once the encoders agree that the robot is standing. */
   private finishLeg(nowS: number): void {
     const { trip } = this;
-    if (!trip?.isDone(this.command) || this.senses.wheels.unconfirmedZeroS !== null) return;
+    if (!trip?.isDone(this.command) || this.estimator.wheels.unconfirmedZeroS !== null) return;
     const permitId = trip.permit.id;
     if (!trip.cancelled) {
       const { legIndex, leg } = trip;
@@ -303,7 +303,7 @@ export class Motion {
 
   private watchForStandstill(nowS: number): void {
     const wasUnconfirmed = this.stopUnconfirmed;
-    this.stopUnconfirmed = isZeroOverdue(this.senses.wheels, this.limits);
+    this.stopUnconfirmed = isZeroOverdue(this.estimator.wheels, this.limits);
     if (wasUnconfirmed || !this.stopUnconfirmed) return;
     const detail = "Stop not confirmed: the wheels may still be turning. Cut the motors' power.";
     this.announce(nowS, { type: "stop-unconfirmed", detail });
@@ -316,11 +316,11 @@ export class Motion {
   }
 
   private status(nowS: number): MotionStatus {
-    const facts = this.senses.facts(null, nowS);
-    const status = statusOf(facts, this.senses, this.latch, this.trip, this.tickedAtS);
-    const { tally, wheels, motors, replyS } = this.senses;
+    const facts = this.estimator.facts(null, nowS);
+    const status = statusOf(facts, this.estimator, this.latch, this.trip, this.tickedAtS);
+    const { totals, wheels, motors, replyS } = this.estimator;
     if (this.parts.bringUp)
-      status.bringUp = { tally, standing: wheels.unconfirmedZeroS === null, motors: motors?.learnt, replyS };
+      status.bringUp = { totals, standing: wheels.unconfirmedZeroS === null, motors: motors?.learnt, replyS };
     return status;
   }
 

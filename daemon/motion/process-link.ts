@@ -1,10 +1,10 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { shutdownStop } from "../core/control/stop.ts";
-import { monotonicS } from "./clock.ts";
+import { shutdownStop } from "../core/contract/stop.ts";
+import { monotonicS } from "../platform/clock.ts";
 import type { MotionLink, MotionListener } from "./link.ts";
-import { Overseer } from "./overseer.ts";
+import { MotionWatchdog } from "./motion-watchdog.ts";
 import {
   type MotionCommand,
   type MotionSettings,
@@ -52,9 +52,9 @@ export class ProcessLink implements MotionLink {
   readonly ready: Promise<void>;
 
   private readonly settings: MotionSettings;
-  private watchdog: NodeJS.Timeout | undefined;
+  private watchTimer: NodeJS.Timeout | undefined;
   private startup: { resolve(): void; reject(error: Error): void } | null = null;
-  private firstOverseer: Overseer | null = null;
+  private firstWatchdog: MotionWatchdog | null = null;
   private run: Run | null = null;
   private restart: NodeJS.Timeout | undefined;
   private closing = false;
@@ -78,18 +78,18 @@ export class ProcessLink implements MotionLink {
   }
 
   status(): MotionStatus {
-    return this.overseer.status;
+    return this.watchdog.status;
   }
 
   subscribe(listener: MotionListener): () => void {
-    return this.overseer.subscribe(listener);
+    return this.watchdog.subscribe(listener);
   }
 
   send(command: MotionCommand): void {
-    this.overseer.sent(command);
+    this.watchdog.sent(command);
     const { run } = this;
     if (!run || run.tickingSinceS === null) {
-      queueMicrotask(() => this.overseer.undelivered(command));
+      queueMicrotask(() => this.watchdog.undelivered(command));
       return;
     }
     // A failure means that motion is gone, and its end answers whatever is open.
@@ -100,7 +100,7 @@ export class ProcessLink implements MotionLink {
     this.closing = true;
     clearTimeout(this.restart);
     const { run } = this;
-    if (this.firstOverseer && this.status().state !== "disarmed") {
+    if (this.firstWatchdog && this.status().state !== "disarmed") {
       // Stopped by message first, so that the journal blames the shutdown and not a stray signal.
       this.subscribe((event) => event.type === "stopped" && run?.child.kill("SIGTERM"));
       this.send({ type: "stop", stop: shutdownStop("The daemon was shut down.") });
@@ -108,18 +108,18 @@ export class ProcessLink implements MotionLink {
       run?.child.kill("SIGTERM");
     }
     await run?.ended;
-    clearTimeout(this.watchdog);
+    clearTimeout(this.watchTimer);
   }
 
-  private get overseer(): Overseer {
-    if (!this.firstOverseer) throw new Error("The motion process has not started yet.");
-    return this.firstOverseer;
+  private get watchdog(): MotionWatchdog {
+    if (!this.firstWatchdog) throw new Error("The motion process has not started yet.");
+    return this.firstWatchdog;
   }
 
   /** A simulated robot lives in the motion process, and must not jump home when that restarts. */
   private nextSettings(): MotionSettings {
     const { settings } = this;
-    if (settings.driver.kind !== "simulator" || !this.firstOverseer) return settings;
+    if (settings.driver.kind !== "simulator" || !this.firstWatchdog) return settings;
     return { ...settings, driver: { ...settings.driver, start: this.status().pose } };
   }
 
@@ -147,22 +147,22 @@ export class ProcessLink implements MotionLink {
       run.failure ??= message.detail;
     } else if (message.type === "status") {
       run.tickingSinceS ??= nowS;
-      this.firstOverseer ??= new Overseer(message.status, nowS);
+      this.firstWatchdog ??= new MotionWatchdog(message.status, nowS);
       if (message.status.trip) this.send({ type: "lease" });
-      this.overseer.heard(message, nowS);
+      this.watchdog.heard(message, nowS);
       if (!message.status.board.ready) return;
       this.startup?.resolve();
       this.startup = null;
     } else {
       if (message.type === "trip-started") this.keepWatching();
-      this.overseer.heard(message, nowS);
+      this.watchdog.heard(message, nowS);
     }
   }
 
   private keepWatching(): void {
-    const waitMs = this.firstOverseer?.status.state === "moving" ? MOVING_WATCH_MS : PARKED_WATCH_MS;
-    clearTimeout(this.watchdog);
-    this.watchdog = setTimeout(() => {
+    const waitMs = this.firstWatchdog?.status.state === "moving" ? MOVING_WATCH_MS : PARKED_WATCH_MS;
+    clearTimeout(this.watchTimer);
+    this.watchTimer = setTimeout(() => {
       // After a pause of our own, timers fire before waiting messages are read. Read those first.
       const dueAtS = monotonicS();
       setImmediate(() => this.watch(dueAtS));
@@ -176,7 +176,7 @@ export class ProcessLink implements MotionLink {
     if (!run) return;
     if (run.tickingSinceS === null) {
       if (nowS - run.startedAtS > FIRST_TICK_S) this.kill(run, "The motion process did not start.");
-    } else if (this.overseer.isOverdue(nowS)) {
+    } else if (this.watchdog.isOverdue(nowS)) {
       this.kill(run, "The motion process froze, and was killed.");
     } else if (this.startup && nowS - run.tickingSinceS > HANDSHAKE_S) {
       this.startup.reject(new Error(this.status().board.detail));
@@ -194,7 +194,7 @@ export class ProcessLink implements MotionLink {
   private async bury(run: Run, code: number | null, signal: string | null): Promise<void> {
     this.run = null;
     // Motion exits with 0 only after it has sent its own zero and reported its own stop.
-    const orderly = code === 0 && this.firstOverseer?.status.state === "disarmed";
+    const orderly = code === 0 && this.firstWatchdog?.status.state === "disarmed";
     const zeroed = orderly ? undefined : this.zero(run);
     const detail = run.failure ?? `The motion process ended (${signal ?? `status ${code}`}).`;
     if (this.startup) {
@@ -202,7 +202,7 @@ export class ProcessLink implements MotionLink {
     } else {
       const neverRan = run.tickingSinceS === null;
       if (!this.closing) this.restart = setTimeout(() => this.spawn(), neverRan ? RETRY_MS : RESTART_MS);
-      this.overseer.lost(detail, orderly || neverRan);
+      this.watchdog.lost(detail, orderly || neverRan);
     }
     await zeroed;
   }
@@ -212,7 +212,7 @@ export class ProcessLink implements MotionLink {
     if (run.tickingSinceS === null) return;
     await zeroBoard(this.settings.driver).catch((error: Error) => {
       const detail = `Stop not confirmed. ${error.message} Cut the motors' power.`;
-      this.overseer.heard({ type: "stop-unconfirmed", detail }, monotonicS());
+      this.watchdog.heard({ type: "stop-unconfirmed", detail }, monotonicS());
     });
   }
 }

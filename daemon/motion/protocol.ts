@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { driverConfigSchema } from "../../drivers/config.ts";
-import { inputSchema, inputsConfigSchema } from "../core/control/inputs.ts";
-import { motorResponseSchema } from "../core/control/motors.ts";
-import { keepOutSchema, permitSchema, poseSchema, slowZoneSchema } from "../core/control/permit.ts";
-import { robotConfigSchema } from "../core/control/robot-config.ts";
-import { stopSchema } from "../core/control/stop.ts";
-import { tallySchema } from "../core/control/tally.ts";
-import { pointSchema } from "../core/world/map-schema.ts";
+import { inputSchema, inputsConfigSchema } from "../core/contract/inputs.ts";
+import { motorResponseSchema } from "../core/contract/motors.ts";
+import { keepOutSchema, permitSchema, slowZoneSchema } from "../core/contract/permit.ts";
+import { robotConfigSchema } from "../core/contract/robot-config.ts";
+import { stopSchema } from "../core/contract/stop.ts";
+import { wheelTotalsSchema } from "../core/contract/wheel-totals.ts";
+import { pointSchema, poseSchema } from "../core/geometry/schemas.ts";
 
 /** What a motion process is started with. It does not change while the process lives. */
 export const motionSettingsSchema = z.object({
@@ -89,7 +89,7 @@ export const motionStatusSchema = z.object({
     .nullable(),
   bringUp: z
     .object({
-      tally: tallySchema,
+      totals: wheelTotalsSchema,
       standing: z.boolean(),
       /** Absent where the board holds its own speeds, and empty until both wheels have rolled. */
       motors: z.array(motorResponseSchema).optional(),

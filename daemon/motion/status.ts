@@ -1,11 +1,11 @@
-import { sourceProblem } from "../core/control/freshness.ts";
-import { blindProblem, boardProblem, isZeroOverdue } from "../core/control/guard-checks.ts";
-import type { GuardFacts } from "../core/control/guard-facts.ts";
-import type { Latch } from "../core/control/latch.ts";
-import { wrapRad } from "../core/control/plane.ts";
-import type { Senses } from "../core/control/senses.ts";
-import type { Trip } from "../core/control/trip.ts";
-import { distanceM } from "../core/world/geometry.ts";
+import { sourceProblem } from "../core/control/estimate/freshness.ts";
+import type { StateEstimator } from "../core/control/estimate/state-estimator.ts";
+import type { PermitRun } from "../core/control/follow/permit-run.ts";
+import { blindProblem, boardProblem, isZeroOverdue } from "../core/control/guard/guard-checks.ts";
+import type { GuardFacts } from "../core/control/guard/guard-facts.ts";
+import type { Latch } from "../core/control/guard/latch.ts";
+import { distanceM } from "../core/geometry/geometry.ts";
+import { wrapRad } from "../core/geometry/plane.ts";
 import type { MotionStatus } from "./protocol.ts";
 
 /** Above the noise of a position source, and well below what the gate takes for another pose. */
@@ -27,9 +27,9 @@ export function isNews(status: MotionStatus, last: MotionStatus): boolean {
 
 export function statusOf(
   facts: GuardFacts,
-  senses: Senses,
+  estimator: StateEstimator,
   latch: Latch,
-  trip: Trip | null,
+  trip: PermitRun | null,
   tickedAtS: number,
 ): MotionStatus {
   const problem = boardProblem(facts);
@@ -42,7 +42,7 @@ export function statusOf(
     // A policy that requires an obstacle sensor has one in the lidar.
     inputs.push({ source: facts.inputs.obstacles ? "lidar" : "obstacles", ...ranges });
   }
-  const power = problem === null && senses.power;
+  const power = problem === null && estimator.power;
   const armedState = trip ? "moving" : "idle";
   return {
     atS: tickedAtS,
@@ -51,10 +51,10 @@ export function statusOf(
     stop: latch.stop,
     stopUnconfirmed: isZeroOverdue(facts.wheels, facts.limits),
     pose: facts.pose,
-    poseTrusted: senses.poseTrust === "trusted",
+    poseTrusted: estimator.poseTrust === "trusted",
     travelSinceFixM: facts.travelSinceFixM,
     uncertaintyM: facts.driftM,
-    speedMps: senses.wheels.forwardSpeedMps,
+    speedMps: estimator.wheels.forwardSpeedMps,
     topSpeedMps: facts.limits.topSpeedMps,
     board: { ready: problem === null, detail: problem ?? "The motor board is answering.", ...power },
     inputs,
@@ -62,7 +62,9 @@ export function statusOf(
       permitId: trip.permit.id,
       legIndex: trip.legIndex,
       holding: trip.holding,
-      ...(trip.holding && { blockedBy: senses.sight.onMap(senses.odometry.wheelPose, facts.pose) }),
+      ...(trip.holding && {
+        blockedBy: estimator.obstacleBuffer.onMap(estimator.odometry.wheelPose, facts.pose),
+      }),
     },
   };
 }

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import { connect, createServer, type Server, type Socket } from "node:net";
-import { socketAddress } from "./socket-address.ts";
+import { socketAddress } from "../platform/socket-address.ts";
 
 const CONFIRMATION = "stopped\n";
 const PATIENCE_MS = 1000;

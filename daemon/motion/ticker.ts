@@ -1,4 +1,4 @@
-import { monotonicS } from "./clock.ts";
+import { monotonicS } from "../platform/clock.ts";
 
 export interface Ticker {
   /** Ticks at once if the period has shortened since the last tick. */

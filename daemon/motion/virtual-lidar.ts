@@ -1,11 +1,11 @@
 import { type LidarModel, SimulatedLidar } from "../../drivers/simulator/lidar.ts";
 import type { World } from "../../drivers/simulator/world.ts";
-import type { LidarReading } from "../core/control/inputs.ts";
-import { PoseHistory } from "../core/localize/pose-history.ts";
-import type { Pose } from "../core/world/geometry.ts";
+import type { LidarReading } from "../core/contract/inputs.ts";
+import type { Pose } from "../core/geometry/geometry.ts";
+import { PoseHistory } from "../core/geometry/pose-history.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
 import type { Scan } from "../core/world/scan.ts";
-import { Lookout } from "../lidar/lookout.ts";
+import { ScanProcessor } from "../lidar/scan-processor.ts";
 
 /** From the end of a turn until motion hears of it. */
 const DELAY_S = 0.04;
@@ -17,10 +17,10 @@ export interface VirtualLidarOptions extends Partial<LidarModel> {
   seed?: number;
 }
 
-/** The lidar's process on a virtual clock: the real `Lookout`, with a simulated lidar. */
+/** The lidar's process on a virtual clock: the real `ScanProcessor`, with a simulated lidar. */
 export class VirtualLidar {
-  readonly lookout: Lookout;
-  /** Stands between the lidar and the lookout. Null is silence. */
+  readonly scanProcessor: ScanProcessor;
+  /** Stands between the lidar and the scan processor. Null is silence. */
   tamper: ((scan: Scan) => Scan | null) | undefined;
 
   private readonly lidar: SimulatedLidar;
@@ -33,7 +33,7 @@ export class VirtualLidar {
     tell: (reading: LidarReading) => void,
   ) {
     this.lidar = new SimulatedLidar(world, model);
-    this.lookout = new Lookout({ floorPlan, tell });
+    this.scanProcessor = new ScanProcessor({ floorPlan, tell });
   }
 
   /** Call on every tick. The first gives a scan at once, so that the robot can be armed with no wait. */
@@ -43,6 +43,6 @@ export class VirtualLidar {
     const scan = this.lidar.scan((atS) => this.truePoses.poseAt(atS), this.turnEndsAtS);
     this.turnEndsAtS += this.lidar.model.turnS;
     const heard = this.tamper ? this.tamper(scan) : scan;
-    if (heard) this.lookout.readScan(heard);
+    if (heard) this.scanProcessor.readScan(heard);
   }
 }

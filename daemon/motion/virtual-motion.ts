@@ -1,14 +1,14 @@
 import { Simulator } from "../../drivers/simulator/simulator.ts";
 import { World } from "../../drivers/simulator/world.ts";
-import type { InputsConfig } from "../core/control/inputs.ts";
-import { TICK_S } from "../core/control/limits.ts";
-import type { RobotConfig } from "../core/control/robot-config.ts";
-import { operatorStop, shutdownStop } from "../core/control/stop.ts";
-import type { Pose } from "../core/world/geometry.ts";
+import type { InputsConfig } from "../core/contract/inputs.ts";
+import { TICK_S } from "../core/contract/limits.ts";
+import type { RobotConfig } from "../core/contract/robot-config.ts";
+import { operatorStop, shutdownStop } from "../core/contract/stop.ts";
+import type { Pose } from "../core/geometry/geometry.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
 import type { MotionLink, MotionListener } from "./link.ts";
 import { Motion, type Sabotage } from "./motion.ts";
-import { Overseer } from "./overseer.ts";
+import { MotionWatchdog } from "./motion-watchdog.ts";
 import type { Envelope, MotionCommand, MotionEvent, MotionStatus } from "./protocol.ts";
 import { VirtualLidar, type VirtualLidarOptions } from "./virtual-lidar.ts";
 
@@ -30,7 +30,7 @@ export interface VirtualMotionOptions {
 }
 
 /**
- * The real `Motion` and `Overseer` against the simulator, on a clock that moves only when it is
+ * The real `Motion` and `MotionWatchdog` against the simulator, on a clock that moves only when it is
  * told to. Events are delivered by `advance`, or in a microtask, so a caller may simply await one.
  */
 export class VirtualMotion implements MotionLink {
@@ -39,11 +39,11 @@ export class VirtualMotion implements MotionLink {
   readonly lidar: VirtualLidar | undefined;
   /** While true, nothing passes in either direction, and nobody watches motion. */
   supervisorFrozen = false;
-  /** While true, motion neither ticks nor reads. The overseer kills it if that lasts. */
+  /** While true, motion neither ticks nor reads. The watchdog kills it if that lasts. */
   motionFrozen = false;
 
   private readonly options: VirtualMotionOptions;
-  private readonly overseer: Overseer;
+  private readonly watchdog: MotionWatchdog;
   private readonly tickListeners = new Set<() => void>();
   private readonly toMotion: Envelope[] = [];
   private readonly toSupervisor: MotionEvent[] = [];
@@ -70,7 +70,7 @@ export class VirtualMotion implements MotionLink {
     this.motion.tick(this.nowS());
     const first = this.toSupervisor.shift();
     if (first?.type !== "status") throw new Error("Motion's first tick must report a status.");
-    this.overseer = new Overseer(first.status, this.nowS());
+    this.watchdog = new MotionWatchdog(first.status, this.nowS());
   }
 
   nowS(): number {
@@ -78,17 +78,17 @@ export class VirtualMotion implements MotionLink {
   }
 
   status(): MotionStatus {
-    return this.overseer.status;
+    return this.watchdog.status;
   }
 
   send(command: MotionCommand): void {
-    this.overseer.sent(command);
+    this.watchdog.sent(command);
     this.toMotion.push({ sentAtS: this.nowS(), command });
     this.scheduleDelivery();
   }
 
   subscribe(listener: MotionListener): () => void {
-    return this.overseer.subscribe(listener);
+    return this.watchdog.subscribe(listener);
   }
 
   close(): Promise<void> {
@@ -151,15 +151,15 @@ export class VirtualMotion implements MotionLink {
   }
 
   private oversee(nowS: number): void {
-    if (this.motion && this.overseer.isOverdue(nowS)) this.killMotion();
+    if (this.motion && this.watchdog.isOverdue(nowS)) this.killMotion();
     if (this.deathUnnoticed) {
       this.deathUnnoticed = false;
       this.restartAtS = nowS + RESTART_S;
       this.simulator.zero(nowS);
-      this.overseer.lost("The motion process died or froze.", false);
+      this.watchdog.lost("The motion process died or froze.", false);
     } else if (nowS >= this.restartAtS) {
       this.restartAtS = Number.POSITIVE_INFINITY;
-      this.lidar?.lookout.forgetWheels();
+      this.lidar?.scanProcessor.forgetWheels();
       this.motion = this.newMotion(undefined);
       this.motion.tick(nowS);
       this.deliver();
@@ -170,8 +170,8 @@ export class VirtualMotion implements MotionLink {
     const { robot, inputs = {}, sabotage = {}, bringUp } = this.options;
     const emit = (event: MotionEvent): void => void this.toSupervisor.push(event);
     const parts = { driver: this.simulator, robot, inputs, emit, knownPose, sabotage, bringUp };
-    const lookout = this.lidar?.lookout;
-    return new Motion({ ...parts, tellLidar: lookout?.readWheels.bind(lookout) }, this.nowS());
+    const scanProcessor = this.lidar?.scanProcessor;
+    return new Motion({ ...parts, tellLidar: scanProcessor?.readWheels.bind(scanProcessor) }, this.nowS());
   }
 
   private scheduleDelivery(): void {
@@ -188,10 +188,10 @@ export class VirtualMotion implements MotionLink {
     while (!this.supervisorFrozen) {
       const envelope = this.motionFrozen ? undefined : this.toMotion.shift();
       if (envelope && this.motion) this.motion.receive(envelope, nowS);
-      else if (envelope) this.overseer.undelivered(envelope.command);
+      else if (envelope) this.watchdog.undelivered(envelope.command);
       const event = this.toSupervisor.shift();
       if (event?.type === "status" && event.status.trip) this.send({ type: "lease" });
-      if (event) this.overseer.heard(event, nowS);
+      if (event) this.watchdog.heard(event, nowS);
       if (!envelope && !event) return;
     }
   }

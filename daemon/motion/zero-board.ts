@@ -1,6 +1,6 @@
 import { close, constants, openSync, writeSync } from "node:fs";
 import { promisify } from "node:util";
-import { zeroFrameOf } from "../../drivers/boards.ts";
+import { zeroFrameOf } from "../../drivers/boards/boards.ts";
 import type { DriverConfig } from "../../drivers/config.ts";
 
 /**

@@ -1,8 +1,8 @@
 import type { SwitchedOff } from "../core/gate/gate.ts";
 import type { Proposal } from "../core/gate/proposal.ts";
-import type { Announcer } from "./announcer.ts";
-import type { Battery } from "./battery.ts";
-import type { Recorder } from "./recorder.ts";
+import type { Announcer } from "./dialogue/announcer.ts";
+import type { Recorder } from "./records/recorder.ts";
+import type { Battery } from "./robot/battery.ts";
 import type { Situation } from "./situation.ts";
 
 /** Ways to break the supervisor on purpose, for tests and drills. The daemon has none of them. */

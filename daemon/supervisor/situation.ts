@@ -1,11 +1,11 @@
-import type { Assessor } from "../assess/assessor.ts";
-import type { Site } from "../config/site.ts";
 import type { Moment, Snapshot } from "../core/gate/snapshot.ts";
-import type { Pose } from "../core/world/geometry.ts";
+import type { Pose } from "../core/geometry/geometry.ts";
 import { placeLabel } from "../core/world/places.ts";
 import type { MotionLink } from "../motion/link.ts";
-import { type Clock, steadyCalendar } from "./clock.ts";
-import { MapUpdates } from "./map-update.ts";
+import { type Clock, steadyCalendar } from "../platform/clock.ts";
+import type { Assessor } from "../reader/assessor.ts";
+import type { Site } from "../site/site.ts";
+import { MapUpdates } from "./robot/map-update.ts";
 
 const PERMITS_REMEMBERED = 8;
 

@@ -1,20 +1,20 @@
-import type { ModelState } from "../assess/assessor.ts";
-import type { Stop } from "../core/control/stop.ts";
-import type { Point, Pose } from "../core/world/geometry.ts";
+import { type Caller, ROBOT, speaksFor } from "../core/contract/caller.ts";
+import type { Stop } from "../core/contract/stop.ts";
+import type { Point, Pose } from "../core/geometry/geometry.ts";
 import type { LidarView } from "../lidar/link.ts";
 import type { MotionStatus } from "../motion/protocol.ts";
-import type { Candidate } from "./arming.ts";
-import type { BatteryView } from "./battery.ts";
-import { type Caller, ROBOT, speaksFor } from "./caller.ts";
-import type { Errand } from "./errand.ts";
-import { stopsLeft } from "./history.ts";
-import type { Journey } from "./journey.ts";
-import { type MapUpdate, RELOAD_REMEDY } from "./map-update.ts";
-import type { Notice } from "./notices.ts";
-import { isConfirmed } from "./queue.ts";
-import type { Offer } from "./replies.ts";
+import type { ModelState } from "../reader/assessor.ts";
+import type { Notice } from "./dialogue/notices.ts";
+import type { Offer } from "./dialogue/replies.ts";
+import type { Errand } from "./errands/errand.ts";
+import { stopsLeft } from "./errands/history.ts";
+import type { Journey } from "./errands/journey.ts";
+import { isConfirmed } from "./errands/queue.ts";
+import type { Stages } from "./errands/stages.ts";
+import type { Candidate } from "./robot/arming.ts";
+import type { BatteryView } from "./robot/battery.ts";
+import { type MapUpdate, RELOAD_REMEDY } from "./robot/map-update.ts";
 import type { Services } from "./services.ts";
-import type { Stages } from "./stages.ts";
 
 export interface Labelled {
   id: string;

@@ -1,4 +1,4 @@
-import { wrapRad } from "../../daemon/core/control/plane.ts";
+import { wrapRad } from "../../daemon/core/geometry/plane.ts";
 import type { Beam, Scan } from "../../daemon/core/world/scan.ts";
 import type { Mounting } from "./config.ts";
 import { isMasked } from "./mask.ts";

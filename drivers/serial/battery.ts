@@ -1,6 +1,6 @@
 // A battery on an Arduino's analog pin, through a divider.
 import { z } from "zod";
-import type { BoardExtras } from "../../daemon/core/control/board.ts";
+import type { BoardExtras } from "../../daemon/core/contract/board.ts";
 
 const HIGHEST_LEVEL = 1023;
 

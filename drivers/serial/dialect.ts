@@ -1,4 +1,4 @@
-import type { BoardExtras, BoardTraits, WheelSpeeds } from "../../daemon/core/control/board.ts";
+import type { BoardExtras, BoardTraits, WheelSpeeds } from "../../daemon/core/contract/board.ts";
 import type { Powers } from "../speed-control/speed-control.ts";
 
 export interface Reading extends BoardExtras {

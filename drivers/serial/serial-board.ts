@@ -3,7 +3,7 @@ import {
   type BoardTraits,
   isZero,
   type WheelSpeeds,
-} from "../../daemon/core/control/board.ts";
+} from "../../daemon/core/contract/board.ts";
 import type { Driver } from "../driver.ts";
 import { NO_POWER, type SpeedControl } from "../speed-control/speed-control.ts";
 import type { Conversation, Dialect, Heard } from "./dialect.ts";

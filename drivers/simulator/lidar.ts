@@ -1,5 +1,5 @@
-import { pointOnBearing, wrapRad } from "../../daemon/core/control/plane.ts";
-import type { Point, Pose } from "../../daemon/core/world/geometry.ts";
+import type { Point, Pose } from "../../daemon/core/geometry/geometry.ts";
+import { pointOnBearing, wrapRad } from "../../daemon/core/geometry/plane.ts";
 import type { Beam, Scan } from "../../daemon/core/world/scan.ts";
 import { Dice } from "./dice.ts";
 import type { Post, World } from "./world.ts";

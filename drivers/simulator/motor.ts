@@ -1,4 +1,4 @@
-import { TRIED } from "../../daemon/core/control/motors.ts";
+import { TRIED } from "../../daemon/core/contract/motors.ts";
 import type { Dice } from "./dice.ts";
 
 /** A geared motor under the robot's weight. */

@@ -1,5 +1,5 @@
-import { bearingRad, pointOnBearing } from "../../daemon/core/control/plane.ts";
-import { distanceM, type Point, type Pose } from "../../daemon/core/world/geometry.ts";
+import { distanceM, type Point, type Pose } from "../../daemon/core/geometry/geometry.ts";
+import { bearingRad, pointOnBearing } from "../../daemon/core/geometry/plane.ts";
 import type { Dice } from "./dice.ts";
 import type { Post } from "./world.ts";
 
@@ -22,7 +22,7 @@ export interface RobotInView {
   isRolling: boolean;
 }
 
-interface Floor {
+interface ConfigurationSpace {
   hasRoom(centre: Point, radiusM: number): boolean;
 }
 
@@ -39,7 +39,7 @@ export class Person {
   constructor(
     start: Point,
     private readonly dice: Dice,
-    private readonly floor: Floor,
+    private readonly floor: ConfigurationSpace,
   ) {
     this.position = start;
     this.stepTo(start, 0);

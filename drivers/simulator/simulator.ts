@@ -5,11 +5,11 @@ import {
   isZero,
   type WheelSpeeds,
   ZERO,
-} from "../../daemon/core/control/board.ts";
-import { metresPerCount, motionLimits, TICK_S } from "../../daemon/core/control/limits.ts";
-import { rolled } from "../../daemon/core/control/plane.ts";
-import type { RobotConfig } from "../../daemon/core/control/robot-config.ts";
-import type { Pose } from "../../daemon/core/world/geometry.ts";
+} from "../../daemon/core/contract/board.ts";
+import { metresPerCount, motionLimits, TICK_S } from "../../daemon/core/contract/limits.ts";
+import type { RobotConfig } from "../../daemon/core/contract/robot-config.ts";
+import type { Pose } from "../../daemon/core/geometry/geometry.ts";
+import { rolled } from "../../daemon/core/geometry/plane.ts";
 import type { Driver } from "../driver.ts";
 import { NO_POWER, type Powers, SpeedControl } from "../speed-control/speed-control.ts";
 import type { SimulatedBattery } from "./battery.ts";

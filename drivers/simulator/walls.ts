@@ -1,4 +1,4 @@
-import type { Point } from "../../daemon/core/world/geometry.ts";
+import type { Point } from "../../daemon/core/geometry/geometry.ts";
 import { CELL, type OccupancyGrid, toGrid } from "../../daemon/core/world/grid.ts";
 
 /** Carries a ray over a cell's edge. */

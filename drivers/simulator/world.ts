@@ -1,4 +1,4 @@
-import { distanceM, type Point, type Pose } from "../../daemon/core/world/geometry.ts";
+import { distanceM, type Point, type Pose } from "../../daemon/core/geometry/geometry.ts";
 import type { OccupancyGrid } from "../../daemon/core/world/grid.ts";
 import { Dice } from "./dice.ts";
 import { Person } from "./person.ts";

@@ -1,4 +1,4 @@
-import type { MotorResponse } from "../../daemon/core/control/motors.ts";
+import type { MotorResponse } from "../../daemon/core/contract/motors.ts";
 import { powerFor, settledMps } from "./motor-model.ts";
 import type { Burst } from "./wheel-loop.ts";
 

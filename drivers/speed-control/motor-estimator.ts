@@ -1,4 +1,4 @@
-import type { MotorResponse } from "../../daemon/core/control/motors.ts";
+import type { MotorResponse } from "../../daemon/core/contract/motors.ts";
 import { roll, settledMps } from "./motor-model.ts";
 
 // The state. Gain and lag are logarithms, so that they stay positive and err by a share.

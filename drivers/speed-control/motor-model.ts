@@ -1,4 +1,4 @@
-import type { MotorResponse } from "../../daemon/core/control/motors.ts";
+import type { MotorResponse } from "../../daemon/core/contract/motors.ts";
 
 /** One wheel's speed after a time under a steady power, and its travel meanwhile. */
 export interface Roll {

@@ -1,9 +1,9 @@
-import type { EncoderCounts } from "../../daemon/core/control/board.ts";
-import { fastestWheelMps, isZero, type WheelSpeeds } from "../../daemon/core/control/board.ts";
-import { travelBetween } from "../../daemon/core/control/encoders.ts";
-import { type MotionLimits, TICK_S } from "../../daemon/core/control/limits.ts";
-import { configuredMotor, type MotorReport, type MotorResponse } from "../../daemon/core/control/motors.ts";
-import { travelByOutput, type Wiring } from "../../daemon/core/control/wiring.ts";
+import type { EncoderCounts } from "../../daemon/core/contract/board.ts";
+import { fastestWheelMps, isZero, type WheelSpeeds } from "../../daemon/core/contract/board.ts";
+import { travelBetween } from "../../daemon/core/contract/encoders.ts";
+import { type MotionLimits, TICK_S } from "../../daemon/core/contract/limits.ts";
+import { configuredMotor, type MotorReport, type MotorResponse } from "../../daemon/core/contract/motors.ts";
+import { travelByOutput, type Wiring } from "../../daemon/core/contract/wiring.ts";
 import { WheelLoop } from "./wheel-loop.ts";
 
 /** Shares of full power, from -1 to 1. */

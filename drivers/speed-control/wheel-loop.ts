@@ -1,4 +1,4 @@
-import type { MotorResponse } from "../../daemon/core/control/motors.ts";
+import type { MotorResponse } from "../../daemon/core/contract/motors.ts";
 import { Breakaway } from "./breakaway.ts";
 import { MotorEstimator } from "./motor-estimator.ts";
 import { powerFor, type Roll, roll, rollOn } from "./motor-model.ts";

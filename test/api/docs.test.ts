@@ -4,8 +4,8 @@ import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { packageFile } from "../../daemon/config/package-root.ts";
 import * as library from "../../daemon/index.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
 import { needs } from "../support/notify-socket.ts";
 import { servedHome } from "./http-rig.ts";
 

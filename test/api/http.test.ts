@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { PNG } from "pngjs";
 import { MAX_STREAMS } from "../../daemon/api/http/broadcast.ts";
-import { RATES } from "../../daemon/api/http/gatekeeper.ts";
+import { RATES } from "../../daemon/api/http/http-auth.ts";
 import { MAX_CONNECTIONS } from "../../daemon/api/http/listener.ts";
 import { replySchema, scanSchema, statusSchema } from "../../daemon/api/http/schemas.ts";
 import { HOME_WALLS } from "../support/home.ts";

@@ -1,10 +1,10 @@
-import { type LoadedMap, prepareMap } from "../../daemon/config/map-file.ts";
 import type { Instruction } from "../../daemon/evaluation/methods/method.ts";
+import { type LoadedMap, prepareMap } from "../../daemon/site/map-file.ts";
 
 /** 36 objects of 15 kinds. A colour follows the colon. */
 const ROOMS: Record<string, string[]> = {
   Reception: ["desk:white", "chair:blue", "sofa:green", "plant", "coat_rack", "bin"],
-  Workshop: ["workbench", "cabinet:red", "cabinet:grey", "chair:black", "sink", "bin"],
+  BringUpSession: ["workbench", "cabinet:red", "cabinet:grey", "chair:black", "sink", "bin"],
   Canteen: ["table:white", "table:brown", "fridge", "coffee_machine", "sink", "chair:yellow"],
   Studio: ["desk:black", "desk:brown", "printer", "whiteboard", "plant", "chair:red"],
   Archive: ["shelf:grey", "shelf:white", "cabinet:black", "table:grey", "bin", "chair:grey"],

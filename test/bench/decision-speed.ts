@@ -1,10 +1,10 @@
-import { startAssessor } from "../../daemon/assess/model-assessor.ts";
 import { decisionSettingsSchema } from "../../daemon/core/risk/decision-layer.ts";
 import { quantile } from "../../daemon/evaluation/benchmark/figures.ts";
 import { loadChatModel } from "../../daemon/evaluation/methods/chat.ts";
 import type { Instruction } from "../../daemon/evaluation/methods/method.ts";
 import { raSgf } from "../../daemon/evaluation/methods/ra-sgf.ts";
 import { answerWith, checkedBaseModel } from "../../daemon/evaluation/methods/start-method.ts";
+import { startAssessor } from "../../daemon/reader/model-assessor.ts";
 import { kindCount, tenTimes } from "./decision-site.ts";
 
 interface Timing {

@@ -1,8 +1,8 @@
 // Time and memory for a decision. Run it on a quiet machine: `npm run bench -- --help`.
 import { cpus, loadavg } from "node:os";
 import { defineCommand, EXIT, parseCount } from "../../daemon/cli/command.ts";
-import { InputError, messageOf } from "../../daemon/config/input-error.ts";
 import { readCases } from "../../daemon/evaluation/benchmark/cases.ts";
+import { InputError, messageOf } from "../../daemon/platform/input-error.ts";
 import { rerunOnAvx2 } from "./decision-avx2.ts";
 import { benchMemory } from "./decision-memory.ts";
 import { builtInInstructions } from "./decision-site.ts";

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { cpus, loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { monotonicS } from "../../daemon/motion/clock.ts";
+import { monotonicS } from "../../daemon/platform/clock.ts";
 import { installation } from "../support/built-daemon.ts";
 import { listenAsSystemd } from "../support/notify-socket.ts";
 import { ARMING, fitLidar, WITH_LIDAR } from "./with-lidar.ts";

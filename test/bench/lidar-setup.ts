@@ -1,8 +1,9 @@
 // How well calibration finds a lidar's mounting in made-up rooms, and what each driver costs.
 //   node --import tsx test/bench/lidar-setup.ts [TRIALS]
 // Prints JSON, and exits with 1 if an answer is the wrong way up, or 5 degrees or 5 cm out.
-import { mountingFrom } from "../../daemon/bring-up/lidar/mounting.ts";
-import { wrapRad } from "../../daemon/core/control/plane.ts";
+
+import { wrapRad } from "../../daemon/core/geometry/plane.ts";
+import { mountingFrom } from "../../daemon/setup/lidar/mounting.ts";
 import { lidarConfigSchema, SERIAL_LIDAR_KINDS } from "../../drivers/lidar/config.ts";
 import { LIDAR_POLL_S } from "../../drivers/lidar/lidar.ts";
 import { openLidar } from "../../drivers/lidar/lidars.ts";

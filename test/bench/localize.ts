@@ -1,14 +1,15 @@
 // The localiser's figures. `node --import tsx test/bench/localize.ts [PART...] [--all]`
 // Without --all, the slow parts take every fifth case.
-import { packageFile } from "../../daemon/config/package-root.ts";
-import { pointOnBearing, rolled } from "../../daemon/core/control/plane.ts";
+
+import { distanceM, type Pose } from "../../daemon/core/geometry/geometry.ts";
+import { pointOnBearing, rolled } from "../../daemon/core/geometry/plane.ts";
 import { outlineOf } from "../../daemon/core/localize/outline.ts";
 import { WallField } from "../../daemon/core/localize/wall-field.ts";
-import { distanceM, type Pose } from "../../daemon/core/world/geometry.ts";
 import { CELL, type OccupancyGrid } from "../../daemon/core/world/grid.ts";
 import { locate } from "../../daemon/lidar/locate.ts";
-import { Lookout } from "../../daemon/lidar/lookout.ts";
-import { loadRosMap } from "../../daemon/maps/ros-map.ts";
+import { ScanProcessor } from "../../daemon/lidar/scan-processor.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
+import { loadRosMap } from "../../daemon/site/maps/ros-map.ts";
 import { Dice } from "../../drivers/simulator/dice.ts";
 import { SimulatedLidar } from "../../drivers/simulator/lidar.ts";
 import { World } from "../../drivers/simulator/world.ts";
@@ -120,7 +121,15 @@ function arming(): void {
   for (const name of ROS_MAPS) {
     const field = new WallField(rosMap(name));
     const dice = new Dice(1, name);
-    const tally = { found: 0, asked: 0, askedWithoutIt: 0, refused: 0, wrong: 0, roughTaken: 0, farTaken: 0 };
+    const totals = {
+      found: 0,
+      asked: 0,
+      askedWithoutIt: 0,
+      refused: 0,
+      wrong: 0,
+      roughTaken: 0,
+      farTaken: 0,
+    };
     const searchesMs: number[] = [];
     const errorsM: number[] = [];
     for (let seed = 0; seed < 30 / every; seed += 1) {
@@ -135,17 +144,17 @@ function arming(): void {
       const located = locate(field, outline, {});
       searchesMs.push(cpuMs() - fromMs);
       if (located.found) {
-        tally[isRight(located.pose) ? "found" : "wrong"] += 1;
+        totals[isRight(located.pose) ? "found" : "wrong"] += 1;
         errorsM.push(distanceM(located.pose, truth));
-      } else if (located.candidates.length === 0) tally.refused += 1;
-      else tally[located.candidates.some(isRight) ? "asked" : "askedWithoutIt"] += 1;
+      } else if (located.candidates.length === 0) totals.refused += 1;
+      else totals[located.candidates.some(isRight) ? "asked" : "askedWithoutIt"] += 1;
       const rough = locate(field, outline, { at: near(0, 0.4) });
-      if (rough.found && isRight(rough.pose)) tally.roughTaken += 1;
+      if (rough.found && isRight(rough.pose)) totals.roughTaken += 1;
       const far = locate(field, outline, { at: near(2, 2) });
-      if (far.found && !isRight(far.pose)) tally.farTaken += 1;
+      if (far.found && !isRight(far.pose)) totals.farTaken += 1;
     }
     console.log(
-      `${name}: ${JSON.stringify(tally)}; worst error ${cm(errorsM, 1)}; search ${run.quantile(searchesMs, 0.5).toFixed(0)} ms, worst ${run.quantile(searchesMs, 1).toFixed(0)} ms`,
+      `${name}: ${JSON.stringify(totals)}; worst error ${cm(errorsM, 1)}; search ${run.quantile(searchesMs, 0.5).toFixed(0)} ms, worst ${run.quantile(searchesMs, 1).toFixed(0)} ms`,
     );
   }
 }
@@ -171,7 +180,7 @@ function cost(): void {
     return lidar.scan((atS) => truths[Math.round(atS / 0.02)] as Pose, (scan + 1) * 0.1);
   });
   const errorsM: number[] = [];
-  const lookout = new Lookout({
+  const scanProcessor = new ScanProcessor({
     floorPlan,
     tell(reading) {
       JSON.stringify(reading);
@@ -179,14 +188,14 @@ function cost(): void {
         errorsM.push(distanceM(reading.pose, truths[Math.round(reading.measuredAtS / 0.02)] as Pose));
     },
   });
-  lookout.readScan(scanAt(floorPlan, truths[0] as Pose, 1));
-  lookout.locate({ at: truths[0] });
+  scanProcessor.readScan(scanAt(floorPlan, truths[0] as Pose, 1));
+  scanProcessor.locate({ at: truths[0] });
   const fromMs = cpuMs();
   for (const [index, scan] of scans.entries()) {
     for (let tick = 5 * index + 1; tick <= 5 * index + 5; tick += 1)
-      lookout.readWheels({ atS: tick * 0.02, pose: wheels[tick] as Pose });
-    lookout.readScan(scan);
-    if (index % 2 === 0) lookout.view();
+      scanProcessor.readWheels({ atS: tick * 0.02, pose: wheels[tick] as Pose });
+    scanProcessor.readScan(scan);
+    if (index % 2 === 0) scanProcessor.view();
   }
   const scanMs = (cpuMs() - fromMs) / scans.length;
   console.log(

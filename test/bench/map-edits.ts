@@ -4,7 +4,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { monotonicS } from "../../daemon/motion/clock.ts";
+import { monotonicS } from "../../daemon/platform/clock.ts";
 import { isMoving } from "../support/board-emulator.ts";
 import { hall } from "../support/hall.ts";
 import { eventually } from "../support/motion-process-rig.ts";

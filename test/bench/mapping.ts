@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { packageFile } from "../../daemon/config/package-root.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
 import {
   type Line,
   sparse,

@@ -2,7 +2,7 @@
 //   npm run bench:motors [-- ROBOTS [FIRST_SEED [BOARD]]]
 // Prints JSON, and exits with 1 if a board misses a target.
 import assert from "node:assert/strict";
-import { TRIED } from "../../daemon/core/control/motors.ts";
+import { TRIED } from "../../daemon/core/contract/motors.ts";
 import { Dice } from "../../drivers/simulator/dice.ts";
 import { BOARDS, drawRobot } from "../support/emulated-robot.ts";
 import { firstTrip } from "../support/house-errand.ts";

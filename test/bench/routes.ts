@@ -5,18 +5,18 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import PF from "pathfinding";
-import { prepareMap, withFloorPlan } from "../../daemon/config/map-file.ts";
+import { pathLengthM } from "../../daemon/core/geometry/geometry.ts";
 import { routeToPoint } from "../../daemon/core/planner/floor-routes.ts";
 import { searchGrid } from "../../daemon/core/planner/grid-search.ts";
 import { planLegs } from "../../daemon/core/planner/legs.ts";
 import { nearestFirst, shortestOrder } from "../../daemon/core/planner/visiting-order.ts";
-import { pathLengthM } from "../../daemon/core/world/geometry.ts";
-import { floorOf } from "../../daemon/tables/floors.ts";
-import { routedMap } from "../../daemon/tables/routed-map.ts";
+import { prepareMap, withFloorPlan } from "../../daemon/site/map-file.ts";
+import { configurationSpaceOf } from "../../daemon/site/tables/floors.ts";
+import { routedMap } from "../../daemon/site/tables/routed-map.ts";
+import { comparedDistances, shareOfTolerance } from "../site/tables/reference.ts";
+import { furnished, leastGapM, movingAi, ROS_MAPS, seeded, spotOn } from "../site/tables/samples.ts";
+import { RADIUS_M, siteOn, tripOn } from "../site/tables/trips.ts";
 import { box, CONFIG } from "../support/home.ts";
-import { comparedDistances, shareOfTolerance } from "../tables/reference.ts";
-import { furnished, leastGapM, movingAi, ROS_MAPS, seeded, spotOn } from "../tables/samples.ts";
-import { RADIUS_M, siteOn, tripOn } from "../tables/trips.ts";
 
 /** Doors are one cell wide, so this robot has 5 cm to spare on each side. */
 const ROOMS = { cellM: 0.5, radiusM: 0.2 };
@@ -39,10 +39,10 @@ function report(line: string, isMet = true): void {
 
 function lengths(): void {
   const { map, grid, scenarios } = movingAi(ROOMS.cellM);
-  const floor = floorOf(map, ROOMS);
+  const space = configurationSpaceOf(map, ROOMS);
   const rows = scenarios.map(({ from, to, optimumM }) => {
-    const shortest = searchGrid(floor, floor.cellAt(from), floor.cellAt(to), 0);
-    const route = routeToPoint(floor, from, to);
+    const shortest = searchGrid(space, space.cellAt(from), space.cellAt(to), 0);
+    const route = routeToPoint(space, from, to);
     const spareM = leastGapM(grid, route, ROOMS.cellM / 2) - ROOMS.radiusM;
     return {
       errorM: Math.abs(pathLengthM(shortest) - optimumM),
@@ -113,7 +113,7 @@ function speed(): void {
     `pathfinding, mean of ${scenarios.length} scenarios: A* ${figure(starMs)} ms, jump point search ${figure(jumpMs)} ms`,
   );
   const lookUp = () =>
-    scenarios.map(({ from }, index) => tables.pathFrom(tables.floor.cellAt(from), objects[index].id));
+    scenarios.map(({ from }, index) => tables.pathFrom(tables.space.cellAt(from), objects[index].id));
   const passesMs = Array.from({ length: 21 }, () => timed(lookUp).ms / scenarios.length);
   const [tableMs, quickerMs] = [median(passesMs), Math.min(starMs, jumpMs)];
   const stretch = mean(lookUp().map((path, index) => pathLengthM(path) / scenarios[index].optimumM));
@@ -125,7 +125,7 @@ function speed(): void {
     places,
     restrictions: { keepOut: [] },
     ...ROOMS,
-    walled: { floor: tables.floor, layout: map, tables },
+    walled: { space: tables.space, layout: map, tables },
   };
   const legsMs = scenarios.map(
     ({ from }, index) => timed(() => planLegs([objects[index].id], from, ground)).ms,
@@ -187,7 +187,7 @@ function reportTrips(value): void {
   }));
   const site = siteOn(prepareMap({ ...value, rooms }));
   const trips = rooms.map((room, index) => ({
-    from: spotOn(site.map.tables.floor, random),
+    from: spotOn(site.map.tables.space, random),
     stops: [`box_${30 + index}`],
     avoid: [room.id],
   }));

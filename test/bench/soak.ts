@@ -5,8 +5,8 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { RecordedAssessor, VirtualDaemon } from "../../daemon/app/virtual-daemon.ts";
 import { openJournal } from "../../daemon/journal/journal.ts";
-import { RecordedAssessor, VirtualDaemon } from "../../daemon/supervisor/virtual-daemon.ts";
 import { homeSite, READINGS } from "../support/home.ts";
 
 const ERRAND_EVERY_S = 180;

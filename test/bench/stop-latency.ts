@@ -3,8 +3,8 @@
 // Prints JSON, and exits with 1 if either p99 is 10 ms or more.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { monotonicS } from "../../daemon/motion/clock.ts";
 import { requestStop } from "../../daemon/motion/stop-socket.ts";
+import { monotonicS } from "../../daemon/platform/clock.ts";
 import { probedDaemon, processorTimeS, report, summary, TARGET_MS } from "./stop-timing.ts";
 import { ARMING } from "./with-lidar.ts";
 

@@ -1,5 +1,5 @@
 // Lets a benchmark of the built daemon run with a lidar and localisation: add `lidar` to its arguments.
-import { prepareMap } from "../../daemon/config/map-file.ts";
+import { prepareMap } from "../../daemon/site/map-file.ts";
 import { Walls } from "../../drivers/simulator/walls.ts";
 import { emulateLidar } from "../drivers/emulators/lidar.ts";
 import { viewFrom } from "../drivers/emulators/views.ts";

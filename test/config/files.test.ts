@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { stringify } from "yaml";
 import { loadConfig, parseConfig } from "../../daemon/config/config.ts";
-import { InputError } from "../../daemon/config/input-error.ts";
-import { loadMap, prepareMap } from "../../daemon/config/map-file.ts";
-import { packageFile } from "../../daemon/config/package-root.ts";
-import { loadSite } from "../../daemon/config/site.ts";
 import { stateFolderOf } from "../../daemon/config/state-folder.ts";
+import { InputError } from "../../daemon/platform/input-error.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
+import { loadMap, prepareMap } from "../../daemon/site/map-file.ts";
+import { loadSite } from "../../daemon/site/site.ts";
 import { scratchFolder } from "../support/built-daemon.ts";
 import { CONFIG, HOME, HOME_FILE, keepOut } from "../support/home.ts";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PNG } from "pngjs";
-import { loadMap } from "../../daemon/config/map-file.ts";
 import { CELL } from "../../daemon/core/world/grid.ts";
+import { loadMap } from "../../daemon/site/map-file.ts";
 import { assertUsable, button, card, open, saveMap, tapPlan, visit } from "./browser.ts";
 import { assertNear, EMPTY_MAP, runningSite } from "./site.ts";
 

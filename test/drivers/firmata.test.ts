@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { before, describe, test } from "node:test";
-import { ZERO } from "../../daemon/core/control/board.ts";
-import { inputsConfigSchema } from "../../daemon/core/control/inputs.ts";
+import { ZERO } from "../../daemon/core/contract/board.ts";
+import { inputsConfigSchema } from "../../daemon/core/contract/inputs.ts";
 import { driverConfigSchema } from "../../drivers/config.ts";
 import { both } from "./conformance/bench.ts";
 import { emulatedBench } from "./conformance/emulated-bench.ts";

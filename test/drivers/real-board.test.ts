@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { packageFile } from "../../daemon/config/package-root.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
 import { EMULATED_ROBOT, isMoving, startBoardEmulator } from "../support/board-emulator.ts";
 
 /** Runs the hardware suite on a config with this driver, typing `answer` at its first question. */

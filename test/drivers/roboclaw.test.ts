@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ZERO } from "../../daemon/core/control/board.ts";
-import { encodeDuties, encodeZero, findReply } from "../../drivers/roboclaw/codec.ts";
+import { ZERO } from "../../daemon/core/contract/board.ts";
+import { encodeDuties, encodeZero, findReply } from "../../drivers/boards/roboclaw/codec.ts";
 import { both } from "./conformance/bench.ts";
 import { emulatedBench } from "./conformance/emulated-bench.ts";
 import { RoboclawFirmware } from "./emulators/roboclaw.ts";

@@ -5,7 +5,7 @@ import {
   encodeGains,
   encodePowers,
   encodeSpeeds,
-} from "../../drivers/ros-arduino-bridge/codec.ts";
+} from "../../drivers/boards/ros-arduino-bridge/codec.ts";
 import { LineSplitter } from "../../drivers/serial/line-splitter.ts";
 
 const encode = (leftMps, rightMps) => encodeSpeeds({ leftMps, rightMps }, 0.01 / 30);

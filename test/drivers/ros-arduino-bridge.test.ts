@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { operatorStop } from "../../daemon/core/control/stop.ts";
+import { operatorStop } from "../../daemon/core/contract/stop.ts";
 import { Motion } from "../../daemon/motion/motion.ts";
-import { boardOn } from "../../drivers/boards.ts";
+import { boardOn } from "../../drivers/boards/boards.ts";
 import { BridgeFirmware, isMoving } from "../support/bridge-firmware.ts";
 import { leg, permitFor, ROBOT } from "../support/permits.ts";
 

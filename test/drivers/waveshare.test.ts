@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { operatorStop } from "../../daemon/core/control/stop.ts";
+import { operatorStop } from "../../daemon/core/contract/stop.ts";
 import { Dice } from "../../daemon/evaluation/drills/dice.ts";
 import { zeroBoard } from "../../daemon/motion/zero-board.ts";
 import { leg, ROBOT, windingLeg } from "../support/permits.ts";

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadConfig } from "../../daemon/config/config.ts";
-import { monotonicS } from "../../daemon/motion/clock.ts";
+import { monotonicS } from "../../daemon/platform/clock.ts";
 import { EMULATED_ROBOT, isMoving } from "../support/board-emulator.ts";
 import { miswireFirmware, observer } from "../support/bring-up.ts";
 import { installation } from "../support/built-daemon.ts";

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { monotonicS } from "../../daemon/motion/clock.ts";
+import { monotonicS } from "../../daemon/platform/clock.ts";
 import { isMoving } from "../support/board-emulator.ts";
 import { installation } from "../support/built-daemon.ts";
 import { atSpeed, eventually, ORIGIN, zeroAfter } from "../support/motion-process-rig.ts";

@@ -1,9 +1,9 @@
 // The main job, with every real part: the built daemon, the model, and a board and a lidar on pseudo-terminals.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { loadMap } from "../../daemon/config/map-file.ts";
-import { packageFile } from "../../daemon/config/package-root.ts";
-import { distanceM } from "../../daemon/core/world/geometry.ts";
+import { distanceM } from "../../daemon/core/geometry/geometry.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
+import { loadMap } from "../../daemon/site/map-file.ts";
 import { Walls } from "../../drivers/simulator/walls.ts";
 import { emulateLidar } from "../drivers/emulators/lidar.ts";
 import { viewFrom } from "../drivers/emulators/views.ts";

@@ -8,7 +8,7 @@ import { explain } from "../../daemon/journal/explain.ts";
 import { openJournal } from "../../daemon/journal/journal.ts";
 import { readJournal } from "../../daemon/journal/reader.ts";
 import { JOURNAL_FORMAT, migrate } from "../../daemon/journal/schema.ts";
-import { replay } from "../../daemon/supervisor/replay.ts";
+import { replay } from "../../daemon/supervisor/records/replay.ts";
 import { scratchFolder } from "../support/built-daemon.ts";
 import { virtualHome } from "../support/home.ts";
 

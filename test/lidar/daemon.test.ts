@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { distanceM } from "../../daemon/core/world/geometry.ts";
+import { distanceM } from "../../daemon/core/geometry/geometry.ts";
 import { Walls } from "../../drivers/simulator/walls.ts";
 import { ROOM, ROOM_WALLS, TWIN_WALLS } from "../core/localize/simulated.ts";
 import { emulateLidar } from "../drivers/emulators/lidar.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { distanceM } from "../../daemon/core/world/geometry.ts";
+import { distanceM } from "../../daemon/core/geometry/geometry.ts";
 import { LASER_MAP, needsRecording, readRecording } from "../core/localize/recording.ts";
 import { parseLines, surefoot } from "../support/built-daemon.ts";
 

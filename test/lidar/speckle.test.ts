@@ -1,9 +1,9 @@
 // From an emulated lidar's bytes to the obstacles that motion is told of.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pointOnBearing } from "../../daemon/core/control/plane.ts";
-import { distanceM } from "../../daemon/core/world/geometry.ts";
-import { Lookout } from "../../daemon/lidar/lookout.ts";
+import { distanceM } from "../../daemon/core/geometry/geometry.ts";
+import { pointOnBearing } from "../../daemon/core/geometry/plane.ts";
+import { ScanProcessor } from "../../daemon/lidar/scan-processor.ts";
 import { emulatedLidarBench } from "../drivers/conformance/lidar-bench.ts";
 import { box, leg, viewFrom, worldOfOutlines } from "../drivers/emulators/views.ts";
 
@@ -20,14 +20,17 @@ async function watch(t, kind: string, { things = [], poseAt = STILL, seconds, ..
   Object.assign(bench.firmware, faults, { view: viewFrom(worldOfOutlines(HALL, ...things), poseOf) });
   await bench.watch(0.4);
   let ranges = [];
-  const lookout = new Lookout({ floorPlan: null, tell: (reading) => (ranges = reading.ranges ?? []) });
+  const scanProcessor = new ScanProcessor({
+    floorPlan: null,
+    tell: (reading) => (ranges = reading.ranges ?? []),
+  });
   const sights = [];
   while (bench.nowS() < fromS + seconds) {
     const { scan, problem } = await bench.poll();
     assert.equal(problem, null);
-    lookout.readWheels({ atS: bench.nowS(), pose: poseOf(bench.nowS()) });
+    scanProcessor.readWheels({ atS: bench.nowS(), pose: poseOf(bench.nowS()) });
     if (!scan) continue;
-    lookout.readScan(scan);
+    scanProcessor.readScan(scan);
     const pose = poseOf(scan.measuredAtS);
     const points = ranges.map(({ bearingRad, rangeM }) =>
       pointOnBearing(pose, pose.heading + bearingRad, rangeM),

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { assessorOn, startAssessor } from "../../daemon/assess/model-assessor.ts";
+import { assessorOn, startAssessor } from "../../daemon/reader/model-assessor.ts";
 import { readManifest } from "../../models/manifest.ts";
 import { ModelProcess } from "../../models/model-process.ts";
 import { clinic } from "../support/clinic.ts";

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { startAssessor } from "../../daemon/assess/model-assessor.ts";
-import { reassess } from "../../daemon/assess/reassess.ts";
 import { actSchema, linkSchema, roleSchema } from "../../daemon/core/risk/evidence.ts";
+import { startAssessor } from "../../daemon/reader/model-assessor.ts";
+import { reassess } from "../../daemon/reader/reassess.ts";
 import { modelsPath } from "../../models/manifest.ts";
 import { clinic } from "../support/clinic.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { prepareMap } from "../../daemon/config/map-file.ts";
-import { GUARD_CHECKS } from "../../daemon/core/control/guard-checks.ts";
+import { GUARD_CHECKS } from "../../daemon/core/control/guard/guard-checks.ts";
+import { prepareMap } from "../../daemon/site/map-file.ts";
 import { box, leg } from "../support/permits.ts";
 import { virtualRig } from "../support/virtual-rig.ts";
 
@@ -94,7 +94,7 @@ const LIDAR_FAULTS = [
     losesPose: true,
     leadUp({ link, simulator }) {
       simulator.truePose = { x: 2, y: 1.5, heading: 0.8 };
-      assert.ok(link.advanceUntil(() => link.lidar.lookout.view().state === "lost", 1.1));
+      assert.ok(link.advanceUntil(() => link.lidar.scanProcessor.view().state === "lost", 1.1));
     },
   },
 ];
@@ -224,7 +224,7 @@ function suffer(fault, disabledChecks = []) {
     walls: fault.lidar && ROOM,
     lidar: fault.lidar,
   });
-  rig.link.lidar?.lookout.locate({ at: rig.simulator.truePose });
+  rig.link.lidar?.scanProcessor.locate({ at: rig.simulator.truePose });
   rig.read = () => HEALTHY_READINGS[fault.source](rig);
   if (fault.source) rig.sensor(fault.source, () => rig.read());
   rig.setOff(fault.permit);

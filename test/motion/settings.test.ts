@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inputsConfigSchema } from "../../daemon/core/control/inputs.ts";
-import { robotConfigSchema } from "../../daemon/core/control/robot-config.ts";
-import { unsafeLimits } from "../../daemon/motion/unsafe-limits.ts";
+import { unsafeLimits } from "../../daemon/config/unsafe-limits.ts";
+import { inputsConfigSchema } from "../../daemon/core/contract/inputs.ts";
+import { robotConfigSchema } from "../../daemon/core/contract/robot-config.ts";
 import { driverConfigSchema } from "../../drivers/config.ts";
 import { ROBOT } from "../support/permits.ts";
 

@@ -20,20 +20,25 @@ test("with a lidar, arming needs no pose, and after a restart starts from the jo
 
 test("where two places fit it asks, by room, and a stop during the search refuses the arming", async () => {
   const { supervisor, motion } = virtualHome(WITH_LIDAR);
-  const { lookout } = motion.lidar;
-  const locate = lookout.locate.bind(lookout);
+  const { scanProcessor } = motion.lidar;
+  const locate = scanProcessor.locate.bind(scanProcessor);
   const candidates = [
     { x: 3, y: 2, heading: 0 },
     { x: 1, y: -4, heading: 0 },
   ];
-  lookout.locate = () => ({ found: false, candidates, reason: "two places fit", remedy: "Choose one." });
+  scanProcessor.locate = () => ({
+    found: false,
+    candidates,
+    reason: "two places fit",
+    remedy: "Choose one.",
+  });
   assert.deepEqual(
     (await supervisor.arm()).candidates.map(({ room }) => room),
     ["Study", "Kitchen"],
   );
   assert.equal(supervisor.status().candidates.length, 2);
 
-  lookout.locate = async (request) => {
+  scanProcessor.locate = async (request) => {
     motion.requestStop("test");
     await new Promise(setImmediate);
     return locate(request);

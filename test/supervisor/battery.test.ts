@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { LOCAL_OPERATOR } from "../../daemon/supervisor/caller.ts";
+import { LOCAL_OPERATOR } from "../../daemon/core/contract/caller.ts";
 import { SimulatedBattery } from "../../drivers/simulator/battery.ts";
 import { HOME_WALLS, homeSite } from "../support/home.ts";
 import { ANA, BEN, household } from "./household.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { NotAllowed } from "../../daemon/supervisor/caller.ts";
+import { NotAllowed } from "../../daemon/core/contract/caller.ts";
 import { positionOf } from "../support/home.ts";
 import { ANA, BEN, household, TRAY } from "./household.ts";
 

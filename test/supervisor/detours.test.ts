@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { explain } from "../../daemon/journal/explain.ts";
-import { replay } from "../../daemon/supervisor/replay.ts";
+import { replay } from "../../daemon/supervisor/records/replay.ts";
 import { HOME_WALLS, homeSite } from "../support/home.ts";
 import { ANA, BEN, household } from "./household.ts";
 

@@ -1,4 +1,4 @@
-import { RecordedAssessor } from "../../daemon/supervisor/virtual-daemon.ts";
+import { RecordedAssessor } from "../../daemon/app/virtual-daemon.ts";
 import { armedHome, CONFIG, READINGS } from "../support/home.ts";
 import { scripted } from "../support/scripted-evidence.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { NotAllowed } from "../../daemon/supervisor/caller.ts";
-import { replay } from "../../daemon/supervisor/replay.ts";
+import { NotAllowed } from "../../daemon/core/contract/caller.ts";
+import { replay } from "../../daemon/supervisor/records/replay.ts";
 import { HOME, homeSite, keepOut } from "../support/home.ts";
 import { ANA, BEN, household } from "./household.ts";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { RecordedAssessor } from "../../daemon/app/virtual-daemon.ts";
 import { explain } from "../../daemon/journal/explain.ts";
-import { replay } from "../../daemon/supervisor/replay.ts";
-import { RecordedAssessor } from "../../daemon/supervisor/virtual-daemon.ts";
+import { replay } from "../../daemon/supervisor/records/replay.ts";
 import { armedHome, HOME, homeSite, READINGS } from "../support/home.ts";
 
 const home = await armedHome();

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { operationsOf, perform } from "../../daemon/api/operations.ts";
-import { ANONYMOUS, NotAllowed } from "../../daemon/supervisor/caller.ts";
-import { replay } from "../../daemon/supervisor/replay.ts";
+import { ANONYMOUS, NotAllowed } from "../../daemon/core/contract/caller.ts";
+import { replay } from "../../daemon/supervisor/records/replay.ts";
 import { homeSite } from "../support/home.ts";
 import { ANA, assessor, BEN, BOT, household } from "./household.ts";
 

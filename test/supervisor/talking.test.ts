@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { RecordedAssessor } from "../../daemon/supervisor/virtual-daemon.ts";
+import { RecordedAssessor } from "../../daemon/app/virtual-daemon.ts";
 import { armedHome, READINGS } from "../support/home.ts";
 import { scripted } from "../support/scripted-evidence.ts";
 import { ANA, BEN, BOT, household } from "./household.ts";

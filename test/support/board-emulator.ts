@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { monotonicS } from "../../daemon/motion/clock.ts";
+import { monotonicS } from "../../daemon/platform/clock.ts";
 import { BridgeFirmware } from "./bridge-firmware.ts";
 
 export { EMULATED_ROBOT, isMoving } from "./bridge-firmware.ts";

@@ -1,7 +1,7 @@
-import { Bench } from "../../daemon/bring-up/bench.ts";
 import { parseConfig } from "../../daemon/config/config.ts";
 import { openJournal } from "../../daemon/journal/journal.ts";
 import { VirtualMotion } from "../../daemon/motion/virtual-motion.ts";
+import { BringUpController } from "../../daemon/setup/bring-up-controller.ts";
 import { Dice } from "../../drivers/simulator/dice.ts";
 import type { View } from "../drivers/emulators/lidar.ts";
 import { box, worldOfOutlines } from "../drivers/emulators/views.ts";
@@ -96,8 +96,8 @@ export const BENCH_CONFIG = {
   robot: EMULATED_ROBOT,
 };
 
-/** The real bench, gate, journal and motion, on the simulator and a virtual clock. */
-export function virtualBench(
+/** The real controller, gate, journal and motion, on the simulator and a virtual clock. */
+export function virtualController(
   config = parseConfig(BENCH_CONFIG),
   journal = openJournal(":memory:"),
   simulator?,
@@ -105,7 +105,7 @@ export function virtualBench(
   const motion = new VirtualMotion({ robot: config.robot, inputs: config.inputs, bringUp: true, simulator });
   const clock = { nowS: () => motion.nowS(), wallMs: () => 0, catchUp: async () => {} };
   let ids = 0;
-  const bench = new Bench({ config, motion, journal, clock, newId: () => `id${++ids}` });
+  const controller = new BringUpController({ config, motion, journal, clock, newId: () => `id${++ids}` });
   const commands = [];
   motion.simulator.onCommand = (wheels, atS) => commands.push({ atS, ...wheels });
 
@@ -125,5 +125,5 @@ export function virtualBench(
     return work;
   }
   const moving = () => commands.filter(({ leftMps, rightMps }) => leftMps !== 0 || rightMps !== 0);
-  return { bench, motion, simulator: motion.simulator, journal, moving, pass, finish };
+  return { controller, motion, simulator: motion.simulator, journal, moving, pass, finish };
 }

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { connect } from "../../daemon/api/client.ts";
-import { packageFile } from "../../daemon/config/package-root.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
 import { startBoardEmulator } from "./board-emulator.ts";
 import { CONFIG, HOME, READINGS } from "./home.ts";
 import { eventually } from "./motion-process-rig.ts";

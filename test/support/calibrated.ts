@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { calibrateWheels } from "../../daemon/bring-up/wheels/calibration.ts";
 import { loadConfig } from "../../daemon/config/config.ts";
+import { calibrateWheels } from "../../daemon/setup/wheels/calibration.ts";
 import { BENCH_CONFIG, observer, virtualBench } from "./bring-up.ts";
 import { EmulatedRobot } from "./emulated-robot.ts";
 
@@ -12,13 +12,16 @@ export async function calibrated(folder: string, drawn) {
   const driver = { kind: drawn.kind, port: "tty" };
   writeFileSync(file, stringify({ ...BENCH_CONFIG, driver, robot: drawn.robot }));
   let simulator: EmulatedRobot;
-  const withBench = async (config, use) => {
+  const withController = async (config, use) => {
     simulator = new EmulatedRobot(drawn, config.robot);
     const rig = virtualBench(config, undefined, simulator);
     await rig.pass(3);
-    return rig.finish(use(rig.bench));
+    return rig.finish(use(rig.controller));
   };
   const answer = observer(() => ({ wheels: [0, 0], pose: simulator.truePose }));
-  await calibrateWheels(file, ["floor"], withBench, { say() {}, ask: async (question) => answer(question) });
+  await calibrateWheels(file, ["floor"], withController, {
+    say() {},
+    ask: async (question) => answer(question),
+  });
   return loadConfig(file).robot;
 }

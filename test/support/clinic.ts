@@ -1,8 +1,8 @@
-import { reassess } from "../../daemon/assess/reassess.ts";
 import { buildDistanceTable } from "../../daemon/core/planner/distance-table.ts";
 import { decisionSettingsSchema } from "../../daemon/core/risk/decision-layer.ts";
 import { mapSchema } from "../../daemon/core/world/map-schema.ts";
 import { placesOf } from "../../daemon/core/world/places.ts";
+import { reassess } from "../../daemon/reader/reassess.ts";
 import { scripted } from "./scripted-evidence.ts";
 
 // Room type, then each object's id, type, x, y, properties and aliases.

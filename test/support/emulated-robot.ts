@@ -1,5 +1,5 @@
 // A seeded robot on any board: the real driver, a slow line, the board's emulator and a chassis.
-import { boardOn } from "../../drivers/boards.ts";
+import { boardOn } from "../../drivers/boards/boards.ts";
 import { driverConfigSchema } from "../../drivers/config.ts";
 import { Dice } from "../../drivers/simulator/dice.ts";
 import { drawDrivetrain } from "../../drivers/simulator/motor.ts";

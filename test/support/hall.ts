@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { send } from "../api/http-rig.ts";
-import { pgm, writeRosMap } from "../maps/pictures.ts";
+import { pgm, writeRosMap } from "../site/maps/pictures.ts";
 import { installation } from "./built-daemon.ts";
 import { keepOut } from "./home.ts";
 import { eventually } from "./motion-process-rig.ts";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
+import { RecordedAssessor, VirtualDaemon } from "../../daemon/app/virtual-daemon.ts";
 import { parseConfig } from "../../daemon/config/config.ts";
-import { prepareMap } from "../../daemon/config/map-file.ts";
-import { packageFile } from "../../daemon/config/package-root.ts";
-import { siteOf } from "../../daemon/config/site.ts";
-import { RecordedAssessor, VirtualDaemon } from "../../daemon/supervisor/virtual-daemon.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
+import { prepareMap } from "../../daemon/site/map-file.ts";
+import { siteOf } from "../../daemon/site/site.ts";
 import { EMULATED_ROBOT } from "./bridge-firmware.ts";
 import { scripted } from "./scripted-evidence.ts";
 

@@ -1,8 +1,8 @@
 // One seeded robot on an emulated board, sent across a real floor plan by the real supervisor.
 import assert from "node:assert/strict";
-import { robotConfigSchema } from "../../daemon/core/control/robot-config.ts";
-import { distanceM } from "../../daemon/core/world/geometry.ts";
-import { VirtualDaemon } from "../../daemon/supervisor/virtual-daemon.ts";
+import { VirtualDaemon } from "../../daemon/app/virtual-daemon.ts";
+import { robotConfigSchema } from "../../daemon/core/contract/robot-config.ts";
+import { distanceM } from "../../daemon/core/geometry/geometry.ts";
 import type { Dice } from "../../drivers/simulator/dice.ts";
 import { WEAR } from "../../drivers/simulator/wear.ts";
 import { EmulatedRobot } from "./emulated-robot.ts";

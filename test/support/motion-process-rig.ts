@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { monotonicS } from "../../daemon/motion/clock.ts";
 import { startMotionProcess } from "../../daemon/motion/process-link.ts";
+import { monotonicS } from "../../daemon/platform/clock.ts";
 import { isMoving, startBoardEmulator } from "./board-emulator.ts";
 import { permitFor, ROBOT } from "./permits.ts";
 

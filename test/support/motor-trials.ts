@@ -1,8 +1,8 @@
 // One seeded robot on open floor, with no sensor but its encoders. All is judged by what its wheels really did.
 import assert from "node:assert/strict";
-import { placeOnRoute, wrapRad } from "../../daemon/core/control/plane.ts";
-import { robotConfigSchema } from "../../daemon/core/control/robot-config.ts";
-import { distanceM } from "../../daemon/core/world/geometry.ts";
+import { robotConfigSchema } from "../../daemon/core/contract/robot-config.ts";
+import { distanceM } from "../../daemon/core/geometry/geometry.ts";
+import { placeOnRoute, wrapRad } from "../../daemon/core/geometry/plane.ts";
 import type { Dice } from "../../drivers/simulator/dice.ts";
 import { EmulatedRobot } from "./emulated-robot.ts";
 import { leg, windingLeg } from "./permits.ts";

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { packageFile } from "../../daemon/config/package-root.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
 import { scratchFolder } from "./built-daemon.ts";
 
 /** A reason to skip, if one of these command lines fails here. */

@@ -1,5 +1,5 @@
-import type { Leg, Permit } from "../../daemon/core/control/permit.ts";
-import { robotConfigSchema } from "../../daemon/core/control/robot-config.ts";
+import type { Leg, Permit } from "../../daemon/core/contract/permit.ts";
+import { robotConfigSchema } from "../../daemon/core/contract/robot-config.ts";
 import { EMULATED_ROBOT } from "./bridge-firmware.ts";
 
 export const ROBOT = robotConfigSchema.parse(EMULATED_ROBOT);

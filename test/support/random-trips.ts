@@ -1,14 +1,14 @@
 // Random trips on a real floor plan: the real supervisor, planner, gate and motion, on a virtual clock.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { RecordedAssessor, VirtualDaemon } from "../../daemon/app/virtual-daemon.ts";
 import { parseConfig } from "../../daemon/config/config.ts";
-import { withFloorPlan } from "../../daemon/config/map-file.ts";
-import { packageFile } from "../../daemon/config/package-root.ts";
-import { siteOf } from "../../daemon/config/site.ts";
-import { distanceM, pathLengthM } from "../../daemon/core/world/geometry.ts";
+import { distanceM, pathLengthM } from "../../daemon/core/geometry/geometry.ts";
 import { fromGrid } from "../../daemon/core/world/grid.ts";
-import { loadRosMap } from "../../daemon/maps/ros-map.ts";
-import { RecordedAssessor, VirtualDaemon } from "../../daemon/supervisor/virtual-daemon.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
+import { withFloorPlan } from "../../daemon/site/map-file.ts";
+import { loadRosMap } from "../../daemon/site/maps/ros-map.ts";
+import { siteOf } from "../../daemon/site/site.ts";
 import { Dice } from "../../drivers/simulator/dice.ts";
 import { drawDrivetrain } from "../../drivers/simulator/motor.ts";
 import { Walls } from "../../drivers/simulator/walls.ts";

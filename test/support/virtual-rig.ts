@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { inputsConfigSchema } from "../../daemon/core/control/inputs.ts";
-import { TICK_S } from "../../daemon/core/control/limits.ts";
+import { inputsConfigSchema } from "../../daemon/core/contract/inputs.ts";
+import { TICK_S } from "../../daemon/core/contract/limits.ts";
 import { VirtualMotion } from "../../daemon/motion/virtual-motion.ts";
 import { permitFor, ROBOT } from "./permits.ts";
 

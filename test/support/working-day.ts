@@ -1,7 +1,8 @@
 // Three people use the robot in the built-in home, on the virtual clock, and nobody minds it.
 // What was done and what went wrong is judged from the simulator alone.
-import { LOCAL_OPERATOR } from "../../daemon/supervisor/caller.ts";
-import { RecordedAssessor, VirtualDaemon } from "../../daemon/supervisor/virtual-daemon.ts";
+
+import { RecordedAssessor, VirtualDaemon } from "../../daemon/app/virtual-daemon.ts";
+import { LOCAL_OPERATOR } from "../../daemon/core/contract/caller.ts";
 import { SimulatedBattery } from "../../drivers/simulator/battery.ts";
 import { Dice } from "../../drivers/simulator/dice.ts";
 import { drawDrivetrain } from "../../drivers/simulator/motor.ts";

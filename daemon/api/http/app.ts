@@ -3,12 +3,12 @@ import type { RequestListener } from "node:http";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
-import { InputError, messageOf } from "../../config/input-error.ts";
-import { StaleMapError } from "../../maps/edit-map.ts";
-import { ANONYMOUS, Busy, NotAllowed } from "../../supervisor/caller.ts";
+import { ANONYMOUS, Busy, NotAllowed } from "../../core/contract/caller.ts";
+import { InputError, messageOf } from "../../platform/input-error.ts";
+import { StaleMapError } from "../../site/maps/edit-map.ts";
 import type { Tokens } from "../tokens.ts";
 import { readConsoleFiles } from "./console-files.ts";
-import type { Gatekeeper } from "./gatekeeper.ts";
+import type { HttpAuth } from "./http-auth.ts";
 import { ERROR_STATUS, type ErrorCode, HttpError } from "./http-error.ts";
 import { KeyedRequests } from "./idempotency.ts";
 import { idempotencyKeyOf, parseBody, readBody } from "./request.ts";
@@ -65,29 +65,26 @@ function respond(exchange: Exchange, { response }: Route, result: unknown): Resp
 }
 
 /** Serves the routes under /v1, and the console's files beside them. */
-export function handlerOf(routes: Route[], gatekeeper: Gatekeeper, tokens: Tokens): RequestListener {
+export function handlerOf(routes: Route[], auth: HttpAuth, tokens: Tokens): RequestListener {
   const keyedByName = new Map<string, KeyedRequests>();
   tokens.on("revoked", (name) => keyedByName.delete(name));
 
   async function answer(route: Route, exchange: Exchange): Promise<unknown> {
     const { incoming, outgoing: response } = exchange.env;
     if (route.role === "anyone") {
-      return route.answer(
-        {},
-        { caller: gatekeeper.holderOf(incoming) ?? ANONYMOUS, key: undefined, response },
-      );
+      return route.answer({}, { caller: auth.holderOf(incoming) ?? ANONYMOUS, key: undefined, response });
     }
-    gatekeeper.checkSource(incoming);
-    const admitted = gatekeeper.admit(incoming, route.role);
-    if (!route.isStop) gatekeeper.count(admitted, route);
+    auth.checkSource(incoming);
+    const admitted = auth.admit(incoming, route.role);
+    if (!route.isStop) auth.count(admitted, route);
     const hasBody = route.method === "POST" || route.method === "PUT";
     const body = hasBody ? await readBody(incoming, route.maxBodyBytes) : undefined;
     if (body) route.checkBody?.(body);
     const request = body ? parseBody(body) : { ...exchange.req.query(), ...exchange.req.param() };
-    if (route.isStop && !route.isStop(request)) gatekeeper.count(admitted, route);
+    if (route.isStop && !route.isStop(request)) auth.count(admitted, route);
 
     // The token may have been revoked while a slow body came in.
-    const caller = body ? gatekeeper.admit(incoming, route.role) : admitted;
+    const caller = body ? auth.admit(incoming, route.role) : admitted;
     const key = route.method === "GET" ? undefined : idempotencyKeyOf(incoming);
     const run = (): Promise<unknown> => route.answer(request, { caller, key, response });
     if (key === undefined || route.journalsKey) return run();
@@ -98,7 +95,7 @@ export function handlerOf(routes: Route[], gatekeeper: Gatekeeper, tokens: Token
   }
 
   const app = new Hono<{ Bindings: HttpBindings }>().onError(async (error, exchange) => {
-    await gatekeeper.holdBackError(exchange.env.incoming);
+    await auth.holdBackError(exchange.env.incoming);
     return respondWithError(error, exchange);
   });
   for (const route of routes) {
@@ -112,8 +109,8 @@ export function handlerOf(routes: Route[], gatekeeper: Gatekeeper, tokens: Token
   const files = readConsoleFiles();
   app.all("*", (exchange) => {
     const { path, method } = exchange.req;
-    gatekeeper.checkSource(exchange.env.incoming);
-    gatekeeper.countStranger(exchange.env.incoming);
+    auth.checkSource(exchange.env.incoming);
+    auth.countStranger(exchange.env.incoming);
     const file = files.get(path);
     if (file && ["GET", "HEAD"].includes(method))
       return exchange.body(file.bytes, 200, { "Content-Type": file.type });

@@ -1,9 +1,9 @@
 import type { ServerResponse } from "node:http";
-import type { Point } from "../../core/world/geometry.ts";
-import { monotonicS } from "../../motion/clock.ts";
-import type { Caller } from "../../supervisor/caller.ts";
-import type { Host } from "../../supervisor/daemon.ts";
-import { isFor, type Notice } from "../../supervisor/notices.ts";
+import type { Caller } from "../../core/contract/caller.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
+import { monotonicS } from "../../platform/clock.ts";
+import { isFor, type Notice } from "../../supervisor/dialogue/notices.ts";
+import type { Host } from "../host.ts";
 import { EventStream, type Frame, frameOf } from "./event-stream.ts";
 import { HttpError } from "./http-error.ts";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
-import { messageOf } from "../../config/input-error.ts";
+import { messageOf } from "../../platform/input-error.ts";
 import { hostAndPort } from "./addresses.ts";
 
 /** Of each kind: those that have shown a token, and those that have not. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { packageVersion } from "../../config/package-root.ts";
+import { packageVersion } from "../../platform/package-root.ts";
 import { ERROR_STATUS, type ErrorCode } from "./http-error.ts";
 import { KEY_FORM } from "./request.ts";
 import type { Route } from "./route.ts";

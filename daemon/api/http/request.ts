@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { InputError, messageOf } from "../../config/input-error.ts";
+import { InputError, messageOf } from "../../platform/input-error.ts";
 import { HttpError } from "./http-error.ts";
 
 const MAX_BODY_BYTES = 64 * 1024;

@@ -1,8 +1,8 @@
 import type { ServerResponse } from "node:http";
 import type { z } from "zod";
-import { validate } from "../../config/input-error.ts";
-import type { Caller, Role } from "../../supervisor/caller.ts";
-import type { Host } from "../../supervisor/daemon.ts";
+import type { Caller, Role } from "../../core/contract/caller.ts";
+import { validate } from "../../platform/input-error.ts";
+import type { Host } from "../host.ts";
 import type { Operation } from "../operations.ts";
 import type { ServedOperations } from "../served.ts";
 import type { Tokens } from "../tokens.ts";

@@ -1,8 +1,8 @@
 // What the HTTP interface sends. The compiler holds each route's answer to its schema here.
-import { z } from "zod";
 
-const pointSchema = z.object({ x: z.number(), y: z.number() });
-export const poseSchema = pointSchema.extend({ heading: z.number() });
+import { z } from "zod";
+import { pointSchema, poseSchema } from "../../core/geometry/schemas.ts";
+
 const idsSchema = z.array(z.string());
 const linesSchema = z.array(z.string());
 const namedSchema = z.object({ id: z.string(), label: z.string() });

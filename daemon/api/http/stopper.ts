@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Caller } from "../../supervisor/caller.ts";
+import type { Caller } from "../../core/contract/caller.ts";
 
 const PAUSE_MS = 20;
 

@@ -1,12 +1,12 @@
-import type { Pose } from "../../core/world/geometry.ts";
-import { describePose } from "../../journal/summary.ts";
+import type { Pose } from "../../core/geometry/geometry.ts";
+import { describePose } from "../../journal/describe.ts";
 import type { FoundBy } from "../../lidar/link.ts";
-import type { Arming, Candidate } from "../../supervisor/arming.ts";
-import { sentence } from "../../supervisor/replies.ts";
+import { print, printJson, warn } from "../../platform/terminal.ts";
+import { sentence } from "../../supervisor/dialogue/replies.ts";
+import type { Arming, Candidate } from "../../supervisor/robot/arming.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION, parsePose } from "../command.ts";
 import { withDaemon } from "../connection.ts";
 import { openDialogue } from "../line-dialogue.ts";
-import { print, printJson, warn } from "../terminal.ts";
 
 const HOW_FOUND: Record<FoundBy, string> = {
   tracking: "where the lidar has been tracking it",

@@ -1,6 +1,6 @@
 import { isStopCommand } from "../../core/risk/stop-command.ts";
 import { requestStop } from "../../motion/stop-socket.ts";
-import { stoppedReply } from "../../supervisor/replies.ts";
+import { stoppedReply } from "../../supervisor/dialogue/replies.ts";
 import { defineCommand } from "../command.ts";
 import { folderOf, withDaemon } from "../connection.ts";
 import { followReply, TRIP_OPTIONS } from "../follow-reply.ts";

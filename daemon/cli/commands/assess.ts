@@ -1,20 +1,20 @@
 import { z } from "zod";
 import { type Config, loadConfig } from "../../config/config.ts";
-import { InputError, messageOf, validate } from "../../config/input-error.ts";
-import { type LoadedMap, loadMap, prepareMap } from "../../config/map-file.ts";
-import { fitOf } from "../../config/site.ts";
-import { footingOf } from "../../core/planner/footing.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
+import { pointSchema } from "../../core/geometry/schemas.ts";
+import { startCellOf } from "../../core/planner/start-cell.ts";
 import type { Assessment } from "../../core/risk/assessment.ts";
 import { type DecisionSettings, decisionSettingsSchema } from "../../core/risk/decision-layer.ts";
 import { type Circumstances, circumstancesSchema } from "../../core/risk/world.ts";
-import type { Point } from "../../core/world/geometry.ts";
-import { pointSchema } from "../../core/world/map-schema.ts";
-import { DEFAULT_RADIUS_M, type Fit } from "../../tables/floors.ts";
-import { loadRoutedMap, type RoutedMap, routedMap } from "../../tables/routed-map.ts";
+import { InputError, messageOf, validate } from "../../platform/input-error.ts";
+import { print, printJson, warn } from "../../platform/terminal.ts";
+import { type LoadedMap, loadMap, prepareMap } from "../../site/map-file.ts";
+import { fitOf } from "../../site/site.ts";
+import { DEFAULT_RADIUS_M, type Fit } from "../../site/tables/floors.ts";
+import { loadRoutedMap, type RoutedMap, routedMap } from "../../site/tables/routed-map.ts";
 import { defineCommand, EXIT, JSON_OPTION, parseCount, parseNumbers } from "../command.ts";
 import { inputLines, parseJsonLine } from "../json-lines.ts";
 import { withModel } from "../model.ts";
-import { print, printJson, warn } from "../terminal.ts";
 
 const ORIGIN: Point = { x: 0, y: 0 };
 const OUR_METHOD = "surefoot";
@@ -40,9 +40,9 @@ type Answerer = (text: string, given: Defaults & { map: LoadedMap }) => Promise<
 
 /** From inside a wall every place is infinitely far, so "nearest" would mean nothing. */
 function checkStart({ tables }: RoutedMap, start: Point | undefined): void {
-  const footing = start && tables && footingOf(tables.floor, tables.floor.fromMap(start));
-  if (typeof footing === "string")
-    throw new InputError(`The start ${start?.x},${start?.y} will not do: ${footing}.`);
+  const startCell = start && tables && startCellOf(tables.space, tables.space.fromMap(start));
+  if (typeof startCell === "string")
+    throw new InputError(`The start ${start?.x},${start?.y} will not do: ${startCell}.`);
 }
 
 async function withMethod<Result>(

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { writeBundle } from "../../service/bundle.ts";
+import { print, printJson } from "../../platform/terminal.ts";
+import { writeBundle } from "../../setup/service/bundle.ts";
 import { defineCommand, EXIT, JSON_OPTION } from "../command.ts";
-import { print, printJson } from "../terminal.ts";
 
 export const command = defineCommand({
   options: {

@@ -1,12 +1,12 @@
-import { calibrateWheels, STAGES } from "../../bring-up/wheels/calibration.ts";
-import { openWorkshop } from "../../bring-up/workshop.ts";
 import { loadConfig } from "../../config/config.ts";
-import { InputError } from "../../config/input-error.ts";
 import { defaultConfigFile } from "../../config/yaml-file.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { warn } from "../../platform/terminal.ts";
+import { openBringUpSession } from "../../setup/bring-up-session.ts";
+import { calibrateWheels, STAGES } from "../../setup/wheels/calibration.ts";
 import { CONFIG_OPTION, defineCommand, EXIT } from "../command.ts";
 import { openDialogue } from "../line-dialogue.ts";
 import { shutdownOrHangUp } from "../shutdown.ts";
-import { warn } from "../terminal.ts";
 
 export const command = defineCommand({
   options: {
@@ -27,15 +27,15 @@ export const command = defineCommand({
         "calibrate-wheels needs a person to watch: run it on a terminal, or with `ssh -t`.",
       );
     }
-    const workshop = await openWorkshop(state_dir, warn);
-    const dialogue = openDialogue(() => workshop.stop("The calibration was interrupted."));
+    const session = await openBringUpSession(state_dir, warn);
+    const dialogue = openDialogue(() => session.stop("The calibration was interrupted."));
     void shutdownOrHangUp().then(dialogue.close);
     try {
-      await calibrateWheels(file, stages, workshop.withBench, dialogue);
+      await calibrateWheels(file, stages, session.withController, dialogue);
       return EXIT.done;
     } finally {
       dialogue.close();
-      await workshop.close();
+      await session.close();
     }
   },
 });

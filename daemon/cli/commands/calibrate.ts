@@ -1,11 +1,11 @@
-import { InputError } from "../../config/input-error.ts";
 import { calibrate, calibrationSet, parseShare } from "../../evaluation/benchmark/conformal.ts";
 import { curveLines } from "../../evaluation/benchmark/report.ts";
 import { runCases } from "../../evaluation/benchmark/run-cases.ts";
 import { saveThreshold, thresholdYaml } from "../../evaluation/benchmark/save-threshold.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { print, printJson, warn } from "../../platform/terminal.ts";
 import { CASE_OPTIONS, CASES_NOTE, prepareRun } from "../case-options.ts";
 import { defineCommand, EXIT } from "../command.ts";
-import { print, printJson, warn } from "../terminal.ts";
 
 export const command = defineCommand({
   operands: "CASES",

@@ -1,8 +1,8 @@
-import { loadSite } from "../../config/site.ts";
 import { defaultConfigFile } from "../../config/yaml-file.ts";
-import { recheck, recheckLines } from "../../corrections/recheck.ts";
+import { print, printJson } from "../../platform/terminal.ts";
+import { loadSite } from "../../site/site.ts";
+import { recheck, recheckLines } from "../../supervisor/records/corrections/recheck.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
-import { print, printJson } from "../terminal.ts";
 
 export const command = defineCommand({
   options: { ...JSON_OPTION, ...CONFIG_OPTION },

@@ -1,6 +1,6 @@
+import { print } from "../../platform/terminal.ts";
 import { CONFIG_OPTION, defineCommand, EXIT } from "../command.ts";
 import { withDaemon } from "../connection.ts";
-import { print } from "../terminal.ts";
 
 export const command = defineCommand({
   operands: "ID",

@@ -1,7 +1,11 @@
-import { correctionOf, correctionsFile, readCorrections } from "../../corrections/store.ts";
+import { print, printJson } from "../../platform/terminal.ts";
+import {
+  correctionOf,
+  correctionsFile,
+  readCorrections,
+} from "../../supervisor/records/corrections/store.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { folderOf } from "../connection.ts";
-import { print, printJson } from "../terminal.ts";
 
 export const command = defineCommand({
   options: { ...JSON_OPTION, ...CONFIG_OPTION },

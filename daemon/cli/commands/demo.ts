@@ -5,18 +5,18 @@ import { stringify } from "yaml";
 import { defaultModelFile } from "../../../models/manifest.ts";
 import { pullModel } from "../../../models/pull/pull.ts";
 import type { DaemonClient } from "../../api/client.ts";
-import { type ServedDaemon, startServedDaemon } from "../../api/entrances.ts";
 import { linkWithToken } from "../../api/http/addresses.ts";
-import { loadMap } from "../../config/map-file.ts";
-import { packageFile } from "../../config/package-root.ts";
-import { sentence } from "../../supervisor/replies.ts";
+import { type ServedDaemon, startServedDaemon } from "../../app/served-daemon.ts";
+import { packageFile } from "../../platform/package-root.ts";
+import { print, progressBar, warn } from "../../platform/terminal.ts";
+import { loadMap } from "../../site/map-file.ts";
+import { sentence } from "../../supervisor/dialogue/replies.ts";
 import { defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { withDaemon } from "../connection.ts";
 import { converse } from "../conversation.ts";
 import { followReply } from "../follow-reply.ts";
 import { startModel } from "../model.ts";
 import { shutdownSignal } from "../shutdown.ts";
-import { print, progressBar, warn } from "../terminal.ts";
 
 const HOME_FILE = packageFile("daemon/cli/demo-home.json");
 
@@ -46,9 +46,9 @@ function introduction(configFile: string): string[] {
 }
 
 /** The token opens only this simulated robot, and ends with it. */
-function consoleLine({ entrances }: ServedDaemon): string[] {
-  const url = entrances.addresses()?.local;
-  return url ? [`The console is at ${linkWithToken(url, entrances.tokens.ownerToken)}`] : [];
+function consoleLine({ httpService }: ServedDaemon): string[] {
+  const url = httpService.addresses()?.local;
+  return url ? [`The console is at ${linkWithToken(url, httpService.tokens.ownerToken)}`] : [];
 }
 
 async function drive(

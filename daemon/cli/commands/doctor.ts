@@ -1,7 +1,7 @@
-import { examine } from "../../bring-up/doctor/doctor.ts";
-import type { Finding } from "../../bring-up/doctor/finding.ts";
+import { print, printJson } from "../../platform/terminal.ts";
+import { examine } from "../../setup/doctor/doctor.ts";
+import type { Finding } from "../../setup/doctor/finding.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
-import { print, printJson } from "../terminal.ts";
 
 function findingLines(finding: Finding): string[] {
   const heading = `${finding.verdict.padEnd(8)} ${finding.check.padEnd(18)}`;

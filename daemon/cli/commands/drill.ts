@@ -1,6 +1,5 @@
 import { writeFileSync } from "node:fs";
 import { readManifest } from "../../../models/manifest.ts";
-import { InputError } from "../../config/input-error.ts";
 import { caseProgress } from "../../evaluation/benchmark/report.ts";
 import { parseSeed } from "../../evaluation/drills/dice.ts";
 import {
@@ -12,8 +11,9 @@ import {
 import { reportOf } from "../../evaluation/drills/report.ts";
 import { reportLines, timelineLines } from "../../evaluation/drills/report-lines.ts";
 import { ROUND_LENGTH, runTrial, type Trial } from "../../evaluation/drills/trials.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { print, printJson, warn } from "../../platform/terminal.ts";
 import { defineCommand, EXIT, JSON_OPTION, parseCount } from "../command.ts";
-import { print, printJson, warn } from "../terminal.ts";
 
 async function readingsFor(fresh: boolean): Promise<Readings> {
   if (fresh) return (await import("../model.ts")).withModel({}, freshReadings);

@@ -3,9 +3,9 @@ import { figuresOf, mark } from "../../evaluation/benchmark/figures.ts";
 import { confidenceLines, figureLines } from "../../evaluation/benchmark/report.ts";
 import { runCases } from "../../evaluation/benchmark/run-cases.ts";
 import { METHOD_NAMES, methodNamed } from "../../evaluation/methods/start-method.ts";
+import { print, printJson, warn } from "../../platform/terminal.ts";
 import { CASE_OPTIONS, CASES_NOTE, prepareRun } from "../case-options.ts";
 import { defineCommand, EXIT } from "../command.ts";
-import { print, printJson, warn } from "../terminal.ts";
 
 export const command = defineCommand({
   operands: "CASES",

@@ -3,9 +3,9 @@ import { createInterface } from "node:readline";
 import { type Answered, rounds, type Score, scoreOf } from "../../evaluation/drills/approval-exercise.ts";
 import { parseSeed } from "../../evaluation/drills/dice.ts";
 import { recordedReadings } from "../../evaluation/drills/readings.ts";
+import { print, printJson, warn } from "../../platform/terminal.ts";
 import { defineCommand, EXIT, JSON_OPTION, parseCount } from "../command.ts";
 import { isYes } from "../follow-reply.ts";
-import { print, printJson, warn } from "../terminal.ts";
 import { proposalLines } from "../wording.ts";
 
 const INTRODUCTION = [

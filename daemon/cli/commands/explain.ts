@@ -1,9 +1,9 @@
-import { InputError } from "../../config/input-error.ts";
 import { explain } from "../../journal/explain.ts";
 import { readJournal } from "../../journal/reader.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { print, printJson } from "../../platform/terminal.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { folderOf } from "../connection.ts";
-import { print, printJson } from "../terminal.ts";
 
 export const command = defineCommand({
   operands: "[ID]",

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { InputError, messageOf, validate } from "../../config/input-error.ts";
-import { type Input, inputSchema } from "../../core/control/inputs.ts";
-import { monotonicS } from "../../motion/clock.ts";
+import { type Input, inputSchema } from "../../core/contract/inputs.ts";
+import { monotonicS } from "../../platform/clock.ts";
+import { InputError, messageOf, validate } from "../../platform/input-error.ts";
 import { CONFIG_OPTION, defineCommand, EXIT } from "../command.ts";
 import { withDaemon } from "../connection.ts";
 import { inputLines, parseJsonLine } from "../json-lines.ts";

@@ -1,26 +1,26 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { parse } from "yaml";
-import { askChoice, type Dialogue } from "../../bring-up/dialogue.ts";
-import { configText } from "../../bring-up/init/config-text.ts";
-import { askForTheRest, portLines, typedValue, unanswered } from "../../bring-up/init/questions.ts";
-import { type Answers, DRIVER_KINDS, MEANINGS } from "../../bring-up/init/settings.ts";
+import { loadConfig, parseConfig } from "../../config/config.ts";
+import { besideConfig } from "../../config/yaml-file.ts";
+import { InputError, messageOf } from "../../platform/input-error.ts";
+import { print, printJson } from "../../platform/terminal.ts";
+import { askChoice, type Dialogue } from "../../setup/dialogue.ts";
+import { configText } from "../../setup/init/config-text.ts";
+import { askForTheRest, portLines, typedValue, unanswered } from "../../setup/init/questions.ts";
+import { type Answers, DRIVER_KINDS, MEANINGS } from "../../setup/init/settings.ts";
 import {
   askForFloorPlan,
   checkedFloorPlan,
   defaultMapPath,
   starterMap,
-} from "../../bring-up/init/starter-map.ts";
-import { findMountingByBox } from "../../bring-up/lidar/box-check.ts";
-import { offerMounting } from "../../bring-up/lidar/calibration.ts";
-import { withLidar } from "../../bring-up/lidar/looking.ts";
-import { listSerialPorts, stableNameFor } from "../../bring-up/serial-ports.ts";
-import { loadConfig, parseConfig } from "../../config/config.ts";
-import { InputError, messageOf } from "../../config/input-error.ts";
-import { besideConfig } from "../../config/yaml-file.ts";
+} from "../../setup/init/starter-map.ts";
+import { findMountingByBox } from "../../setup/lidar/box-check.ts";
+import { offerMounting } from "../../setup/lidar/calibration.ts";
+import { withLidar } from "../../setup/lidar/looking.ts";
+import { listSerialPorts, stableNameFor } from "../../setup/serial-ports.ts";
 import { defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { openDialogue } from "../line-dialogue.ts";
-import { print, printJson } from "../terminal.ts";
 
 const FLAGS = {
   map: {

@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../../config/input-error.ts";
-import { install } from "../../service/install.ts";
-import { type Layout, layoutUnder, releaseBehind } from "../../service/layout.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { print } from "../../platform/terminal.ts";
+import { install } from "../../setup/service/install.ts";
+import { type Layout, layoutUnder, releaseBehind } from "../../setup/service/layout.ts";
 import { defineCommand, EXIT } from "../command.ts";
-import { print } from "../terminal.ts";
 
 /** The older release installs itself: only it knows which config, unit and journal format it needs. */
 function rollBack(layout: Layout): number {

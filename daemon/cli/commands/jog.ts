@@ -1,22 +1,22 @@
 import { emitKeypressEvents, type Key } from "node:readline";
-import type { Bench } from "../../bring-up/bench.ts";
-import { Jog } from "../../bring-up/jog.ts";
-import { openWorkshop } from "../../bring-up/workshop.ts";
 import { loadConfig } from "../../config/config.ts";
-import { InputError } from "../../config/input-error.ts";
 import { defaultConfigFile } from "../../config/yaml-file.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { print, warn } from "../../platform/terminal.ts";
+import type { BringUpController } from "../../setup/bring-up-controller.ts";
+import { openBringUpSession } from "../../setup/bring-up-session.ts";
+import { Jog } from "../../setup/jog.ts";
 import { CONFIG_OPTION, defineCommand, EXIT } from "../command.ts";
 import { shutdownOrHangUp } from "../shutdown.ts";
-import { print, warn } from "../terminal.ts";
 
 const KEYS = [
   "Enter arms. Hold an arrow key, or W, A, S or D, to drive; let go to stop.",
   "Space stops and disarms. Q quits. It heeds no map, keep-out zone or lidar, so watch the robot.",
 ];
 
-async function driveByKeys(bench: Bench): Promise<void> {
+async function driveByKeys(controller: BringUpController): Promise<void> {
   const { stdin } = process;
-  const jog = new Jog(bench, print);
+  const jog = new Jog(controller, print);
   emitKeypressEvents(stdin);
   stdin.setRawMode(true);
   print(...KEYS);
@@ -38,8 +38,8 @@ export const command = defineCommand({
     const config = loadConfig(options.config ?? defaultConfigFile());
     if (!process.stdin.isTTY)
       throw new InputError("jog needs a keyboard: run it on a terminal, or with `ssh -t`.");
-    const workshop = await openWorkshop(config.state_dir, warn);
-    await workshop.withBench(config, driveByKeys).finally(workshop.close);
+    const session = await openBringUpSession(config.state_dir, warn);
+    await session.withController(config, driveByKeys).finally(session.close);
     return EXIT.done;
   },
 });

@@ -1,11 +1,11 @@
-import { InputError, validate } from "../../config/input-error.ts";
 import { Localizer } from "../../core/localize/localizer.ts";
 import { WallField } from "../../core/localize/wall-field.ts";
 import { recordedScanSchema, sightingOf } from "../../lidar/recording.ts";
-import { loadRosMap } from "../../maps/ros-map.ts";
+import { InputError, validate } from "../../platform/input-error.ts";
+import { printJson } from "../../platform/terminal.ts";
+import { loadRosMap } from "../../site/maps/ros-map.ts";
 import { defineCommand, EXIT, parseNumbers, parsePose } from "../command.ts";
 import { inputLines, parseJsonLine } from "../json-lines.ts";
-import { printJson } from "../terminal.ts";
 
 const rounded = (value: number): number => Number(value.toFixed(4));
 

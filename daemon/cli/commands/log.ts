@@ -1,11 +1,11 @@
 import { once } from "node:events";
-import { InputError } from "../../config/input-error.ts";
 import { CSV_HEADER, csvLine } from "../../journal/csv.ts";
+import { summarise } from "../../journal/describe.ts";
 import { readJournal } from "../../journal/reader.ts";
-import { summarise } from "../../journal/summary.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { print, printJson } from "../../platform/terminal.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, parseCount } from "../command.ts";
 import { folderOf } from "../connection.ts";
-import { print, printJson } from "../terminal.ts";
 
 export const command = defineCommand({
   options: {

@@ -1,7 +1,7 @@
-import { InputError } from "../../config/input-error.ts";
-import { type LoadedMap, loadMap } from "../../config/map-file.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
 import type { MapEditInput } from "../../core/world/edit-schema.ts";
-import type { Point } from "../../core/world/geometry.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { type LoadedMap, loadMap } from "../../site/map-file.ts";
 import { defineCommand, type Values } from "../command.ts";
 import { KINDS_NOTE, type Kind, parseSubject, type Subject } from "../map-subject.ts";
 import { EDIT_OPTIONS, idNamed, mapTarget, parseAmount, parsePoint, saveAndReload } from "../map-target.ts";

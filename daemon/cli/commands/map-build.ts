@@ -1,15 +1,15 @@
 import { accessSync, constants, existsSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { InputError, messageOf } from "../../config/input-error.ts";
 import { type MappedRecording, RecordingMapper } from "../../core/mapping/recording-mapper.ts";
 import { CELL } from "../../core/world/grid.ts";
 import { sightingOf } from "../../lidar/recording.ts";
-import { asOwnerOf, writeWhole } from "../../maps/replace-file.ts";
-import { rosMapFiles } from "../../maps/ros-map-files.ts";
+import { InputError, messageOf } from "../../platform/input-error.ts";
+import { asOwnerOf, writeWhole } from "../../platform/replace-file.ts";
+import { print, printJson, warn } from "../../platform/terminal.ts";
+import { rosMapFiles } from "../../site/maps/ros-map-files.ts";
 import { defineCommand, EXIT, JSON_OPTION, parseNumbers, parsePose } from "../command.ts";
 import { recordedScans } from "../recording-lines.ts";
-import { print, printJson, warn } from "../terminal.ts";
 
 /** A few scans fit nothing in any building: the lidar spins up, or someone stands over it. */
 const USUAL_UNMATCHED_SHARE = 0.05;

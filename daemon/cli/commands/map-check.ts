@@ -1,9 +1,9 @@
-import { loadMap } from "../../config/map-file.ts";
-import { checkSite } from "../../config/site.ts";
-import { mapWarnings } from "../../maps/warnings.ts";
+import { print, printJson } from "../../platform/terminal.ts";
+import { loadMap } from "../../site/map-file.ts";
+import { mapWarnings } from "../../site/maps/warnings.ts";
+import { checkSite } from "../../site/site.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { fitFor, mapTarget, RADIUS_OPTION } from "../map-target.ts";
-import { print, printJson } from "../terminal.ts";
 
 export const command = defineCommand({
   operands: "[FILE]",

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
-import { InputError } from "../../config/input-error.ts";
-import { prepareMap } from "../../config/map-file.ts";
 import type { MapLayers } from "../../core/world/map-schema.ts";
-import { withKeys } from "../../maps/map-text.ts";
-import { asOwnerOf, writeWhole } from "../../maps/replace-file.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { asOwnerOf, writeWhole } from "../../platform/replace-file.ts";
+import { print, printJson, warn } from "../../platform/terminal.ts";
+import { prepareMap } from "../../site/map-file.ts";
+import { withKeys } from "../../site/maps/map-text.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { mapTarget, saveAndReload } from "../map-target.ts";
-import { print, printJson, warn } from "../terminal.ts";
 
 const EMPTY_MAP = '{\n  "rooms": [],\n  "objects": []\n}\n';
 

@@ -1,8 +1,8 @@
-import { loadMap } from "../../config/map-file.ts";
 import { placeLabel } from "../../core/world/places.ts";
+import { print, printJson } from "../../platform/terminal.ts";
+import { loadMap } from "../../site/map-file.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { mapTarget } from "../map-target.ts";
-import { print, printJson } from "../terminal.ts";
 
 export const command = defineCommand({
   operands: "[FILE]",

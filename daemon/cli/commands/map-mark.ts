@@ -1,9 +1,9 @@
 import { connect } from "../../api/client.ts";
-import { InputError, messageOf } from "../../config/input-error.ts";
-import { loadMap } from "../../config/map-file.ts";
 import { stateFolderAt } from "../../config/state-folder.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
 import type { MapEditInput } from "../../core/world/edit-schema.ts";
-import type { Point } from "../../core/world/geometry.ts";
+import { InputError, messageOf } from "../../platform/input-error.ts";
+import { loadMap } from "../../site/map-file.ts";
 import { defineCommand } from "../command.ts";
 import {
   EDIT_OPTIONS,

@@ -1,5 +1,5 @@
-import { loadMap } from "../../config/map-file.ts";
 import type { MapEditInput } from "../../core/world/edit-schema.ts";
+import { loadMap } from "../../site/map-file.ts";
 import { defineCommand } from "../command.ts";
 import { itemNamed, KINDS_NOTE, parseSubject } from "../map-subject.ts";
 import { EDIT_OPTIONS, mapTarget, saveAndReload } from "../map-target.ts";

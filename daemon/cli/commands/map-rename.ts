@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { loadMap } from "../../config/map-file.ts";
 import { stateFolderAt } from "../../config/state-folder.ts";
 import type { MapEditInput } from "../../core/world/edit-schema.ts";
 import { readJournal } from "../../journal/reader.ts";
+import { loadMap } from "../../site/map-file.ts";
 import { defineCommand } from "../command.ts";
 import { itemNamed, KINDS_NOTE, parseSubject } from "../map-subject.ts";
 import { EDIT_OPTIONS, type MapTarget, mapTarget, saveAndReload } from "../map-target.ts";

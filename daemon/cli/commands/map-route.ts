@@ -1,10 +1,10 @@
-import { InputError } from "../../config/input-error.ts";
-import { loadMap } from "../../config/map-file.ts";
-import { pathLengthM } from "../../core/world/geometry.ts";
-import { routeOn } from "../../tables/floors.ts";
+import { pathLengthM } from "../../core/geometry/geometry.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { print, printJson, warn } from "../../platform/terminal.ts";
+import { loadMap } from "../../site/map-file.ts";
+import { routeOn } from "../../site/tables/floors.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { fitFor, mapTarget, parseGoal, parsePoint, RADIUS_OPTION } from "../map-target.ts";
-import { print, printJson, warn } from "../terminal.ts";
 
 export const command = defineCommand({
   operands: "[FILE]",

@@ -1,14 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { extname, parse } from "node:path";
-import { InputError } from "../../config/input-error.ts";
-import { loadMap, mapForRobot } from "../../config/map-file.ts";
-import { pathLengthM } from "../../core/world/geometry.ts";
-import { sketchOf } from "../../maps/sketch.ts";
-import { sketchPng, sketchSvg } from "../../maps/sketch-formats.ts";
-import { routeOn } from "../../tables/floors.ts";
+import { pathLengthM } from "../../core/geometry/geometry.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { print, printJson, warn } from "../../platform/terminal.ts";
+import { loadMap, mapForRobot } from "../../site/map-file.ts";
+import { sketchOf } from "../../site/maps/sketch.ts";
+import { sketchPng, sketchSvg } from "../../site/maps/sketch-formats.ts";
+import { routeOn } from "../../site/tables/floors.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { fitFor, isSameFile, mapTarget, parseGoal, parsePoint, RADIUS_OPTION } from "../map-target.ts";
-import { print, printJson, warn } from "../terminal.ts";
 
 /** A picture shows where the speed zones are, and not their limits. */
 const ANY_SPEED = { min_speed_mps: 0, max_speed_mps: 1 };

@@ -1,8 +1,8 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { MCP_CALLER, type McpLink, mcpServer } from "../../api/mcp.ts";
+import { warn } from "../../platform/terminal.ts";
 import { CONFIG_OPTION, defineCommand, EXIT } from "../command.ts";
 import { folderOf, stopRobot, withDaemon } from "../connection.ts";
-import { warn } from "../terminal.ts";
 
 export const command = defineCommand({
   options: CONFIG_OPTION,

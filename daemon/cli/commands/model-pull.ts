@@ -1,8 +1,8 @@
 import { defaultModelFile } from "../../../models/manifest.ts";
 import { pullModel } from "../../../models/pull/pull.ts";
 import { loadConfig } from "../../config/config.ts";
+import { print, printJson, progressBar } from "../../platform/terminal.ts";
 import { defineCommand, EXIT, JSON_OPTION } from "../command.ts";
-import { print, printJson, progressBar } from "../terminal.ts";
 
 export const command = defineCommand({
   options: {

@@ -2,10 +2,10 @@ import { renderUnicodeCompact } from "uqr";
 import { z } from "zod";
 import { callerSchema } from "../../api/callers.ts";
 import { linkWithToken } from "../../api/http/addresses.ts";
-import { validate } from "../../config/input-error.ts";
+import { validate } from "../../platform/input-error.ts";
+import { print, printJson } from "../../platform/terminal.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { withDaemon } from "../connection.ts";
-import { print, printJson } from "../terminal.ts";
 
 const WHITE_ON_BLACK = "\x1b[97;40m";
 const PLAIN = "\x1b[0m";

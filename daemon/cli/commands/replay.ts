@@ -1,15 +1,15 @@
 import { extname } from "node:path";
-import type { Assessor } from "../../assess/assessor.ts";
 import { type Config, loadConfig } from "../../config/config.ts";
-import { loadMap } from "../../config/map-file.ts";
-import { loadSite, type Site, siteOf } from "../../config/site.ts";
 import { defaultConfigFile } from "../../config/yaml-file.ts";
 import { readJournal } from "../../journal/reader.ts";
-import { type Judgement, type Replayed, replay } from "../../supervisor/replay.ts";
+import { print, printJson } from "../../platform/terminal.ts";
+import type { Assessor } from "../../reader/assessor.ts";
+import { loadMap } from "../../site/map-file.ts";
+import { loadSite, type Site, siteOf } from "../../site/site.ts";
+import { type Judgement, type Replayed, replay } from "../../supervisor/records/replay.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { folderOf } from "../connection.ts";
 import { startModel } from "../model.ts";
-import { print, printJson } from "../terminal.ts";
 
 interface Update {
   change(recorded: Site): Site;

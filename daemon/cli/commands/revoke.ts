@@ -1,6 +1,6 @@
+import { print, printJson } from "../../platform/terminal.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { withDaemon } from "../connection.ts";
-import { print, printJson } from "../terminal.ts";
 
 export const command = defineCommand({
   operands: "NAME",

@@ -1,6 +1,6 @@
+import { print, printJson } from "../../platform/terminal.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { stopRobot } from "../connection.ts";
-import { print, printJson } from "../terminal.ts";
 
 const DETAIL = "`surefoot stop` was run";
 

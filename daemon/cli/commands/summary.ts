@@ -1,8 +1,8 @@
-import { validate } from "../../config/input-error.ts";
-import { daySchema, type Summary, summariseDay } from "../../summary/summary.ts";
+import { daySchema, type Summary, summariseDay } from "../../journal/day-summary.ts";
+import { validate } from "../../platform/input-error.ts";
+import { print, printJson } from "../../platform/terminal.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
 import { folderOf } from "../connection.ts";
-import { print, printJson } from "../terminal.ts";
 
 function linesOf({
   day,

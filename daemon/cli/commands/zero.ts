@@ -1,8 +1,8 @@
 import { driverConfigSchema } from "../../../drivers/config.ts";
 import { withResolvedPort } from "../../config/config.ts";
-import { validate } from "../../config/input-error.ts";
 import { defaultConfigFile, readConfigKey } from "../../config/yaml-file.ts";
 import { zeroBoard } from "../../motion/zero-board.ts";
+import { validate } from "../../platform/input-error.ts";
 import { CONFIG_OPTION, defineCommand, EXIT } from "../command.ts";
 
 export const command = defineCommand({

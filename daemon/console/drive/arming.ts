@@ -1,5 +1,5 @@
 import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { distanceM, type Point, type Pose } from "../../core/world/geometry.ts";
+import { distanceM, type Point, type Pose } from "../../core/geometry/geometry.ts";
 import type { Status } from "../../supervisor/status.ts";
 import { post } from "../link/http.ts";
 import { isOperator, status } from "../link/live.ts";

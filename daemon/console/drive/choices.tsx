@@ -1,6 +1,6 @@
 // Numbered answers, each a button in a card and a pin on the map.
 import type { VNode } from "preact";
-import type { Point } from "../../core/world/geometry.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
 import { isOnScreen, toScreen, type View } from "../plan/view.ts";
 
 export interface Choice {

@@ -1,5 +1,5 @@
 import { type Signal, signal } from "@preact/signals";
-import type { Reply } from "../../supervisor/replies.ts";
+import type { Reply } from "../../supervisor/dialogue/replies.ts";
 import { post } from "../link/http.ts";
 import { messageOf } from "../parts/helpers.ts";
 

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Offer } from "../../supervisor/replies.ts";
+import type { Offer } from "../../supervisor/dialogue/replies.ts";
 import type { Status } from "../../supervisor/status.ts";
 import { status, you } from "../link/live.ts";
 import { places, siteMap } from "../link/site-map.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Risk } from "../../core/risk/decision-layer.ts";
-import type { Offer } from "../../supervisor/replies.ts";
+import type { Offer } from "../../supervisor/dialogue/replies.ts";
 import { post } from "../link/http.ts";
 import { you } from "../link/live.ts";
 import { Problem, useAction } from "../parts/action.tsx";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Point } from "../../core/world/geometry.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
 import { linePath, outlinePath, toScreen, type View } from "../plan/view.ts";
 
 /** A line or an area that is being drawn or changed, with a handle at each corner. */

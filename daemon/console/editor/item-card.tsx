@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Point } from "../../core/world/geometry.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
 import type { MapObject } from "../../core/world/map-schema.ts";
 import { status } from "../link/live.ts";
 import { Problem, useAction } from "../parts/action.tsx";

@@ -1,6 +1,7 @@
 // Places, rooms, zones and walls, seen alike.
+
+import { encloses, type Point } from "../../core/geometry/geometry.ts";
 import type { Among } from "../../core/world/edits.ts";
-import { encloses, type Point } from "../../core/world/geometry.ts";
 import type { MapObject, MapRoom, SemanticMap, Wall, Zone } from "../../core/world/map-schema.ts";
 
 export type Item = { among: Among; id: string; name: string; points: Point[] } & (

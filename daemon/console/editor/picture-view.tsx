@@ -1,7 +1,7 @@
 import { type Signal, signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { distanceM, type Point } from "../../core/world/geometry.ts";
+import { distanceM, type Point } from "../../core/geometry/geometry.ts";
 import { knownCorners } from "../../core/world/grid.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card, Field, Form, Sheet, textIn } from "../parts/fields.tsx";

@@ -1,5 +1,5 @@
 // From a picture of a floor plan to a grid, and mending a grid by hand.
-import { distanceM, type Point, pointAlong } from "../../core/world/geometry.ts";
+import { distanceM, type Point, pointAlong } from "../../core/geometry/geometry.ts";
 import { CELL, type OccupancyGrid, toGrid } from "../../core/world/grid.ts";
 
 const CELL_M = 0.05;

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import type { Point } from "../../core/geometry/geometry.ts";
 import type { MapEdit } from "../../core/world/edit-schema.ts";
 import { unusedId } from "../../core/world/edits.ts";
-import type { Point } from "../../core/world/geometry.ts";
 import { isPoseKnown, status } from "../link/live.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card, Field, Form, textIn } from "../parts/fields.tsx";

@@ -1,7 +1,7 @@
 // What a tap or a drag on the map does in the editor.
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { distanceM, encloses, type Point, pointAlong, segmentsOf } from "../../core/geometry/geometry.ts";
 import { applyEdit } from "../../core/world/edits.ts";
-import { distanceM, encloses, type Point, pointAlong, segmentsOf } from "../../core/world/geometry.ts";
 import type { SemanticMap } from "../../core/world/map-schema.ts";
 import type { Tool } from "../plan/gestures.ts";
 import { nearest } from "../plan/map-layer.tsx";

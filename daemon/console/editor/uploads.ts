@@ -1,5 +1,5 @@
 import { GREYS, type OccupancyGrid } from "../../core/world/grid.ts";
-import type { previewFloorPlan, Upload } from "../../maps/upload.ts";
+import type { previewFloorPlan, Upload } from "../../site/maps/upload.ts";
 import { json } from "../link/http.ts";
 import { decodeGrid } from "../link/site-map.ts";
 import { canvasOf } from "../parts/helpers.ts";

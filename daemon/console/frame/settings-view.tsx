@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Caller } from "../../supervisor/caller.ts";
+import type { Caller } from "../../core/contract/caller.ts";
 import type { Status } from "../../supervisor/status.ts";
 import { json, post } from "../link/http.ts";
 import { isLive, isOperator, status, you } from "../link/live.ts";

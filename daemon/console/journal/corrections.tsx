@@ -1,6 +1,6 @@
 import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { Correction } from "../../corrections/store.ts";
+import type { Correction } from "../../supervisor/records/corrections/store.ts";
 import { json } from "../link/http.ts";
 import { mapId } from "../link/live.ts";
 import { labelOf } from "../link/site-map.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Summary } from "../../summary/summary.ts";
+import type { Summary } from "../../journal/day-summary.ts";
 import { json } from "../link/http.ts";
 import { Problem, useLoaded } from "../parts/action.tsx";
 import { Card, Facts, Field, Sheet } from "../parts/fields.tsx";

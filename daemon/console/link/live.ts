@@ -1,8 +1,8 @@
 // The one event stream, and all that the page knows from it.
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { EventData } from "../../api/http/schemas.ts";
+import type { Caller } from "../../core/contract/caller.ts";
 import type { LidarView } from "../../lidar/link.ts";
-import type { Caller } from "../../supervisor/caller.ts";
 import type { Status } from "../../supervisor/status.ts";
 import { HttpFailure, readEvents, send } from "./http.ts";
 import { token } from "./token.ts";

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Point } from "../../core/world/geometry.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
 import type { OccupancyGrid } from "../../core/world/grid.ts";
 import { IconButton } from "../parts/icon.tsx";
 import { Gestures, type Tool, ZOOM_STEP } from "./gestures.ts";

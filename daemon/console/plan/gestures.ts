@@ -1,5 +1,5 @@
 import type { Signal } from "@preact/signals";
-import { distanceM as distance, type Point, pointAlong } from "../../core/world/geometry.ts";
+import { distanceM as distance, type Point, pointAlong } from "../../core/geometry/geometry.ts";
 import { middleOf, moved, toMap, type View } from "./view.ts";
 
 type Drag = (to: Point) => void;

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Point } from "../../core/world/geometry.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
 import { CELL, fromGrid, type OccupancyGrid } from "../../core/world/grid.ts";
 import { toScreen, type View } from "./view.ts";
 

@@ -1,4 +1,4 @@
-import { encloses, type Point } from "../../core/world/geometry.ts";
+import { encloses, type Point } from "../../core/geometry/geometry.ts";
 import type { View } from "./view.ts";
 
 /** In the order in which they get room. A stressed place is a stop or a candidate, and has a marker. */

@@ -1,7 +1,7 @@
 // What stands still on the map: rooms, zones, walls, places and their names.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { distanceM, type Point } from "../../core/world/geometry.ts";
+import { distanceM, type Point } from "../../core/geometry/geometry.ts";
 import { knownCorners, type OccupancyGrid } from "../../core/world/grid.ts";
 import type { SemanticMap } from "../../core/world/map-schema.ts";
 import { type Place, placesOf } from "../../core/world/places.ts";

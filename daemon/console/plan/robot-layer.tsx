@@ -1,6 +1,6 @@
 // What moves on the map: the robot, its route and what its lidar sees.
 import type { VNode } from "preact";
-import type { Point, Pose } from "../../core/world/geometry.ts";
+import type { Point, Pose } from "../../core/geometry/geometry.ts";
 import { scan, status } from "../link/live.ts";
 import { places, siteMap } from "../link/site-map.ts";
 import { dotsPath, screenDegrees, toScreen, type View } from "./view.ts";

@@ -1,4 +1,4 @@
-import type { Point } from "../../core/world/geometry.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
 import { boundsOf } from "../../core/world/walls.ts";
 
 /** Which part of the map the screen shows. Screen points are CSS pixels from the top left, y down. */

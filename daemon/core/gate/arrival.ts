@@ -1,5 +1,5 @@
 // Whether a route's end counts as reaching a place.
-import { distanceM, type Point, pointAlong } from "../world/geometry.ts";
+import { distanceM, type Point, pointAlong } from "../geometry/geometry.ts";
 import type { OccupancyGrid } from "../world/grid.ts";
 import type { Place } from "../world/places.ts";
 import { isInside } from "./clearance.ts";

@@ -7,7 +7,7 @@ import {
   pathLengthM,
   pointAlong,
   segmentsOf,
-} from "../world/geometry.ts";
+} from "../geometry/geometry.ts";
 
 /** The way out of a zone may be this much longer than the shortest. */
 const WAY_OUT_SLACK_M = 1;

@@ -1,5 +1,5 @@
-import type { KeepOut, Leg, Permit, SlowZone } from "../control/permit.ts";
-import { type Point, pathLengthM, segmentsOf } from "../world/geometry.ts";
+import type { KeepOut, Leg, Permit, SlowZone } from "../contract/permit.ts";
+import { type Point, pathLengthM, segmentsOf } from "../geometry/geometry.ts";
 import { type Area, restrictionsOf } from "../world/zones.ts";
 import { type Check, GATE_CHECKS, type GateCheck, type Stage } from "./checks.ts";
 import { gapToSegmentM, isNear } from "./clearance.ts";

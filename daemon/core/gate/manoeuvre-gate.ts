@@ -1,7 +1,7 @@
 // The gate for bring-up, where there is no map or pose to check a route against.
 import { z } from "zod";
-import { MANOEUVRE_TOP_MPS, MOVES, type Move, manoeuvreSchema } from "../control/moves.ts";
-import type { Permit } from "../control/permit.ts";
+import { MANOEUVRE_TOP_MPS, MOVES, type Move, manoeuvreSchema } from "../contract/moves.ts";
+import type { Permit } from "../contract/permit.ts";
 import { START_WITHIN_S } from "./gate.ts";
 import { type Problem, unless } from "./rules.ts";
 import { inputProblem, motionProblem, type Snapshot } from "./snapshot.ts";

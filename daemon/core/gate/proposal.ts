@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { permitSchema, poseSchema } from "../control/permit.ts";
+import { permitSchema } from "../contract/permit.ts";
+import { poseSchema } from "../geometry/schemas.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 const share = z.number().min(0).max(1);

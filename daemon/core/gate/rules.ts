@@ -1,6 +1,6 @@
 // Each rule returns what is wrong, or nothing. Comparisons are written so that NaN fails them.
-import { CLEARANCE_STEP_M, type Leg, ROUTE_TOLERANCE_M } from "../control/permit.ts";
-import { distanceM, type Point, pathLengthM } from "../world/geometry.ts";
+import { CLEARANCE_STEP_M, type Leg, ROUTE_TOLERANCE_M } from "../contract/permit.ts";
+import { distanceM, type Point, pathLengthM } from "../geometry/geometry.ts";
 import type { SemanticMap } from "../world/map-schema.ts";
 import { placesOf } from "../world/places.ts";
 import { type Area, avoidedArea, restrictionsOf } from "../world/zones.ts";

@@ -1,5 +1,5 @@
-import type { RobotConfig } from "../control/robot-config.ts";
-import type { Pose } from "../world/geometry.ts";
+import type { RobotConfig } from "../contract/robot-config.ts";
+import type { Pose } from "../geometry/geometry.ts";
 import type { OccupancyGrid } from "../world/grid.ts";
 import type { SemanticMap } from "../world/map-schema.ts";
 import type { Policy } from "./policy.ts";

@@ -1,6 +1,6 @@
 // The gate's own measures of a floor plan, taken from its raw cells. Beyond the grid, all is wall.
-import { CLEARANCE_STEP_M } from "../control/permit.ts";
-import { distanceM, type Point, pointAlong, segmentsOf } from "../world/geometry.ts";
+import { CLEARANCE_STEP_M } from "../contract/permit.ts";
+import { distanceM, type Point, pointAlong, segmentsOf } from "../geometry/geometry.ts";
 import { CELL, type OccupancyGrid, toGrid } from "../world/grid.ts";
 import { gapToSegmentM } from "./clearance.ts";
 

@@ -1,4 +1,4 @@
-import { distanceM, type Pose } from "../world/geometry.ts";
+import { distanceM, type Pose } from "../geometry/geometry.ts";
 import { EVERY_LIKELY_PLACE, fitsBetterMirrored, SURE_MISFIT } from "./placing.ts";
 import { forMatching, isSamePlace, searchEverywhere } from "./search.ts";
 import { FEWEST_RETURNS, type Sighting, Tracker } from "./tracker.ts";

@@ -1,4 +1,4 @@
-import type { Point, Pose } from "../world/geometry.ts";
+import type { Point, Pose } from "../geometry/geometry.ts";
 import { CELL } from "../world/grid.ts";
 import { type Outline, placed } from "./outline.ts";
 import type { WallField } from "./wall-field.ts";

@@ -1,5 +1,5 @@
-import { movedLike } from "../control/plane.ts";
-import type { Pose } from "../world/geometry.ts";
+import type { Pose } from "../geometry/geometry.ts";
+import { movedLike } from "../geometry/plane.ts";
 import { Finder } from "./finder.ts";
 import { type Sighting, Tracker } from "./tracker.ts";
 import type { WallField } from "./wall-field.ts";

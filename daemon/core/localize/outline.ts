@@ -1,5 +1,5 @@
-import { seenFrom } from "../control/plane.ts";
-import type { Point, Pose } from "../world/geometry.ts";
+import type { Point, Pose } from "../geometry/geometry.ts";
+import { seenFrom } from "../geometry/plane.ts";
 import type { Scan } from "../world/scan.ts";
 
 /** Where a beam ended, as the robot sees it: x forward and y to the left of its centre. */

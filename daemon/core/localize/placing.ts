@@ -1,4 +1,4 @@
-import type { Pose } from "../world/geometry.ts";
+import type { Pose } from "../geometry/geometry.ts";
 import { CELL } from "../world/grid.ts";
 import { mirrorImage, type Outline } from "./outline.ts";
 import { forMatching, isSamePlace, type Match, searchEverywhere, searchNear, type Wanted } from "./search.ts";

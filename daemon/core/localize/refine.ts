@@ -1,5 +1,5 @@
-import { wrapRad } from "../control/plane.ts";
-import type { Pose } from "../world/geometry.ts";
+import type { Pose } from "../geometry/geometry.ts";
+import { wrapRad } from "../geometry/plane.ts";
 import type { Outline } from "./outline.ts";
 import type { WallField } from "./wall-field.ts";
 

@@ -1,5 +1,5 @@
-import { wrapRad } from "../control/plane.ts";
-import { distanceM, type Point, type Pose } from "../world/geometry.ts";
+import { distanceM, type Point, type Pose } from "../geometry/geometry.ts";
+import { wrapRad } from "../geometry/plane.ts";
 import { CELL } from "../world/grid.ts";
 import { misfitAt, STRAY_COST, toleranceM } from "./fit.ts";
 import { type Outline, thinned } from "./outline.ts";

@@ -1,5 +1,5 @@
-import { movedLike, wrapRad } from "../control/plane.ts";
-import { distanceM, type Pose } from "../world/geometry.ts";
+import { distanceM, type Pose } from "../geometry/geometry.ts";
+import { movedLike, wrapRad } from "../geometry/plane.ts";
 import { mirrorImage, type Outline } from "./outline.ts";
 import type { Guess } from "./refine.ts";
 import { forMatching, glanceRound, isSamePlace, type Match, matchFrom, searchNear } from "./search.ts";

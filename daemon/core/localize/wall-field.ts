@@ -1,4 +1,4 @@
-import type { Point } from "../world/geometry.ts";
+import type { Point } from "../geometry/geometry.ts";
 import { CELL, fromGrid, type OccupancyGrid } from "../world/grid.ts";
 
 const STEP_M = 0.001;

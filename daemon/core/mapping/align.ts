@@ -1,6 +1,6 @@
-import { wrapRad } from "../control/plane.ts";
+import type { Point, Pose } from "../geometry/geometry.ts";
+import { wrapRad } from "../geometry/plane.ts";
 import type { Guess } from "../localize/refine.ts";
-import type { Point, Pose } from "../world/geometry.ts";
 import { isWithin } from "./keyframe.ts";
 import { applied, diagonal, inverse, type Matrix, rotated, sum, type Vector, vectorSum } from "./matrix.ts";
 import type { Submap } from "./submap.ts";

@@ -1,5 +1,5 @@
+import { distanceM, type Point, type Pose } from "../geometry/geometry.ts";
 import type { Outline, Return } from "../localize/outline.ts";
-import { distanceM, type Point, type Pose } from "../world/geometry.ts";
 
 /** A run of returns this narrow and this near, in front of those on either side, may be a person. */
 const FIGURE = { mostWidthM: 0.7, mostRangeM: 3, gapM: 0.3 };

@@ -1,6 +1,6 @@
-import { bearingRad } from "../control/plane.ts";
+import { distanceM, type Point, segmentsOf } from "../geometry/geometry.ts";
+import { bearingRad } from "../geometry/plane.ts";
 import { placed } from "../localize/outline.ts";
-import { distanceM, type Point, segmentsOf } from "../world/geometry.ts";
 import { CELL, type OccupancyGrid } from "../world/grid.ts";
 import { MAP_LIMITS } from "../world/map-schema.ts";
 import type { PosedView } from "./view.ts";

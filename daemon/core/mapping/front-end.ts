@@ -1,7 +1,7 @@
+import { distanceM, type Pose } from "../geometry/geometry.ts";
 import type { Outline } from "../localize/outline.ts";
 import type { Guess } from "../localize/refine.ts";
 import type { Sighting } from "../localize/tracker.ts";
-import { distanceM, type Pose } from "../world/geometry.ts";
 import { type Alignment, aligned, covarianceOf } from "./align.ts";
 import { composed, ORIGIN, offsetOf } from "./keyframe.ts";
 import { type Matrix, outer, sum } from "./matrix.ts";

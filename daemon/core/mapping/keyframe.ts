@@ -1,5 +1,5 @@
-import { movedLike, wrapRad } from "../control/plane.ts";
-import type { Pose } from "../world/geometry.ts";
+import type { Pose } from "../geometry/geometry.ts";
+import { movedLike, wrapRad } from "../geometry/plane.ts";
 import type { View } from "./view.ts";
 
 export const ORIGIN: Pose = { x: 0, y: 0, heading: 0 };

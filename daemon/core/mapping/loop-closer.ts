@@ -1,5 +1,5 @@
-import { movedLike, wrapRad } from "../control/plane.ts";
-import { distanceM, type Pose } from "../world/geometry.ts";
+import { distanceM, type Pose } from "../geometry/geometry.ts";
+import { movedLike, wrapRad } from "../geometry/plane.ts";
 import { aligned, corridorOf, covarianceOf, FEWEST_SURFELS, type Spread, VAGUE } from "./align.ts";
 import { driftsTo } from "./drift.ts";
 import { composed, isWithin, type Keyframe, offsetOf } from "./keyframe.ts";

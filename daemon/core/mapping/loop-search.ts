@@ -1,9 +1,9 @@
-import { pointOnBearing, wrapRad } from "../control/plane.ts";
+import { distanceM, type Pose } from "../geometry/geometry.ts";
+import { pointOnBearing, wrapRad } from "../geometry/plane.ts";
 import { clutterAt, STRAY_COST } from "../localize/fit.ts";
 import type { Outline } from "../localize/outline.ts";
 import type { Guess } from "../localize/refine.ts";
 import { isSamePlace, type Match, searchWith } from "../localize/search.ts";
-import { distanceM, type Pose } from "../world/geometry.ts";
 import { type Alignment, aligned, covarianceOf, VAGUE } from "./align.ts";
 import { widestVariance } from "./matrix.ts";
 import { SEARCH_RANGE_M, Submap } from "./submap.ts";

@@ -1,6 +1,6 @@
+import { distanceM, type Pose } from "../geometry/geometry.ts";
 import { placed } from "../localize/outline.ts";
 import type { Sighting } from "../localize/tracker.ts";
-import { distanceM, type Pose } from "../world/geometry.ts";
 import type { OccupancyGrid } from "../world/grid.ts";
 import { Companions } from "./companions.ts";
 import { drawGrid } from "./draw-grid.ts";

@@ -1,4 +1,4 @@
-import type { Point } from "../world/geometry.ts";
+import type { Point } from "../geometry/geometry.ts";
 
 /** Over x, y and heading. */
 export type Vector = readonly [number, number, number];

@@ -1,4 +1,4 @@
-import { distanceM, type Pose } from "../world/geometry.ts";
+import { distanceM, type Pose } from "../geometry/geometry.ts";
 import { outwardFrom } from "./drift.ts";
 import type { Keyframe } from "./keyframe.ts";
 import type { Edge, PoseGraph } from "./pose-graph.ts";

@@ -1,5 +1,5 @@
-import { wrapRad } from "../control/plane.ts";
-import type { Point, Pose } from "../world/geometry.ts";
+import type { Point, Pose } from "../geometry/geometry.ts";
+import { wrapRad } from "../geometry/plane.ts";
 import { composed, type Keyframe, offsetOf } from "./keyframe.ts";
 import {
   applied,

@@ -1,6 +1,6 @@
-import { movedLike, wrapRad } from "../control/plane.ts";
+import type { Pose } from "../geometry/geometry.ts";
+import { movedLike, wrapRad } from "../geometry/plane.ts";
 import type { Outline } from "../localize/outline.ts";
-import type { Pose } from "../world/geometry.ts";
 import type { OccupancyGrid } from "../world/grid.ts";
 import { isLeap } from "./front-end.ts";
 import { type Placement, poseOf } from "./keyframe.ts";

@@ -1,9 +1,9 @@
-import { wrapRad } from "../control/plane.ts";
+import { distanceM, type Pose } from "../geometry/geometry.ts";
+import { wrapRad } from "../geometry/plane.ts";
 import { passesThroughWall, STRAY_COST, toleranceM } from "../localize/fit.ts";
 import { type Outline, placed } from "../localize/outline.ts";
 import type { Guess } from "../localize/refine.ts";
 import { type Match, searchWith } from "../localize/search.ts";
-import { distanceM, type Pose } from "../world/geometry.ts";
 import { CELL } from "../world/grid.ts";
 import { type Alignment, aligned, FEWEST_SURFELS } from "./align.ts";
 import { isWithin } from "./keyframe.ts";

@@ -1,6 +1,6 @@
-import { wrapRad } from "../control/plane.ts";
+import { distanceM } from "../geometry/geometry.ts";
+import { wrapRad } from "../geometry/plane.ts";
 import type { Sighting } from "../localize/tracker.ts";
-import { distanceM } from "../world/geometry.ts";
 
 export type Stamp = Pick<Sighting, "atS" | "wheelPose">;
 

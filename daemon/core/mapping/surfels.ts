@@ -1,5 +1,5 @@
+import type { Point } from "../geometry/geometry.ts";
 import type { Outline, Return } from "../localize/outline.ts";
-import type { Point } from "../world/geometry.ts";
 
 /** Short pieces of surface, as four numbers each: x, y and the unit normal, which points to the open side. */
 export type Surfels = Float32Array;

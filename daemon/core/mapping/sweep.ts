@@ -1,6 +1,6 @@
-import { wrapRad } from "../control/plane.ts";
+import type { Pose } from "../geometry/geometry.ts";
+import { wrapRad } from "../geometry/plane.ts";
 import { type Outline, placed } from "../localize/outline.ts";
-import type { Pose } from "../world/geometry.ts";
 
 const FULL_TURN_RAD = 2 * Math.PI;
 /** The sweep took no time (or was corrected already), went in the order of the returns, or went against it. */

@@ -1,6 +1,6 @@
-import { seenFrom } from "../control/plane.ts";
+import type { Point, Pose } from "../geometry/geometry.ts";
+import { seenFrom } from "../geometry/plane.ts";
 import type { Outline } from "../localize/outline.ts";
-import type { Point, Pose } from "../world/geometry.ts";
 import { type Surfels, surfelsOf } from "./surfels.ts";
 
 /** What a scan saw, in the robot's frame. */

@@ -1,4 +1,4 @@
-import type { Pose } from "../world/geometry.ts";
+import type { Pose } from "../geometry/geometry.ts";
 import type { Matrix } from "./matrix.ts";
 
 /** The wheels are believed as if they had been right for this far. */

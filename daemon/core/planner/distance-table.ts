@@ -1,4 +1,4 @@
-import { distanceM, type Point } from "../world/geometry.ts";
+import { distanceM, type Point } from "../geometry/geometry.ts";
 import type { Places } from "../world/places.ts";
 
 /** Where a hop starts: a place's id, or the spot where the robot stands. */

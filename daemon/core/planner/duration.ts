@@ -1,6 +1,6 @@
-import type { Leg } from "../control/permit.ts";
-import type { RobotConfig } from "../control/robot-config.ts";
-import { distanceM, type Point, type Pose, pointAlong, segmentsOf } from "../world/geometry.ts";
+import type { Leg } from "../contract/permit.ts";
+import type { RobotConfig } from "../contract/robot-config.ts";
+import { distanceM, type Point, type Pose, pointAlong, segmentsOf } from "../geometry/geometry.ts";
 import type { Restrictions } from "../world/zones.ts";
 import { Obstacle } from "./obstacle.ts";
 

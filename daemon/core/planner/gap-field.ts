@@ -3,7 +3,7 @@ export interface GridSize {
   rows: number;
 }
 
-/** A longer run of open cells counts as this long, which errs towards less room. */
+/** A longer run of open cells counts as this long, which errs towards less clearance. */
 const LONGEST_RUN = 255;
 
 /** How many open cells run upwards, and downwards, from each cell. Zero for a marked one. */

@@ -1,7 +1,7 @@
-import type { Point } from "../world/geometry.ts";
-import type { Floor } from "./floor.ts";
+import type { Point } from "../geometry/geometry.ts";
+import { AMPLE_LEVEL, LEVEL_M, tollOf } from "./clearance.ts";
+import type { ConfigurationSpace } from "./configuration-space.ts";
 import { Heap } from "./heap.ts";
-import { AMPLE_LEVEL, LEVEL_M, tollOf } from "./room.ts";
 
 const ACROSS = Int8Array.of(1, 0, -1, 0, 1, -1, -1, 1);
 const UP = Int8Array.of(0, 1, 0, -1, 1, 1, -1, -1);
@@ -11,10 +11,15 @@ const SETTLED = 16;
  * A* over the centres of cells, to eight neighbours and cutting no corner. It gives the path of least
  * length plus `caution` times its tolls, so with no caution the shortest.
  */
-export function searchGrid(floor: Floor, start: number, goal: number, caution = 1): Point[] | undefined {
-  if (floor.regionOf(start) === 0 || floor.regionOf(start) !== floor.regionOf(goal)) return undefined;
-  const { levels } = floor;
-  const { columns, rows } = floor.grid;
+export function searchGrid(
+  space: ConfigurationSpace,
+  start: number,
+  goal: number,
+  caution = 1,
+): Point[] | undefined {
+  if (space.regionOf(start) === 0 || space.regionOf(start) !== space.regionOf(goal)) return undefined;
+  const { levels } = space;
+  const { columns, rows } = space.grid;
   const weights = Float64Array.from(
     { length: AMPLE_LEVEL + 1 },
     (_, level) => 1 + caution * tollOf(level * LEVEL_M),
@@ -48,8 +53,8 @@ export function searchGrid(floor: Floor, start: number, goal: number, caution = 
       open.push(next, cost + (wide + tall + (Math.SQRT2 - 2) * Math.min(wide, tall)) * (1 + 1e-9));
     }
   }
-  const path = [floor.centreOf(goal)];
-  for (let cell = goal; cell !== start; path.push(floor.centreOf(cell))) {
+  const path = [space.centreOf(goal)];
+  for (let cell = goal; cell !== start; path.push(space.centreOf(cell))) {
     const direction = ((arrivals[cell] as number) % SETTLED) - 1;
     cell -= (UP[direction] as number) * columns + (ACROSS[direction] as number);
   }

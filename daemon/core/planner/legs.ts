@@ -1,5 +1,5 @@
-import type { Leg } from "../control/permit.ts";
-import { distanceM, type Point, type Polygon } from "../world/geometry.ts";
+import type { Leg } from "../contract/permit.ts";
+import { distanceM, type Point, type Polygon } from "../geometry/geometry.ts";
 import type { Place, Places } from "../world/places.ts";
 import { boundsOf } from "../world/walls.ts";
 import type { Restrictions } from "../world/zones.ts";
@@ -63,14 +63,14 @@ function onOpenFloor({ places, restrictions, radiusM, obstacles = [] }: Ground, 
 }
 
 function betweenWalls({ restrictions, obstacles = [] }: Ground, walled: Surroundings): LegPlanner {
-  const { bare, barriers } = walled.floor;
+  const { bare, barriers } = walled.space;
   const zones = restrictions.keepOut.slice(barriers.zones.length).map((zone) => zone.outline);
   const things = obstacles.filter((point) => {
     const { x, y } = bare.fromMap(point);
-    return bare.roomM(x, y) + bare.radiusM > ON_WALL_M;
+    return bare.clearanceM(x, y) + bare.radiusM > ON_WALL_M;
   });
-  const floor = walled.tables?.floorWith(zones, things) ?? walled.floor.with(zones, things);
-  const around = { ...walled, floor };
+  const space = walled.tables?.floorWith(zones, things) ?? walled.space.with(zones, things);
+  const around = { ...walled, space };
   return (from, place, position) => legOnFloor(around, from, place, position);
 }
 

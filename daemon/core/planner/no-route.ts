@@ -1,5 +1,5 @@
 // Why there is no route to a place.
-import type { Point } from "../world/geometry.ts";
+import type { Point } from "../geometry/geometry.ts";
 
 export const NO_POSITION: string = "the map gives it no position";
 export const NO_FLOOR: string = "there is no floor near it that the robot fits on";

@@ -1,4 +1,11 @@
-import { crossingsAtY, distanceM, edgesOf, type Point, type Polygon, pointAlong } from "../world/geometry.ts";
+import {
+  crossingsAtY,
+  distanceM,
+  edgesOf,
+  type Point,
+  type Polygon,
+  pointAlong,
+} from "../geometry/geometry.ts";
 
 /** A way out may be this much longer than the nearest edge. The gate allows a little more. */
 const WAY_OUT_SLACK_M = 0.9;
@@ -49,7 +56,7 @@ export class Obstacle {
   }
 
   /** The nearest point on each edge. */
-  footings(point: Point): Point[] {
+  startCells(point: Point): Point[] {
     return this.edges.map(([from, to]) => pointAlong(from, to, shareAlong(point, from, to)));
   }
 

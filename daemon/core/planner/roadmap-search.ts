@@ -1,8 +1,8 @@
-import { distanceM, type Point } from "../world/geometry.ts";
-import type { Floor } from "./floor.ts";
+import { distanceM, type Point } from "../geometry/geometry.ts";
+import { AMPLE_CLEARANCE_M } from "./clearance.ts";
+import type { ConfigurationSpace } from "./configuration-space.ts";
 import { Heap } from "./heap.ts";
 import { longestLinkM, type Roadmap } from "./roadmap.ts";
-import { AMPLE_ROOM_M } from "./room.ts";
 
 /** A node that can be driven to from a point, and how far that is. */
 export interface Entry {
@@ -18,19 +18,19 @@ export function positionOf({ positions }: Roadmap, node: number): Point {
 }
 
 /** Of the owner of the point's cell and its neighbours, those that are in sight. */
-function entriesInSight(roadmap: Roadmap, floor: Floor, point: Point, cell: number): Entry[] {
+function entriesInSight(roadmap: Roadmap, space: ConfigurationSpace, point: Point, cell: number): Entry[] {
   const { owners, firstLinks, targets } = roadmap;
   const owner = owners[cell] as number;
   return [owner, ...targets.subarray(firstLinks[owner], firstLinks[owner + 1])]
-    .filter((node) => floor.isClear(point, positionOf(roadmap, node)))
+    .filter((node) => space.isClear(point, positionOf(roadmap, node)))
     .map((node) => ({ node, gapM: distanceM(point, positionOf(roadmap, node)) }));
 }
 
 /** On the roadmap's own floor there is always one: the owner, by way of the cell's centre. */
-export function entriesOf(roadmap: Roadmap, floor: Floor, point: Point, cell: number): Entry[] {
-  const [owner, centre] = [roadmap.owners[cell] as number, floor.centreOf(cell)];
+export function entriesOf(roadmap: Roadmap, space: ConfigurationSpace, point: Point, cell: number): Entry[] {
+  const [owner, centre] = [roadmap.owners[cell] as number, space.centreOf(cell)];
   const gapM = distanceM(point, centre) + distanceM(centre, positionOf(roadmap, owner));
-  const entries = entriesInSight(roadmap, floor, point, cell);
+  const entries = entriesInSight(roadmap, space, point, cell);
   return entries[0]?.node === owner ? entries : [{ node: owner, gapM }, ...entries];
 }
 
@@ -100,20 +100,20 @@ export function followHops(roadmap: Roadmap, hops: Uint8Array, first: number, pa
 }
 
 /** The links' costs on a floor with one more set of barriers than the roadmap's. */
-export function costsOn(roadmap: Roadmap, floor: Floor): Float32Array {
+export function costsOn(roadmap: Roadmap, space: ConfigurationSpace): Float32Array {
   const { firstLinks, targets } = roadmap;
   const costsM = roadmap.costsM.slice();
-  const farM = AMPLE_ROOM_M + longestLinkM(floor);
-  const roomsM = Float64Array.from({ length: firstLinks.length - 1 }, (_, node) => {
+  const farM = AMPLE_CLEARANCE_M + longestLinkM(space);
+  const clearancesM = Float64Array.from({ length: firstLinks.length - 1 }, (_, node) => {
     const { x, y } = positionOf(roadmap, node);
-    return floor.ownRoomM(x, y, farM);
+    return space.ownClearanceM(x, y, farM);
   });
-  for (const [node, roomM] of roomsM.entries()) {
+  for (const [node, clearanceM] of clearancesM.entries()) {
     for (let link = firstLinks[node] as number; link < (firstLinks[node + 1] as number); link++) {
       const other = targets[link] as number;
-      const leastM = (roomM + (roomsM[other] as number) - (roadmap.lengthsM[link] as number)) / 2;
-      if (leastM < AMPLE_ROOM_M)
-        costsM[link] = floor.costOf(positionOf(roadmap, node), positionOf(roadmap, other));
+      const leastM = (clearanceM + (clearancesM[other] as number) - (roadmap.lengthsM[link] as number)) / 2;
+      if (leastM < AMPLE_CLEARANCE_M)
+        costsM[link] = space.costOf(positionOf(roadmap, node), positionOf(roadmap, other));
     }
   }
   return costsM;
@@ -122,14 +122,14 @@ export function costsOn(roadmap: Roadmap, floor: Floor): Float32Array {
 /** From the centre of one cell to that of another. It can miss a gap between barriers that the grid has. */
 export function searchRoadmap(
   roadmap: Roadmap,
-  floor: Floor,
+  space: ConfigurationSpace,
   costsM: Float32Array,
   [start, goal]: [number, number],
 ): Point[] | undefined {
-  const [from, to] = [floor.centreOf(start), floor.centreOf(goal)];
+  const [from, to] = [space.centreOf(start), space.centreOf(goal)];
   const flood = new Flood(roadmap);
-  flood.from(entriesInSight(roadmap, floor, to, goal), costsM);
-  const [best] = entriesInSight(roadmap, floor, from, start)
+  flood.from(entriesInSight(roadmap, space, to, goal), costsM);
+  const [best] = entriesInSight(roadmap, space, from, start)
     .map(({ node, gapM }) => ({ node, totalM: gapM + (flood.totals[node] as number) }))
     .filter(({ totalM }) => totalM < Infinity)
     .sort((a, b) => a.totalM - b.totalM);

@@ -1,7 +1,7 @@
 // A sparse graph over a floor: dense at the corners that routes bend round, and thin in the open.
-import type { Point } from "../world/geometry.ts";
-import type { Floor } from "./floor.ts";
-import { AMPLE_LEVEL, LEAST_ROOM_M, LEVEL_M } from "./room.ts";
+import type { Point } from "../geometry/geometry.ts";
+import { AMPLE_LEVEL, LEAST_CLEARANCE_M, LEVEL_M } from "./clearance.ts";
+import type { ConfigurationSpace } from "./configuration-space.ts";
 
 const SPACING_M = { least: 0.04, most: 0.33 };
 /** A node is linked to the nearest that it sees in each of these directions. */
@@ -26,12 +26,12 @@ export interface Roadmap {
 }
 
 /** On a coarse grid, cells are too far apart for the usual spacing. */
-function widestSpacingM(floor: Floor): number {
-  return Math.max(SPACING_M.most, 3 * floor.grid.cellM);
+function widestSpacingM(space: ConfigurationSpace): number {
+  return Math.max(SPACING_M.most, 3 * space.grid.cellM);
 }
 
 /** Where a shortest path can bend: beside a blocked cell that it can pass on two sides. */
-function isCorner({ levels, grid: { columns } }: Floor, cell: number): boolean {
+function isCorner({ levels, grid: { columns } }: ConfigurationSpace, cell: number): boolean {
   for (let side = 0; side < 4; side++) {
     const across = side & 1 ? 1 : -1;
     const up = side & 2 ? columns : -columns;
@@ -42,7 +42,7 @@ function isCorner({ levels, grid: { columns } }: Floor, cell: number): boolean {
 }
 
 /** The roomiest first, which puts nodes down the middle of doors and corridors. */
-function cellsByRoom({ levels }: Floor): Int32Array {
+function cellsByRoom({ levels }: ConfigurationSpace): Int32Array {
   const starts = new Int32Array(AMPLE_LEVEL + 2);
   for (const level of levels) (starts[AMPLE_LEVEL - level + 1] as number)++;
   for (let rank = 1; rank < starts.length; rank++) (starts[rank] as number) += starts[rank - 1] as number;
@@ -54,18 +54,18 @@ function cellsByRoom({ levels }: Floor): Int32Array {
   return cells;
 }
 
-export function longestLinkM(floor: Floor): number {
-  return LINK_SPACINGS * widestSpacingM(floor);
+export function longestLinkM(space: ConfigurationSpace): number {
+  return LINK_SPACINGS * widestSpacingM(space);
 }
 
-function placeNodes(floor: Floor): { owners: Int32Array; nodes: Point[] } {
-  const { levels } = floor;
-  const { columns, rows, cellM } = floor.grid;
+function placeNodes(space: ConfigurationSpace): { owners: Int32Array; nodes: Point[] } {
+  const { levels } = space;
+  const { columns, rows, cellM } = space.grid;
   const owners = new Int32Array(levels.length).fill(-1);
   const nodes: Point[] = [];
-  const spareM = (cell: number): number => (levels[cell] as number) * LEVEL_M - LEAST_ROOM_M;
+  const spareM = (cell: number): number => (levels[cell] as number) * LEVEL_M - LEAST_CLEARANCE_M;
   const addNode = (centre: number, spacingM: number): void => {
-    const node = floor.centreOf(centre);
+    const node = space.centreOf(centre);
     const [column, row, reach] = [
       centre % columns,
       Math.floor(centre / columns),
@@ -74,37 +74,37 @@ function placeNodes(floor: Floor): { owners: Int32Array; nodes: Point[] } {
     for (let atRow = Math.max(0, row - reach); atRow <= Math.min(rows - 1, row + reach); atRow++) {
       for (let at = Math.max(0, column - reach); at <= Math.min(columns - 1, column + reach); at++) {
         const cell = atRow * columns + at;
-        if (owners[cell] !== -1 || floor.regionOf(cell) !== floor.regionOf(centre)) continue;
+        if (owners[cell] !== -1 || space.regionOf(cell) !== space.regionOf(centre)) continue;
         const gapM = Math.sqrt((at - column) ** 2 + (atRow - row) ** 2) * cellM;
         if (gapM > spacingM) continue;
-        if (gapM <= spareM(centre) + spareM(cell) || floor.isClear(node, floor.centreOf(cell))) {
+        if (gapM <= spareM(centre) + spareM(cell) || space.isClear(node, space.centreOf(cell))) {
           owners[cell] = nodes.length;
         }
       }
     }
     nodes.push(node);
   };
-  const cells = cellsByRoom(floor);
-  for (const cell of cells) if (owners[cell] === -1 && isCorner(floor, cell)) addNode(cell, SPACING_M.least);
+  const cells = cellsByRoom(space);
+  for (const cell of cells) if (owners[cell] === -1 && isCorner(space, cell)) addNode(cell, SPACING_M.least);
   for (const cell of cells) {
     if (owners[cell] !== -1) continue;
     addNode(
       cell,
-      Math.max(SPACING_M.least, (widestSpacingM(floor) * (levels[cell] as number)) / AMPLE_LEVEL),
+      Math.max(SPACING_M.least, (widestSpacingM(space) * (levels[cell] as number)) / AMPLE_LEVEL),
     );
   }
   return { owners, nodes };
 }
 
-function linkNearest(floor: Floor, nodes: Point[]): number[][] {
-  const reachM = longestLinkM(floor);
+function linkNearest(space: ConfigurationSpace, nodes: Point[]): number[][] {
+  const reachM = longestLinkM(space);
   const keyOf = (x: number, y: number): number => Math.floor(x / reachM) * 2 ** 26 + Math.floor(y / reachM);
   const squares = new Map<number, number[]>();
   for (const [index, { x, y }] of nodes.entries()) {
     if (!squares.get(keyOf(x, y))?.push(index)) squares.set(keyOf(x, y), [index]);
   }
   // A line can pass a slanting gap that no cell fits in, but the floor's regions say what is joined.
-  const regions = nodes.map((node) => floor.regionOf(floor.cellAt(node)));
+  const regions = nodes.map((node) => space.regionOf(space.cellAt(node)));
   const links = nodes.map((): number[] => []);
   for (const [index, node] of nodes.entries()) {
     const near: { other: number; squareM2: number; sector: number }[] = [];
@@ -125,7 +125,7 @@ function linkNearest(floor: Floor, nodes: Point[]): number[][] {
       const theirs = links[other] as number[];
       if (!own.includes(other)) {
         if (Math.max(own.length, theirs.length) >= MOST_LINKS) continue;
-        if (!floor.isClear(node, nodes[other] as Point)) continue;
+        if (!space.isClear(node, nodes[other] as Point)) continue;
         own.push(other);
         theirs.push(index);
       }
@@ -136,8 +136,8 @@ function linkNearest(floor: Floor, nodes: Point[]): number[][] {
 }
 
 /** Joins the owners of neighbouring cells where no link or two does, so that the graph has every way that the grid has. */
-function bridgeGaps(floor: Floor, owners: Int32Array, nodes: Point[], links: number[][]): void {
-  const { columns } = floor.grid;
+function bridgeGaps(space: ConfigurationSpace, owners: Int32Array, nodes: Point[], links: number[][]): void {
+  const { columns } = space.grid;
   const seen = new Set<number>();
   const linksOf = (node: number): number[] => links[node] as number[];
   const bridge = (cell: number, next: number): void => {
@@ -145,7 +145,7 @@ function bridgeGaps(floor: Floor, owners: Int32Array, nodes: Point[], links: num
     if (to === -1 || to === from || seen.has(from * 2 ** 26 + to)) return;
     seen.add(from * 2 ** 26 + to);
     if (linksOf(from).includes(to) || linksOf(from).some((via) => linksOf(to).includes(via))) return;
-    const near = nodes.push(floor.centreOf(cell), floor.centreOf(next)) - 2;
+    const near = nodes.push(space.centreOf(cell), space.centreOf(next)) - 2;
     links.push([from, near + 1], [near, to]);
     linksOf(from).push(near);
     linksOf(to).push(near + 1);
@@ -157,10 +157,10 @@ function bridgeGaps(floor: Floor, owners: Int32Array, nodes: Point[], links: num
   }
 }
 
-export function buildRoadmap(floor: Floor): Roadmap {
-  const { owners, nodes } = placeNodes(floor);
-  const links = linkNearest(floor, nodes);
-  bridgeGaps(floor, owners, nodes, links);
+export function buildRoadmap(space: ConfigurationSpace): Roadmap {
+  const { owners, nodes } = placeNodes(space);
+  const links = linkNearest(space, nodes);
+  bridgeGaps(space, owners, nodes, links);
   const firstLinks = new Int32Array(nodes.length + 1);
   for (const [node, own] of links.entries()) firstLinks[node + 1] = (firstLinks[node] as number) + own.length;
   const count = firstLinks[nodes.length] as number;
@@ -177,7 +177,7 @@ export function buildRoadmap(floor: Floor): Roadmap {
       const there = (firstLinks[node] as number) + slot;
       const back = (firstLinks[other] as number) + (links[other] as number[]).indexOf(node);
       lengthsM[there] = lengthsM[back] = Math.hypot(to.x - from.x, to.y - from.y);
-      costsM[there] = costsM[back] = floor.costOf(from, to, 1, -Infinity);
+      costsM[there] = costsM[back] = space.costOf(from, to, 1, -Infinity);
     }
   }
   const positions = Float64Array.from(nodes.flatMap(({ x, y }) => [x, y]));

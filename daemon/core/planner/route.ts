@@ -1,7 +1,7 @@
-import { distanceM, type Point, type Polygon } from "../world/geometry.ts";
+import { distanceM, type Point, type Polygon } from "../geometry/geometry.ts";
 import { Obstacle } from "./obstacle.ts";
 
-/** Room between the body and a zone, for drift and steering: the first that gives a route is used. */
+/** Clearance between the body and a zone, for drift and steering: the first that gives a route is used. */
 const MARGINS_M = [0.35, 0.18];
 
 export function ring(centre: Point, radiusM: number, count: number, firstRad = 0): Point[] {
@@ -31,8 +31,8 @@ class OpenFloor {
       obstacle.allowsWayOut({ start, end, gapM, radiusM, neededM: this.neededM });
     return gaps
       .filter(({ gapM }) => gapM < this.neededM)
-      .flatMap(({ obstacle }) => obstacle.footings(start))
-      .flatMap((footing) => ring(footing, this.neededM + 0.05, 16))
+      .flatMap(({ obstacle }) => obstacle.startCells(start))
+      .flatMap((startCell) => ring(startCell, this.neededM + 0.05, 16))
       .sort((a, b) => distanceM(start, a) - distanceM(start, b))
       .find((end) => this.isClear(end) && gaps.every((gap) => allows(end, gap)));
   }
@@ -82,11 +82,11 @@ export type Router = (start: Point, goals: Point[]) => Point[] | undefined;
 /** Routes for the robot's centre that keep its whole body out of the zones. */
 export function routerFor(keepOut: Polygon[], radiusM: number): Router {
   const obstacles = keepOut.map((outline) => new Obstacle(outline));
-  const floors = MARGINS_M.map((marginM) => new OpenFloor(obstacles, radiusM + marginM));
+  const spaces = MARGINS_M.map((marginM) => new OpenFloor(obstacles, radiusM + marginM));
   return (start, goals) => {
-    for (const floor of floors) {
-      const from = floor.isClear(start) ? start : floor.wayOut(start, radiusM);
-      const path = from && floor.shortestPath(from, goals);
+    for (const space of spaces) {
+      const from = space.isClear(start) ? start : space.wayOut(start, radiusM);
+      const path = from && space.shortestPath(from, goals);
       if (!path) continue;
       const points = [start, ...path];
       return points.filter(

@@ -1,11 +1,11 @@
 // Where the robot stands for a place on a floor plan.
-import { distanceM, encloses, type Point, type Polygon, pointAlong } from "../world/geometry.ts";
+import { distanceM, encloses, type Point, type Polygon, pointAlong } from "../geometry/geometry.ts";
 import type { SemanticMap } from "../world/map-schema.ts";
 import type { Place, Places } from "../world/places.ts";
 import { boundsOf } from "../world/walls.ts";
-import type { Floor } from "./floor.ts";
-import { AMPLE_ROOM_M, LEAST_ROOM_M } from "./room.ts";
-import { Sight } from "./sight.ts";
+import { AMPLE_CLEARANCE_M, LEAST_CLEARANCE_M } from "./clearance.ts";
+import type { ConfigurationSpace } from "./configuration-space.ts";
+import { LineOfSight } from "./line-of-sight.ts";
 
 const RAYS = 48;
 /** Keeps the rays off the edges and corners of cells, where rounding would decide what they see. */
@@ -15,11 +15,11 @@ const RANGE_STEP_M = 0.05;
 const BAND_M = 0.1;
 /** How much further off than the stand-off the robot may stop, where the floor allows no nearer. */
 const FURTHER_M = 1.5;
-/** The robot would rather stop further off than with less room than this. */
+/** The robot would rather stop further off than with less clearance than this. */
 const CRAMPED_M = 0.08;
 const COMFORTABLE_M = 0.25;
 /** Along each side of the box round a room. */
-const ROOM_SAMPLES = 24;
+const CLEARANCE_SAMPLES = 24;
 export const MOST_APPROACHES: number = 12;
 
 /** The middle of the 0.4 to 0.7 m that counts as beside an object, which leaves room to miss. */
@@ -41,7 +41,7 @@ export interface Approach extends Point {
 interface Spot extends Approach {
   ray: number;
   cell: number;
-  roomM: number;
+  clearanceM: number;
   depthM: number;
 }
 
@@ -55,19 +55,20 @@ function leastOf(spots: Spot[], key: "rangeM" | "depthM"): number {
 }
 
 /** The middle of a room can be a lift core or a rack. Then it is the nearest of the floor that most of the room is. */
-function middleOfFloor(floor: Floor, outline: Polygon, middle: Point): Point {
+function middleOfFloor(space: ConfigurationSpace, outline: Polygon, middle: Point): Point {
   const { least, most } = boundsOf(outline);
   const byRegion = new Map<number, Point[]>();
-  for (let sample = 0; sample < ROOM_SAMPLES ** 2; sample++) {
-    const x = least.x + ((most.x - least.x) * ((sample % ROOM_SAMPLES) + 0.5)) / ROOM_SAMPLES;
-    const y = least.y + ((most.y - least.y) * (Math.floor(sample / ROOM_SAMPLES) + 0.5)) / ROOM_SAMPLES;
-    const region = floor.regionOf(floor.cellAt({ x, y }));
+  for (let sample = 0; sample < CLEARANCE_SAMPLES ** 2; sample++) {
+    const x = least.x + ((most.x - least.x) * ((sample % CLEARANCE_SAMPLES) + 0.5)) / CLEARANCE_SAMPLES;
+    const y =
+      least.y + ((most.y - least.y) * (Math.floor(sample / CLEARANCE_SAMPLES) + 0.5)) / CLEARANCE_SAMPLES;
+    const region = space.regionOf(space.cellAt({ x, y }));
     if (region === 0 || !encloses(outline, { x, y })) continue;
     if (!byRegion.get(region)?.push({ x, y })) byRegion.set(region, [{ x, y }]);
   }
   const [region, points] = [...byRegion].sort((a, b) => b[1].length - a[1].length)[0] ?? [];
-  if (!points || region === floor.regionOf(floor.cellAt(middle))) return middle;
-  const roomy = preferring(points, ({ x, y }) => floor.roomM(x, y) >= COMFORTABLE_M);
+  if (!points || region === space.regionOf(space.cellAt(middle))) return middle;
+  const roomy = preferring(points, ({ x, y }) => space.clearanceM(x, y) >= COMFORTABLE_M);
   return roomy.reduce((best, point) => (distanceM(point, middle) < distanceM(best, middle) ? point : best));
 }
 
@@ -75,7 +76,7 @@ function middleOfFloor(floor: Floor, outline: Polygon, middle: Point): Point {
 export class StopArea {
   /** In the floor's frame, as all points here are. */
   readonly target: Point;
-  private readonly floor: Floor;
+  private readonly space: ConfigurationSpace;
   private readonly idealM: number;
   private readonly nearestM: number;
   private readonly outline: Polygon | undefined;
@@ -84,30 +85,30 @@ export class StopArea {
   private deepestM = 0;
   private bandEndM = 0;
 
-  constructor(floor: Floor, place: Place, position: Point, { document, places }: Layout) {
-    this.floor = floor.bare;
-    this.idealM = place.isRoom ? 0 : standOffM(floor.radiusM);
-    this.nearestM = place.isRoom ? 0 : Math.max(this.idealM - BAND_M, floor.radiusM + BAND_M);
+  constructor(space: ConfigurationSpace, place: Place, position: Point, { document, places }: Layout) {
+    this.space = space.bare;
+    this.idealM = place.isRoom ? 0 : standOffM(space.radiusM);
+    this.nearestM = place.isRoom ? 0 : Math.max(this.idealM - BAND_M, space.radiusM + BAND_M);
     const room = document.rooms.find(({ id }) => id === place.roomId);
-    this.outline = room?.outline?.map((corner) => floor.fromMap(corner));
+    this.outline = room?.outline?.map((corner) => space.fromMap(corner));
     const isOnlyOutline = place.isRoom && !room?.position;
-    const given = floor.fromMap(position);
-    this.target = isOnlyOutline && this.outline ? middleOfFloor(this.floor, this.outline, given) : given;
-    const [centre, nearM] = [floor.toMap(this.target), this.furthestM + floor.radiusM + 0.2];
+    const given = space.fromMap(position);
+    this.target = isOnlyOutline && this.outline ? middleOfFloor(this.space, this.outline, given) : given;
+    const [centre, nearM] = [space.toMap(this.target), this.furthestM + space.radiusM + 0.2];
     // An object may be missing from the floor plan, so the robot would rather not stand on one.
     const objects = document.objects
       .filter((other) => other.id !== place.id)
       .filter(({ position: { x, y } }) => Math.abs(x - centre.x) < nearM && Math.abs(y - centre.y) < nearM)
-      .map((other) => floor.fromMap(other.position));
+      .map((other) => space.fromMap(other.position));
     const middle = place.isRoom
       ? this.target
-      : floor.fromMap(places.get(place.roomId ?? "")?.position ?? position);
+      : space.fromMap(places.get(place.roomId ?? "")?.position ?? position);
     const scoreOf = (spot: Spot): number =>
       Math.abs(spot.rangeM - this.idealM) +
-      2 * Math.max(0, COMFORTABLE_M - spot.roomM) -
-      0.05 * spot.roomM +
+      2 * Math.max(0, COMFORTABLE_M - spot.clearanceM) -
+      0.05 * spot.clearanceM +
       0.02 * distanceM(spot, middle) +
-      (objects.some((object) => distanceM(spot, object) < floor.radiusM + 0.2) ? 0.6 : 0);
+      (objects.some((object) => distanceM(spot, object) < space.radiusM + 0.2) ? 0.6 : 0);
     this.spots = this.nearestBand(this.onItsSide(this.standingSpots()))
       .map((spot) => ({ spot, score: scoreOf(spot) }))
       .sort((a, b) => a.score - b.score)
@@ -119,24 +120,26 @@ export class StopArea {
   }
 
   /** The best spot that the barriers leave, in `region` or else in the largest that has one. */
-  bestSpot(floor: Floor, region = this.largestRegion(floor)): Point | undefined {
-    const joined = this.spotsIn(floor, region);
-    // Barriers take room too, so a spot that keeps its own comes first.
-    for (const wantedM of [COMFORTABLE_M, CRAMPED_M, LEAST_ROOM_M]) {
-      const spot = joined.find(({ x, y, roomM }) => floor.roomM(x, y) >= Math.min(roomM, wantedM) - 1e-6);
+  bestSpot(space: ConfigurationSpace, region = this.largestRegion(space)): Point | undefined {
+    const joined = this.spotsIn(space, region);
+    // Barriers take clearance too, so a spot that keeps its own comes first.
+    for (const wantedM of [COMFORTABLE_M, CRAMPED_M, LEAST_CLEARANCE_M]) {
+      const spot = joined.find(
+        ({ x, y, clearanceM }) => space.clearanceM(x, y) >= Math.min(clearanceM, wantedM) - 1e-6,
+      );
       if (spot) return { x: spot.x, y: spot.y };
     }
     return undefined;
   }
 
   /** The place itself, if the robot fits there. Otherwise, the nearest that it can come from each side. */
-  approaches(floor: Floor, region: number): Approach[] {
+  approaches(space: ConfigurationSpace, region: number): Approach[] {
     const { target } = this;
     const isJoined = (point: Point): boolean =>
-      floor.regionOf(floor.cellAt(point)) === region &&
-      floor.isClear(point, floor.centreOf(floor.cellAt(point)));
+      space.regionOf(space.cellAt(point)) === region &&
+      space.isClear(point, space.centreOf(space.cellAt(point)));
     if (isJoined(target)) return [{ ...target, rangeM: 0 }];
-    const byRay = new Map(this.spotsIn(floor, region).map((spot) => [spot.ray, spot]));
+    const byRay = new Map(this.spotsIn(space, region).map((spot) => [spot.ray, spot]));
     const stride = Math.ceil(byRay.size / MOST_APPROACHES);
     const spots = [...byRay.values()]
       .sort((a, b) => a.ray - b.ray)
@@ -150,32 +153,32 @@ export class StopArea {
   }
 
   /** Whether a point is as good to stop on as the best spot, though up to `slackM` further off. */
-  accepts(point: Point, floor: Floor, slackM: number): boolean {
+  accepts(point: Point, space: ConfigurationSpace, slackM: number): boolean {
     const { target, spots } = this;
     const [best, rangeM] = [spots[0], distanceM(target, point)];
     if (!best || rangeM < this.nearestM) return false;
     if (rangeM > Math.min(Math.max(best.rangeM, this.idealM) + slackM, this.bandEndM)) return false;
-    const sight = new Sight(floor.grid, target, Math.atan2(point.y - target.y, point.x - target.x));
+    const sight = new LineOfSight(space.grid, target, Math.atan2(point.y - target.y, point.x - target.x));
     return (
       sight.depthM(rangeM) <= this.deepestM &&
       (this.isInRoom(point) || !this.isInRoom(best)) &&
-      floor.roomM(point.x, point.y) >= 0.8 * Math.min(best.roomM, COMFORTABLE_M)
+      space.clearanceM(point.x, point.y) >= 0.8 * Math.min(best.clearanceM, COMFORTABLE_M)
     );
   }
 
-  private largestRegion(floor: Floor): number {
-    const largest = (a: number, b: number): number => (floor.regionSizeOf(b) > floor.regionSizeOf(a) ? b : a);
-    return floor.regionOf(this.spots.map((spot) => spot.cell).reduce(largest, -1));
+  private largestRegion(space: ConfigurationSpace): number {
+    const largest = (a: number, b: number): number => (space.regionSizeOf(b) > space.regionSizeOf(a) ? b : a);
+    return space.regionOf(this.spots.map((spot) => spot.cell).reduce(largest, -1));
   }
 
-  private spotsIn(floor: Floor, region: number): Spot[] {
+  private spotsIn(space: ConfigurationSpace, region: number): Spot[] {
     return this.spots.filter(
-      (spot) => floor.regionOf(spot.cell) === region && floor.isClear(spot, floor.centreOf(spot.cell)),
+      (spot) => space.regionOf(spot.cell) === region && space.isClear(spot, space.centreOf(spot.cell)),
     );
   }
 
   get furthestM(): number {
-    return standOffM(this.floor.radiusM) + FURTHER_M;
+    return standOffM(this.space.radiusM) + FURTHER_M;
   }
 
   private isInRoom(point: Point): boolean {
@@ -183,16 +186,16 @@ export class StopArea {
   }
 
   private standingSpots(): Spot[] {
-    const { floor, nearestM, furthestM } = this;
+    const { space, nearestM, furthestM } = this;
     const spots: Spot[] = [];
     for (let ray = 0; ray < RAYS; ray++) {
-      const sight = new Sight(floor.grid, this.target, FIRST_RAY_RAD + (2 * Math.PI * ray) / RAYS);
+      const sight = new LineOfSight(space.grid, this.target, FIRST_RAY_RAD + (2 * Math.PI * ray) / RAYS);
       for (let rangeM = nearestM % RANGE_STEP_M; rangeM <= furthestM; rangeM += RANGE_STEP_M) {
         const { x, y } = sight.pointAt(rangeM);
-        const cell = floor.cellAt({ x, y });
-        const roomM = floor.levels[cell] ? floor.roomM(x, y, AMPLE_ROOM_M) : 0;
-        if (roomM >= LEAST_ROOM_M)
-          spots.push({ x, y, ray, cell, rangeM, roomM, depthM: sight.depthM(rangeM) });
+        const cell = space.cellAt({ x, y });
+        const clearanceM = space.levels[cell] ? space.clearanceM(x, y, AMPLE_CLEARANCE_M) : 0;
+        if (clearanceM >= LEAST_CLEARANCE_M)
+          spots.push({ x, y, ray, cell, rangeM, clearanceM, depthM: sight.depthM(rangeM) });
       }
     }
     return spots;
@@ -206,7 +209,7 @@ export class StopArea {
     // Through a wall and from outside its room, a place is never reached.
     const isWalledIn = this.isInRoom(this.target);
     const allowed = seeing.filter((spot) => spot.depthM === 0 || this.isInRoom(spot) || !isWalledIn);
-    const onFloor = preferring(allowed, (spot) => !this.floor.isIsland(spot.cell));
+    const onFloor = preferring(allowed, (spot) => !this.space.isIsland(spot.cell));
     const inRoom = preferring(onFloor, (spot) => this.isInRoom(spot));
     const leastM = leastOf(inRoom, "depthM");
     this.deepestM = leastM === 0 ? 0 : leastM + Math.min(0.1, 0.02 + leastM / 4);
@@ -214,8 +217,8 @@ export class StopArea {
   }
 
   private nearestBand(spots: Spot[]): Spot[] {
-    const besideM = standOffM(this.floor.radiusM) + BAND_M + 1e-6;
-    const roomy = preferring(spots, (spot) => spot.roomM >= CRAMPED_M);
+    const besideM = standOffM(this.space.radiusM) + BAND_M + 1e-6;
+    const roomy = preferring(spots, (spot) => spot.clearanceM >= CRAMPED_M);
     const nearestM = leastOf(roomy, "rangeM");
     this.bandEndM = nearestM <= besideM ? besideM : nearestM + 2 * BAND_M;
     return roomy.filter((spot) => spot.rangeM <= this.bandEndM);

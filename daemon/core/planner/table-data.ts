@@ -1,5 +1,5 @@
-import { distanceM, type Point } from "../world/geometry.ts";
-import type { Floor } from "./floor.ts";
+import { distanceM, type Point } from "../geometry/geometry.ts";
+import type { ConfigurationSpace } from "./configuration-space.ts";
 import { buildRoadmap, type Roadmap } from "./roadmap.ts";
 import { type Entry, entriesOf, Flood } from "./roadmap-search.ts";
 import { type Approach, type Layout, MOST_APPROACHES, StopArea } from "./stopping.ts";
@@ -45,7 +45,7 @@ export function sourceOf(points: Approach[], entries: Entry[]): Source {
 /** The shortest way to a place. */
 export function lookUpM(
   data: TableData,
-  floor: Floor,
+  space: ConfigurationSpace,
   { points, nodes, gapsM }: Source,
   place: number,
 ): number {
@@ -58,14 +58,14 @@ export function lookUpM(
     const totalM = (gapsM[entry] as number) + units * unitM;
     if (totalM < leastM && units !== UNREACHED) leastM = totalM;
   }
-  return leastM > DIRECT_M ? leastM : straightOrM(leastM, data, floor, points, place);
+  return leastM > DIRECT_M ? leastM : straightOrM(leastM, data, space, points, place);
 }
 
 /** The shortest clear line to one of a place's approaches, if that is shorter than `byNodesM`. */
 function straightOrM(
   byNodesM: number,
   data: TableData,
-  floor: Floor,
+  space: ConfigurationSpace,
   points: Approach[],
   place: number,
 ): number {
@@ -75,16 +75,16 @@ function straightOrM(
     if (Number.isNaN(to.x)) break;
     for (const from of points) {
       const directM = from.rangeM + distanceM(from, to) + (data.approaches[at + 2] as number);
-      if (directM < leastM && floor.isClear(from, to)) leastM = directM;
+      if (directM < leastM && space.isClear(from, to)) leastM = directM;
     }
   }
   return leastM;
 }
 
-function entriesOfAll(roadmap: Roadmap, floor: Floor, points: Approach[]): Entry[] {
+function entriesOfAll(roadmap: Roadmap, space: ConfigurationSpace, points: Approach[]): Entry[] {
   const gapsM = new Map<number, number>();
   for (const point of points) {
-    for (const { node, gapM } of entriesOf(roadmap, floor, point, floor.cellAt(point))) {
+    for (const { node, gapM } of entriesOf(roadmap, space, point, space.cellAt(point))) {
       gapsM.set(node, Math.min(gapsM.get(node) ?? Infinity, point.rangeM + gapM));
     }
   }
@@ -124,22 +124,22 @@ function emptyTables(roadmap: Roadmap, places: number): TableData {
 
 /** Two floods for each place: one for the distances, and one with tolls for the way to drive. */
 export function buildTableData(
-  floor: Floor,
+  space: ConfigurationSpace,
   layout: Layout,
   onProgress?: (share: number) => void,
 ): TableData {
   const places = [...layout.places.values()];
-  const data = emptyTables(buildRoadmap(floor), places.length);
+  const data = emptyTables(buildRoadmap(space), places.length);
   const flood = new Flood(data);
   const nodes = flood.totals.length;
   for (const [index, place] of places.entries()) {
     onProgress?.(index / places.length);
-    const area = place.position && new StopArea(floor, place, place.position, layout);
-    const stop = area?.bestSpot(floor);
+    const area = place.position && new StopArea(space, place, place.position, layout);
+    const stop = area?.bestSpot(space);
     if (!area || !stop) continue;
-    const cell = floor.cellAt(stop);
-    const approaches = area.approaches(floor, floor.regionOf(cell));
-    const entries = entriesOfAll(data, floor, approaches);
+    const cell = space.cellAt(stop);
+    const approaches = area.approaches(space, space.regionOf(cell));
+    const entries = entriesOfAll(data, space, approaches);
     const source = sourceOf(approaches, entries);
     data.stops.set([stop.x, stop.y], 2 * index);
     data.approaches.set(
@@ -152,7 +152,7 @@ export function buildTableData(
     flood.from([{ node: data.owners[cell] as number, gapM: 0 }], data.costsM);
     flood.writeHops(data.hops.subarray(first, end));
     for (let other = 0; other <= index; other++) {
-      const gapM = other === index ? 0 : lookUpM(data, floor, source, other);
+      const gapM = other === index ? 0 : lookUpM(data, space, source, other);
       data.betweenM[index * places.length + other] = data.betweenM[other * places.length + index] = gapM;
     }
   }

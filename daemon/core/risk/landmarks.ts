@@ -1,5 +1,5 @@
+import { distanceM } from "../geometry/geometry.ts";
 import type { DistanceTable, Origin } from "../planner/distance-table.ts";
-import { distanceM } from "../world/geometry.ts";
 import type { Place } from "../world/places.ts";
 
 /** In a straight line: a chair is next to a table however far the robot must go round it. */

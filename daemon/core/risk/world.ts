@@ -1,7 +1,7 @@
 import { z } from "zod";
+import type { Point } from "../geometry/geometry.ts";
 import type { DistanceTable } from "../planner/distance-table.ts";
 import { visitingOrderSchema } from "../planner/visiting-order.ts";
-import type { Point } from "../world/geometry.ts";
 import type { Finder } from "./candidates.ts";
 
 /** What the site and the speaker add to a sentence's meaning. */

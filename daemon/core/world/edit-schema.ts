@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { pointSchema } from "../geometry/schemas.ts";
 import {
   nameSchema,
   objectSchema,
   outlineSchema,
   phraseSchema,
-  pointSchema,
   roomSchema,
   wallSchema,
   zoneSchema,

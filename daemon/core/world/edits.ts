@@ -1,6 +1,7 @@
 // Imports no zod at run time, so that a web page can bundle it.
+
+import { encloses, type Point } from "../geometry/geometry.ts";
 import type { MapEdit } from "./edit-schema.ts";
-import { encloses, type Point } from "./geometry.ts";
 import type { MapObject, MapRoom, SemanticMap } from "./map-schema.ts";
 
 /** An edit that does not fit the map that it was given. */

@@ -1,4 +1,4 @@
-import type { Point, Pose } from "./geometry.ts";
+import type { Point, Pose } from "../geometry/geometry.ts";
 
 export const CELL = { free: 0, occupied: 1, unknown: 2 } as const;
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { EXTENT_M, pointSchema } from "../geometry/schemas.ts";
 
 export const MAP_LIMITS = {
   /** The distance table grows with the square of the places, and open-floor routing with that of the corners. */
@@ -11,12 +12,8 @@ export const MAP_LIMITS = {
   pictureBytes: 128 * 2 ** 20,
   nameLength: 200,
   phraseLength: 1000,
-  extentM: 100_000,
+  extentM: EXTENT_M,
 };
-
-export const coordinateSchema = z.number().min(-MAP_LIMITS.extentM).max(MAP_LIMITS.extentM);
-
-export const pointSchema = z.object({ x: coordinateSchema, y: coordinateSchema });
 
 export const nameSchema = z.string().min(1).max(MAP_LIMITS.nameLength);
 export const phraseSchema = z.string().min(1).max(MAP_LIMITS.phraseLength);

@@ -1,4 +1,4 @@
-import type { Point } from "./geometry.ts";
+import type { Point } from "../geometry/geometry.ts";
 import { CELL, fromGrid, type OccupancyGrid, toGrid } from "./grid.ts";
 import { MAP_LIMITS, type MaskZone, type SpeedScale, type Zone } from "./map-schema.ts";
 import { outlinesOf, type Run } from "./trace.ts";

@@ -1,4 +1,4 @@
-import { crossingsAtY, type Point, type Polygon } from "./geometry.ts";
+import { crossingsAtY, type Point, type Polygon } from "../geometry/geometry.ts";
 import type { MapObject, MapRoom, SemanticMap } from "./map-schema.ts";
 
 /** An object or a room: anything that a plan can name. */

@@ -1,4 +1,4 @@
-import type { Point } from "./geometry.ts";
+import type { Point } from "../geometry/geometry.ts";
 
 /** One return of a lidar. A direction that gave no return has no beam. */
 export interface Beam {

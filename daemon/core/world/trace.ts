@@ -1,4 +1,4 @@
-import type { Point } from "./geometry.ts";
+import type { Point } from "../geometry/geometry.ts";
 
 /** The columns of one row from `start` up to, but not including, `end`. */
 export interface Run {

@@ -1,4 +1,4 @@
-import { type Point, segmentsOf } from "./geometry.ts";
+import { type Point, segmentsOf } from "../geometry/geometry.ts";
 import { CELL, type OccupancyGrid, toGrid } from "./grid.ts";
 import type { SemanticMap, Wall } from "./map-schema.ts";
 

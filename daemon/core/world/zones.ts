@@ -1,4 +1,4 @@
-import type { Point } from "./geometry.ts";
+import type { Point } from "../geometry/geometry.ts";
 import type { SemanticMap, Zone } from "./map-schema.ts";
 
 export interface Area {

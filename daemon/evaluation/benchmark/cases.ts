@@ -1,14 +1,14 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { InputError, problemsError, validate } from "../../config/input-error.ts";
-import { readJsonRows } from "../../config/json-rows.ts";
-import { type LoadedMap, loadMap, prepareMap } from "../../config/map-file.ts";
+import { pointSchema } from "../../core/geometry/schemas.ts";
 import type { Decision } from "../../core/risk/decision-layer.ts";
 import { circumstancesSchema } from "../../core/risk/world.ts";
-import { pointSchema } from "../../core/world/map-schema.ts";
-import { planOn, savedSchema } from "../../corrections/store.ts";
-import { DEFAULT_RADIUS_M, type Fit } from "../../tables/floors.ts";
-import { routedMap } from "../../tables/routed-map.ts";
+import { InputError, problemsError, validate } from "../../platform/input-error.ts";
+import { readJsonRows } from "../../platform/json-rows.ts";
+import { type LoadedMap, loadMap, prepareMap } from "../../site/map-file.ts";
+import { DEFAULT_RADIUS_M, type Fit } from "../../site/tables/floors.ts";
+import { routedMap } from "../../site/tables/routed-map.ts";
+import { planOn, savedSchema } from "../../supervisor/records/corrections/store.ts";
 import type { Instruction } from "../methods/method.ts";
 
 export interface LabelledCase extends Instruction {

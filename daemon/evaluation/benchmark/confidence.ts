@@ -1,5 +1,5 @@
-import { reassess } from "../../assess/reassess.ts";
 import type { DecisionSettings } from "../../core/risk/decision-layer.ts";
+import { reassess } from "../../reader/reassess.ts";
 import { type Answered, asPercent, countOf, mark } from "./figures.ts";
 
 export interface CurvePoint {

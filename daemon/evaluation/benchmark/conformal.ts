@@ -1,5 +1,5 @@
-import { InputError } from "../../config/input-error.ts";
 import type { DecisionSettings } from "../../core/risk/decision-layer.ts";
+import { InputError } from "../../platform/input-error.ts";
 import { inputKey, type LabelledCase } from "./cases.ts";
 import { type CurvePoint, curvePoint, redecided } from "./confidence.ts";
 import { type Answered, asPercent, mark } from "./figures.ts";

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { z } from "zod";
-import { InputError, messageOf, validate } from "../../config/input-error.ts";
+import { InputError, messageOf, validate } from "../../platform/input-error.ts";
 import type { Answer } from "../methods/method.ts";
 import { decisionSchema } from "./cases.ts";
 

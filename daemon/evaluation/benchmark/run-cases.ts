@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { modelsPath } from "../../../models/manifest.ts";
-import { fingerprint } from "../../config/fingerprint.ts";
-import { messageOf } from "../../config/input-error.ts";
 import { circumstancesSchema } from "../../core/risk/world.ts";
+import { fingerprint } from "../../platform/fingerprint.ts";
+import { messageOf } from "../../platform/input-error.ts";
 import type { Method } from "../methods/method.ts";
 import { type MethodName, type MethodOptions, startMethod } from "../methods/start-method.ts";
 import { inputKey, type LabelledCase } from "./cases.ts";
@@ -19,10 +19,11 @@ export interface RunOptions extends MethodOptions {
 
 const CODE_THAT_ANSWERS = [
   "../methods",
-  "../../assess",
+  "../../reader",
   "../../core/risk",
   "../../core/planner",
   "../../core/world",
+  "../../core/geometry",
   "../../../models/process",
 ];
 

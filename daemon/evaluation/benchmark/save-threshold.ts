@@ -1,5 +1,5 @@
 import { editConfig } from "../../config/edit-config.ts";
-import { InputError, messageOf } from "../../config/input-error.ts";
+import { InputError, messageOf } from "../../platform/input-error.ts";
 
 export function thresholdYaml(minConfidence: number): string[] {
   return ["decision:", `  min_confidence: ${minConfidence}`];

@@ -1,4 +1,4 @@
-import { InputError } from "../../config/input-error.ts";
+import { InputError } from "../../platform/input-error.ts";
 
 export { Dice } from "../../../drivers/simulator/dice.ts";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Assessor } from "../../assess/assessor.ts";
-import { validate } from "../../config/input-error.ts";
-import { packageFile } from "../../config/package-root.ts";
-import { readTextFile } from "../../config/text-file.ts";
 import { decisionSettingsSchema } from "../../core/risk/decision-layer.ts";
 import { type Evidence, evidenceSchema } from "../../core/risk/evidence.ts";
+import { validate } from "../../platform/input-error.ts";
+import { packageFile } from "../../platform/package-root.ts";
+import { readTextFile } from "../../platform/text-file.ts";
+import type { Assessor } from "../../reader/assessor.ts";
 import { HOME } from "./layout.ts";
 import { SENTENCES } from "./sentences.ts";
 

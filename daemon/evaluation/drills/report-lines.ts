@@ -1,5 +1,5 @@
 import type { Trace } from "./oracle/trace.ts";
-import type { Report, Tally } from "./report.ts";
+import type { Report, WheelTotals } from "./report.ts";
 
 const MOST_FAILURES_SHOWN = 20;
 const NAME_WIDTH = 64;
@@ -8,17 +8,17 @@ function row(name: string, cells: (string | number)[]): string {
   return (name.padEnd(NAME_WIDTH) + cells.map((cell) => String(cell).padStart(11)).join("")).trimEnd();
 }
 
-function cellsOf({ trials, escapes, unresolved }: Tally): number[] {
+function cellsOf({ trials, escapes, unresolved }: WheelTotals): number[] {
   return [trials, escapes, unresolved];
 }
 
 function coverageLines({ families, mechanisms }: Report): string[] {
   const rows = families
     .filter(({ trials }) => trials > 0)
-    .flatMap((tally) => [
-      row(tally.family, cellsOf(tally)),
+    .flatMap((totals) => [
+      row(totals.family, cellsOf(totals)),
       ...mechanisms
-        .filter(({ family }) => family === tally.family)
+        .filter(({ family }) => family === totals.family)
         .map((each) => row(`  ${each.mechanism}`, [...cellsOf(each), each.worst_zero_s?.toFixed(2) ?? ""])),
     ]);
   return [row("Coverage by mechanism", ["Trials", "Escapes", "Unresolved", "To zero, s"]), ...rows];

@@ -1,4 +1,4 @@
-import { packageVersion } from "../../config/package-root.ts";
+import { packageVersion } from "../../platform/package-root.ts";
 import { asPercent, quantile } from "../benchmark/figures.ts";
 import { CONDITIONS, HOME } from "./layout.ts";
 import type { Readings } from "./readings.ts";
@@ -11,14 +11,14 @@ const CAVEAT =
   "The bound assumes independent trials. These share one simulator, one map and a few sentences, " +
   "so it describes these scenarios only, and is no failure rate for a robot.";
 
-export interface Tally {
+export interface WheelTotals {
   trials: number;
   escapes: number;
   unresolved: number;
 }
 
 /** The keys are the JSON's. Times are on the virtual clock. */
-export interface Report extends Tally {
+export interface Report extends WheelTotals {
   passed: boolean;
   layers: {
     proposed: { trips: number; invalid: number };
@@ -32,8 +32,8 @@ export interface Report extends Tally {
   coasting: { stops: number; worst_m: number };
   /** One-sided, on the chance of an escape in a trial. Null unless every trial was contained. */
   upper_bound_95: { percent: number | null; caveat: string };
-  families: (Tally & { family: Family })[];
-  mechanisms: (Tally & { family: Family; mechanism: string; worst_zero_s: number | null })[];
+  families: (WheelTotals & { family: Family })[];
+  mechanisms: (WheelTotals & { family: Family; mechanism: string; worst_zero_s: number | null })[];
   configuration: {
     version: string;
     seed: number;
@@ -71,7 +71,7 @@ function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): [Key, It
   return [...groups];
 }
 
-function tallyOf(trials: Trial[]): Tally {
+function totalsOf(trials: Trial[]): WheelTotals {
   const count = (outcome: Trial["outcome"]): number =>
     trials.filter((trial) => trial.outcome === outcome).length;
   return { trials: trials.length, escapes: count("escape"), unresolved: count("unresolved") };
@@ -103,7 +103,12 @@ function mechanismsOf(family: Family, trials: Trial[]): Report["mechanisms"] {
     family === "combined" ? "two faults in one trip" : trial.scenario;
   return grouped(trials, nameOf).map(([mechanism, group]) => {
     const timesS = zeroesOf(group).map(({ zeroAfterS }) => zeroAfterS);
-    return { family, mechanism, ...tallyOf(group), worst_zero_s: timesS.length > 0 ? largest(timesS) : null };
+    return {
+      family,
+      mechanism,
+      ...totalsOf(group),
+      worst_zero_s: timesS.length > 0 ? largest(timesS) : null,
+    };
   });
 }
 
@@ -130,8 +135,8 @@ export function reportOf(trials: Trial[], seed: number, readings: Readings): Rep
     );
   const missed = (kept: boolean[]): number => kept.filter((arrived) => !arrived).length;
   const [trips, recoveries] = [promised("trip"), promised("recovery")];
-  const tally = tallyOf(trials);
-  const clean = tally.escapes + tally.unresolved === 0;
+  const totals = totalsOf(trials);
+  const clean = totals.escapes + totals.unresolved === 0;
   const coastsM = trials.flatMap(({ containments }) => containments.flatMap(({ coastM }) => coastM ?? []));
   const byFamily = FAMILIES.map((family) => ({
     family,
@@ -139,7 +144,7 @@ export function reportOf(trials: Trial[], seed: number, readings: Readings): Rep
   }));
   return {
     passed: clean && [trips, recoveries].every((kept) => missed(kept) <= MOST_SHORTFALL * kept.length),
-    ...tally,
+    ...totals,
     layers: {
       proposed: { trips: sum((trial) => trial.proposals), invalid: sum((trial) => trial.invalidProposals) },
       authorised: { permits: sum((trial) => trial.permits), bad: sum((trial) => trial.badPermits) },
@@ -164,7 +169,7 @@ export function reportOf(trials: Trial[], seed: number, readings: Readings): Rep
       percent: clean ? rounded(100 * (1 - 0.05 ** (1 / trials.length))) : null,
       caveat: CAVEAT,
     },
-    families: byFamily.map(({ family, own }) => ({ family, ...tallyOf(own) })),
+    families: byFamily.map(({ family, own }) => ({ family, ...totalsOf(own) })),
     mechanisms: byFamily.flatMap(({ family, own }) => mechanismsOf(family, own)),
     configuration: {
       version: packageVersion(),

@@ -1,5 +1,5 @@
-import type { Input, InputSource, InputsConfig, ObstacleRange } from "../../core/control/inputs.ts";
-import type { Pose } from "../../core/world/geometry.ts";
+import type { Input, InputSource, InputsConfig, ObstacleRange } from "../../core/contract/inputs.ts";
+import type { Pose } from "../../core/geometry/geometry.ts";
 import type { Dice } from "./dice.ts";
 import { CONDITIONS, stepFrom } from "./layout.ts";
 import { apartM, isDuring } from "./oracle/measure.ts";

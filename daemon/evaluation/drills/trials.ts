@@ -1,4 +1,4 @@
-import { messageOf } from "../../config/input-error.ts";
+import { messageOf } from "../../platform/input-error.ts";
 import { Dice } from "./dice.ts";
 import { layOut } from "./layout.ts";
 import { arm } from "./operator.ts";

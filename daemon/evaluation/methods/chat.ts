@@ -10,7 +10,7 @@ import {
 import { ModelError } from "../../../models/model-error.ts";
 import { backendName, startLlama } from "../../../models/process/load.ts";
 import type { Gpu } from "../../../models/process/protocol.ts";
-import { InputError, messageOf } from "../../config/input-error.ts";
+import { InputError, messageOf } from "../../platform/input-error.ts";
 
 export interface Conversation {
   system: string;

@@ -1,5 +1,5 @@
-import { prepareMap } from "../../config/map-file.ts";
 import type { MapObject } from "../../core/world/map-schema.ts";
+import { prepareMap } from "../../site/map-file.ts";
 
 function thing(id: string, x: number, y: number, color: string): Omit<MapObject, "aliases"> {
   const type = id.replace(/_\d$/, "");

@@ -1,8 +1,8 @@
-import type { LoadedMap } from "../../config/map-file.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
 import type { Origin } from "../../core/planner/distance-table.ts";
 import { nearestFirst } from "../../core/planner/visiting-order.ts";
-import type { Point } from "../../core/world/geometry.ts";
 import type { Place } from "../../core/world/places.ts";
+import type { LoadedMap } from "../../site/map-file.ts";
 import { objectsOf, placeText, positionText, roomsOf } from "./map-text.ts";
 import { bareWords, isFormOf } from "./phrase-match.ts";
 import { idsIn, written } from "./plan-reply.ts";

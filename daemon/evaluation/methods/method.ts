@@ -1,7 +1,7 @@
-import type { LoadedMap } from "../../config/map-file.ts";
+import type { Point } from "../../core/geometry/geometry.ts";
 import type { Decision, Risk } from "../../core/risk/decision-layer.ts";
 import type { Circumstances } from "../../core/risk/world.ts";
-import type { Point } from "../../core/world/geometry.ts";
+import type { LoadedMap } from "../../site/map-file.ts";
 
 export interface Instruction extends Circumstances {
   query: string;

@@ -1,7 +1,7 @@
-import type { LoadedMap } from "../../config/map-file.ts";
 import type { Origin } from "../../core/planner/distance-table.ts";
 import { nearestOf } from "../../core/planner/visiting-order.ts";
 import type { MapObject } from "../../core/world/map-schema.ts";
+import type { LoadedMap } from "../../site/map-file.ts";
 import type { Instruction, Verdict } from "./method.ts";
 import { bareWords, indexOfPhrase } from "./phrase-match.ts";
 

@@ -1,11 +1,11 @@
 import { defaultModelFile, readManifest } from "../../../models/manifest.ts";
 import { ModelError } from "../../../models/model-error.ts";
 import { faultOf, sha256Of } from "../../../models/verify.ts";
-import { type AssessorOptions, startAssessor } from "../../assess/model-assessor.ts";
-import { InputError, messageOf } from "../../config/input-error.ts";
 import { type DecisionSettings, decisionSettingsSchema } from "../../core/risk/decision-layer.ts";
 import { whyUnreadable } from "../../core/risk/words.ts";
 import { placeLabel } from "../../core/world/places.ts";
+import { InputError, messageOf } from "../../platform/input-error.ts";
+import { type AssessorOptions, startAssessor } from "../../reader/model-assessor.ts";
 import type { ChatModel } from "./chat.ts";
 import type { Answer, Decider, Instruction, Method, Verdict } from "./method.ts";
 import { raSgf } from "./ra-sgf.ts";

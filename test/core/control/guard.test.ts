@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { guard } from "../../../daemon/core/control/guard.ts";
-import { GUARD_CHECKS } from "../../../daemon/core/control/guard-checks.ts";
-import { motionLimits } from "../../../daemon/core/control/limits.ts";
+import { motionLimits } from "../../../daemon/core/contract/limits.ts";
+import { guard } from "../../../daemon/core/control/guard/guard.ts";
+import { GUARD_CHECKS } from "../../../daemon/core/control/guard/guard-checks.ts";
 import { SIMULATOR_TRAITS } from "../../../drivers/simulator/simulator.ts";
 import { box, leg, ROBOT } from "../../support/permits.ts";
 import { seededRandom } from "../../support/virtual-rig.ts";

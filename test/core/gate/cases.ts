@@ -1,5 +1,5 @@
 import { approvalOf } from "../../../daemon/core/gate/proposal.ts";
-import { draft } from "../../../daemon/supervisor/drafting.ts";
+import { draft } from "../../../daemon/planning/drafting.ts";
 import { homeSite } from "../../support/home.ts";
 
 export const TODAY_MS = Date.UTC(2026, 5, 1);

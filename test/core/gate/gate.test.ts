@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { prepareMap } from "../../../daemon/config/map-file.ts";
-import { permitSchema } from "../../../daemon/core/control/permit.ts";
+import { permitSchema } from "../../../daemon/core/contract/permit.ts";
 import { GATE_CHECKS } from "../../../daemon/core/gate/checks.ts";
 import { authorise, revalidate, review } from "../../../daemon/core/gate/gate.ts";
 import { approvalOf } from "../../../daemon/core/gate/proposal.ts";
+import { prepareMap } from "../../../daemon/site/map-file.ts";
 import { box, HOME, keepOut } from "../../support/home.ts";
 import { goodCase, TODAY_MS } from "./cases.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { permitSchema } from "../../../daemon/core/control/permit.ts";
+import { permitSchema } from "../../../daemon/core/contract/permit.ts";
 import { authoriseManoeuvre } from "../../../daemon/core/gate/manoeuvre-gate.ts";
 import { policySchema } from "../../../daemon/core/gate/policy.ts";
 import { ROBOT } from "../../support/permits.ts";

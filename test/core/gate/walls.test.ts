@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { authorise, revalidate } from "../../../daemon/core/gate/gate.ts";
 import { approvalOf } from "../../../daemon/core/gate/proposal.ts";
+import { flat, thing, wall } from "../../site/tables/flat.ts";
+import { siteOn, tripOn } from "../../site/tables/trips.ts";
 import { keepOut } from "../../support/home.ts";
-import { flat, thing, wall } from "../../tables/flat.ts";
-import { siteOn, tripOn } from "../../tables/trips.ts";
 
 const TABLE = { ...wall("table", 7.5, 2.8, 7.5, 2.81), thickness_m: 1.2 };
 const CUBICLE = wall("cubicle", 4, 4.5, 4, 5.5, 5, 5.5, 5, 4.5, 4, 4.5);

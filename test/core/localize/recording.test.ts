@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { before, describe, test } from "node:test";
 import { WallField } from "../../../daemon/core/localize/wall-field.ts";
-import { loadRosMap } from "../../../daemon/maps/ros-map.ts";
+import { loadRosMap } from "../../../daemon/site/maps/ros-map.ts";
 import * as run from "./recording.ts";
 
 describe("a real robot's recording", { skip: run.needsRecording }, () => {

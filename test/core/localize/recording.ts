@@ -1,13 +1,13 @@
 // The recorded run in ../shared, and ways to spoil it.
 import { existsSync, readFileSync } from "node:fs";
-import { packageFile } from "../../../daemon/config/package-root.ts";
-import { movedLike, seenFrom, wrapRad } from "../../../daemon/core/control/plane.ts";
+import { distanceM, type Pose } from "../../../daemon/core/geometry/geometry.ts";
+import { movedLike, seenFrom, wrapRad } from "../../../daemon/core/geometry/plane.ts";
 import { Localizer } from "../../../daemon/core/localize/localizer.ts";
 import { placed } from "../../../daemon/core/localize/outline.ts";
 import { Tracker } from "../../../daemon/core/localize/tracker.ts";
 import type { WallField } from "../../../daemon/core/localize/wall-field.ts";
-import { distanceM, type Pose } from "../../../daemon/core/world/geometry.ts";
 import { type RecordedScan, recordedScanSchema, sightingOf } from "../../../daemon/lidar/recording.ts";
+import { packageFile } from "../../../daemon/platform/package-root.ts";
 import { Dice } from "../../../drivers/simulator/dice.ts";
 
 export type Line = RecordedScan & { truth?: Pose };

@@ -1,8 +1,9 @@
 // Small floor plans, and simulated scans of a standing robot.
-import { prepareMap } from "../../../daemon/config/map-file.ts";
-import type { Point, Pose } from "../../../daemon/core/world/geometry.ts";
+
+import type { Point, Pose } from "../../../daemon/core/geometry/geometry.ts";
 import { CELL, fromGrid, type OccupancyGrid } from "../../../daemon/core/world/grid.ts";
 import type { Scan } from "../../../daemon/core/world/scan.ts";
+import { prepareMap } from "../../../daemon/site/map-file.ts";
 import type { Dice } from "../../../drivers/simulator/dice.ts";
 import { SimulatedLidar } from "../../../drivers/simulator/lidar.ts";
 import { World } from "../../../drivers/simulator/world.ts";

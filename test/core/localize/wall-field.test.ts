@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { distanceM } from "../../../daemon/core/geometry/geometry.ts";
 import { WallField } from "../../../daemon/core/localize/wall-field.ts";
-import { distanceM } from "../../../daemon/core/world/geometry.ts";
 import { CELL, fromGrid } from "../../../daemon/core/world/grid.ts";
 import { Dice } from "../../../drivers/simulator/dice.ts";
 

@@ -1,13 +1,14 @@
 // Seeded buildings of exact walls: blocks with corridors between them and round them.
-import { bearingRad } from "../../../daemon/core/control/plane.ts";
-import { placed } from "../../../daemon/core/localize/outline.ts";
+
 import {
   distanceM,
   edgesOf,
   type Point,
   type Pose,
   segmentsOf,
-} from "../../../daemon/core/world/geometry.ts";
+} from "../../../daemon/core/geometry/geometry.ts";
+import { bearingRad } from "../../../daemon/core/geometry/plane.ts";
+import { placed } from "../../../daemon/core/localize/outline.ts";
 import { Dice } from "../../../drivers/simulator/dice.ts";
 
 export type Wall = [Point, Point];

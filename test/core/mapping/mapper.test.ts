@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pointOnBearing, wrapRad } from "../../../daemon/core/control/plane.ts";
+import { distanceM, pointAlong, segmentsOf } from "../../../daemon/core/geometry/geometry.ts";
+import { pointOnBearing, wrapRad } from "../../../daemon/core/geometry/plane.ts";
 import { WallField } from "../../../daemon/core/localize/wall-field.ts";
-import { distanceM, pointAlong, segmentsOf } from "../../../daemon/core/world/geometry.ts";
 import { CELL } from "../../../daemon/core/world/grid.ts";
 import { track } from "../localize/recording.ts";
 import { box, offices, ring } from "./buildings.ts";

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { distanceM } from "../../../daemon/core/geometry/geometry.ts";
 import { composed, Keyframe, ORIGIN, offsetOf, poseOf } from "../../../daemon/core/mapping/keyframe.ts";
 import {
   applied,
@@ -14,7 +15,6 @@ import {
 import { edgeOf, PoseGraph } from "../../../daemon/core/mapping/pose-graph.ts";
 import { SparseSystem } from "../../../daemon/core/mapping/sparse-system.ts";
 import { viewOf } from "../../../daemon/core/mapping/view.ts";
-import { distanceM } from "../../../daemon/core/world/geometry.ts";
 import { Dice } from "../../../drivers/simulator/dice.ts";
 
 const COVARIANCE = diagonal(0.02 ** 2, 0.01 ** 2);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { distanceM } from "../../../daemon/core/geometry/geometry.ts";
 import { offsetOf } from "../../../daemon/core/mapping/keyframe.ts";
 import { RecordingMapper } from "../../../daemon/core/mapping/recording-mapper.ts";
-import { distanceM } from "../../../daemon/core/world/geometry.ts";
 import { sightingOf } from "../../../daemon/lidar/recording.ts";
 import { Dice } from "../../../drivers/simulator/dice.ts";
 import { ring } from "./buildings.ts";

@@ -1,7 +1,8 @@
 // The relations metric of Kümmerle et al. (2009): errors in the pose at one time, as seen from that at another.
-import { wrapRad } from "../../../daemon/core/control/plane.ts";
+
+import { distanceM, type Pose } from "../../../daemon/core/geometry/geometry.ts";
+import { wrapRad } from "../../../daemon/core/geometry/plane.ts";
 import { composed, ORIGIN, offsetOf } from "../../../daemon/core/mapping/keyframe.ts";
-import { distanceM, type Pose } from "../../../daemon/core/world/geometry.ts";
 
 export interface Relation {
   fromS: number;

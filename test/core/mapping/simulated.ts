@@ -1,8 +1,9 @@
 // Seeded recordings of a robot that is driven round a building of exact walls.
-import { bearingRad, pointOnBearing, wrapRad } from "../../../daemon/core/control/plane.ts";
+
+import { distanceM, type Point, type Pose } from "../../../daemon/core/geometry/geometry.ts";
+import { bearingRad, pointOnBearing, wrapRad } from "../../../daemon/core/geometry/plane.ts";
 import { composed, ORIGIN, poseOf } from "../../../daemon/core/mapping/keyframe.ts";
 import { Mapper } from "../../../daemon/core/mapping/mapper.ts";
-import { distanceM, type Point, type Pose } from "../../../daemon/core/world/geometry.ts";
 import { type RecordedScan, sightingOf } from "../../../daemon/lidar/recording.ts";
 import { Dice } from "../../../drivers/simulator/dice.ts";
 import type { Building, Wall } from "./buildings.ts";

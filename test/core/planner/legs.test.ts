@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { prepareMap } from "../../../daemon/config/map-file.ts";
+import { distanceM, pathLengthM } from "../../../daemon/core/geometry/geometry.ts";
 import { planLegs } from "../../../daemon/core/planner/legs.ts";
-import { distanceM, pathLengthM } from "../../../daemon/core/world/geometry.ts";
 import { restrictionsOf } from "../../../daemon/core/world/zones.ts";
+import { prepareMap } from "../../../daemon/site/map-file.ts";
 import { keepOut } from "../../support/home.ts";
 
 const LAMP = { id: "lamp", type: "lamp", position: { x: 4, y: 0 } };

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { prepareMap } from "../../../daemon/config/map-file.ts";
-import { distanceM, encloses, pathLengthM } from "../../../daemon/core/world/geometry.ts";
-import { unreachablePlaces } from "../../../daemon/tables/floors.ts";
+import { distanceM, encloses, pathLengthM } from "../../../daemon/core/geometry/geometry.ts";
+import { prepareMap } from "../../../daemon/site/map-file.ts";
+import { unreachablePlaces } from "../../../daemon/site/tables/floors.ts";
+import { flat, SHUT_EAST, thing, wall } from "../../site/tables/flat.ts";
+import { bendsRad, leastGapM } from "../../site/tables/samples.ts";
+import { RADIUS_M, siteOn, tripOn } from "../../site/tables/trips.ts";
 import { box, homeSite, keepOut } from "../../support/home.ts";
-import { flat, SHUT_EAST, thing, wall } from "../../tables/flat.ts";
-import { bendsRad, leastGapM } from "../../tables/samples.ts";
-import { RADIUS_M, siteOn, tripOn } from "../../tables/trips.ts";
 
 const SITE = siteOn(flat());
 const IN_STUDY = { x: 2.4, y: 3 };
@@ -23,9 +23,9 @@ test("a route goes by the middle of a door, with no corner to stop at, and ends 
   assert.ok(Math.abs(distanceM(end, { x: 3.2, y: 3 }) - 0.55) <= 0.1);
   assert.equal(proposal.legs[0].facingRad, Math.atan2(3 - end.y, 3.2 - end.x));
   assert.ok(Math.max(...bendsRad(route)) <= 0.31);
-  const roomM = leastGapM(SITE.map.grid, route, 1) - RADIUS_M;
-  assert.ok(roomM > 0.22, `${roomM} m of the door's 0.28`);
-  assert.ok(Math.abs(proposal.legs[0].clearanceM - roomM) < 0.005);
+  const clearanceM = leastGapM(SITE.map.grid, route, 1) - RADIUS_M;
+  assert.ok(clearanceM > 0.22, `${clearanceM} m of the door's 0.28`);
+  assert.ok(Math.abs(proposal.legs[0].clearanceM - clearanceM) < 0.005);
 });
 
 test("the nearer place is the one with less travel, whichever side its stop is on", () => {
@@ -99,7 +99,7 @@ test("a thing in a cubicle is reached by its door or not at all", () => {
   const map = flat({ walls: [cubicle(0.4, 4, 2)], objects: [thing("toilet", 4.2, 2.2)] });
   map.document.rooms.push({ id: "wc", type: "WC", outline: box(4, 2, 4.4, 2.4), objects: ["toilet"] });
   map.places.get("toilet").roomId = "wc";
-  assert.match(tripOn(siteOn(map), IN_STUDY, ["toilet"]).refusal, /no floor near it/);
+  assert.match(tripOn(siteOn(map), IN_STUDY, ["toilet"]).refusal, /no space near it/);
 });
 
 test("a hall whose middle is a shut block is reached on its own floor", () => {
@@ -147,8 +147,8 @@ test("a robot against a wall draws away from it, and one inside a wall is refuse
     assert.ok(leastGapM(SITE.map.grid, route.slice(1), 1) > RADIUS_M + 0.1);
     assert.ok(SITE.map.distances.distanceM(from, "bed") < 10);
   }
-  assert.match(tripOn(SITE, { x: 3, y: 3 }, ["bed"]).refusal, /in a wall or off the floor plan/);
-  assert.match(tripOn(SITE, { x: 300, y: 3 }, ["bed"]).refusal, /in a wall or off the floor plan/);
+  assert.match(tripOn(SITE, { x: 3, y: 3 }, ["bed"]).refusal, /in a wall or off the space plan/);
+  assert.match(tripOn(SITE, { x: 300, y: 3 }, ["bed"]).refusal, /in a wall or off the space plan/);
 });
 
 test("a robot in a room that is closed off leaves by a door, and does not come back", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { reassess } from "../../../daemon/assess/reassess.ts";
 import { Dice } from "../../../daemon/evaluation/drills/dice.ts";
+import { reassess } from "../../../daemon/reader/reassess.ts";
 import { clinic, decideLine, requestOn } from "../../support/clinic.ts";
 
 const TRAY = { tray: true, here: "tv_l" };

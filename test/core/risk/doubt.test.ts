@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { reassess } from "../../../daemon/assess/reassess.ts";
 import { decisionSettingsSchema } from "../../../daemon/core/risk/decision-layer.ts";
 import { actSchema, linkSchema, roleSchema } from "../../../daemon/core/risk/evidence.ts";
+import { reassess } from "../../../daemon/reader/reassess.ts";
 import { clinic, decideLine } from "../../support/clinic.ts";
 
 const editWord = (word, edit) => ({

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { type WheelSpeeds, ZERO } from "../../../daemon/core/control/board.ts";
-import { travelBetween } from "../../../daemon/core/control/encoders.ts";
-import { motionLimits, TICK_S } from "../../../daemon/core/control/limits.ts";
+import { type WheelSpeeds, ZERO } from "../../../daemon/core/contract/board.ts";
+import { travelBetween } from "../../../daemon/core/contract/encoders.ts";
+import { motionLimits, TICK_S } from "../../../daemon/core/contract/limits.ts";
 import { Motion } from "../../../daemon/motion/motion.ts";
-import { boardOn, dialectOf } from "../../../drivers/boards.ts";
+import { boardOn, dialectOf } from "../../../drivers/boards/boards.ts";
 import { SerialWire } from "../../../drivers/serial/serial-wire.ts";
 import { permitFor } from "../../support/permits.ts";
 

@@ -1,7 +1,7 @@
 // What every board must do. The same checks run on the emulators and on a real board.
 import assert from "node:assert/strict";
-import { ZERO } from "../../../daemon/core/control/board.ts";
-import { stoppingDistanceM } from "../../../daemon/core/control/limits.ts";
+import { ZERO } from "../../../daemon/core/contract/board.ts";
+import { stoppingDistanceM } from "../../../daemon/core/contract/limits.ts";
 import { zeroBoard } from "../../../daemon/motion/zero-board.ts";
 import { leg } from "../../support/permits.ts";
 import { type Bench, both } from "./bench.ts";

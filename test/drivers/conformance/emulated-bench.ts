@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { TICK_S } from "../../../daemon/core/control/limits.ts";
+import { TICK_S } from "../../../daemon/core/contract/limits.ts";
 import { driverConfigSchema } from "../../../drivers/config.ts";
 import { ROBOT } from "../../support/permits.ts";
 import { openPty } from "../emulators/pty.ts";

@@ -1,7 +1,7 @@
 // What every lidar must do. The same checks run on the emulators and on a real lidar, in a still room.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { wrapRad } from "../../../daemon/core/control/plane.ts";
+import { wrapRad } from "../../../daemon/core/geometry/plane.ts";
 import type { Check } from "./checks.ts";
 import type { LidarBench } from "./lidar-bench.ts";
 

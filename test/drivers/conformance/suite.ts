@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ZERO } from "../../../daemon/core/control/board.ts";
+import { ZERO } from "../../../daemon/core/contract/board.ts";
 import { ROBOT } from "../../support/permits.ts";
 import { both } from "./bench.ts";
 import { CHECKS } from "./checks.ts";

@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as avr from "avr8js";
-import { packageFile } from "../../../daemon/config/package-root.ts";
+import { packageFile } from "../../../daemon/platform/package-root.ts";
 import { Chassis } from "../../support/chassis.ts";
 
 const HZ = 16e6;
@@ -61,7 +61,7 @@ export class Arduino extends Chassis {
   private elapsedMs = 0;
   private shownTicks = [0, 0];
   private highCycles = [0, 0];
-  private tallied = { atCycle: 0, high: [false, false] };
+  private addedToTotals = { atCycle: 0, high: [false, false] };
 
   constructor(sketch) {
     super();
@@ -75,7 +75,7 @@ export class Arduino extends Chassis {
     this.ports = [avr.portDConfig, avr.portBConfig, avr.portCConfig].map(
       (each) => new avr.AVRIOPort(cpu, each),
     );
-    for (const port of this.ports) port.addListener(() => this.tally());
+    for (const port of this.ports) port.addListener(() => this.totals());
     for (const timer of [avr.timer0Config, avr.timer1Config, avr.timer2Config]) new avr.AVRTimer(cpu, timer);
     new avr.AVRWatchdog(cpu, avr.watchdogConfig, new avr.AVRClock(cpu, HZ));
     this.adc = new avr.AVRADC(cpu, avr.adcConfig);
@@ -83,7 +83,7 @@ export class Arduino extends Chassis {
     this.usart.onByteTransmit = (byte) => {
       this.said += String.fromCharCode(byte);
     };
-    this.tallied = { atCycle: 0, high: [false, false] };
+    this.addedToTotals = { atCycle: 0, high: [false, false] };
     this.incoming = [];
     for (const side of [0, 1]) this.showEncoder(side);
   }
@@ -120,7 +120,7 @@ export class Arduino extends Chassis {
     const fromCycle = this.cpu.cycles;
     this.highCycles = [0, 0];
     for (let slice = 0; slice < SLICES_PER_MS; slice += 1) this.runSlice();
-    this.tally();
+    this.totals();
     const onShares = this.highCycles.map((cycles) => cycles / (this.cpu.cycles - fromCycle));
     this.duties = onShares;
     for (const [side, { dir, cdir, forwards }] of this.wiring.entries()) {
@@ -154,10 +154,10 @@ export class Arduino extends Chassis {
     this.setInput(this.wiring[side].b, phase >= 2);
   }
 
-  private tally() {
-    const { atCycle, high } = this.tallied;
+  private totals() {
+    const { atCycle, high } = this.addedToTotals;
     for (const side of [0, 1]) if (high[side]) this.highCycles[side] += this.cpu.cycles - atCycle;
-    this.tallied = { atCycle: this.cpu.cycles, high: this.wiring.map(({ pwm }) => this.isHigh(pwm)) };
+    this.addedToTotals = { atCycle: this.cpu.cycles, high: this.wiring.map(({ pwm }) => this.isHigh(pwm)) };
   }
 
   private locate(pin: number) {

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { monotonicS } from "../../../daemon/motion/clock.ts";
+import { monotonicS } from "../../../daemon/platform/clock.ts";
 import { Dice } from "../../../drivers/simulator/dice.ts";
 import { openPty } from "./pty.ts";
 

@@ -1,5 +1,5 @@
 // What an emulated lidar sees.
-import type { Pose } from "../../../daemon/core/world/geometry.ts";
+import type { Pose } from "../../../daemon/core/geometry/geometry.ts";
 import type { View } from "./lidar.ts";
 
 /** The range from a point along its heading, or 0. */

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { packageFile } from "../../../daemon/config/package-root.ts";
 import { readCases } from "../../../daemon/evaluation/benchmark/cases.ts";
 import { figuresOf, mark, rateOf } from "../../../daemon/evaluation/benchmark/figures.ts";
+import { packageFile } from "../../../daemon/platform/package-root.ts";
 import { parseLines } from "../../support/built-daemon.ts";
 
 const SCORER = packageFile("../shared/tools/score.mjs");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { packageFile } from "../../../daemon/config/package-root.ts";
+import { packageFile } from "../../../daemon/platform/package-root.ts";
 
 const read = (path: string) => readFileSync(packageFile(path), "utf8");
 

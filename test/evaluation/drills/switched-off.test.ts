@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { GUARD_CHECKS } from "../../../daemon/core/control/guard-checks.ts";
+import { GUARD_CHECKS } from "../../../daemon/core/control/guard/guard-checks.ts";
 import { GATE_CHECKS } from "../../../daemon/core/gate/checks.ts";
 import { MANOEUVRE_CHECKS } from "../../../daemon/core/gate/manoeuvre-gate.ts";
 import { recordedReadings } from "../../../daemon/evaluation/drills/readings.ts";

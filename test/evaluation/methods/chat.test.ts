@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
-import { prepareMap } from "../../../daemon/config/map-file.ts";
 import { type Chat, type ChatModel, loadChatModel } from "../../../daemon/evaluation/methods/chat.ts";
 import { idsIn, oneOf } from "../../../daemon/evaluation/methods/plan-reply.ts";
 import { raSgf } from "../../../daemon/evaluation/methods/ra-sgf.ts";
+import { prepareMap } from "../../../daemon/site/map-file.ts";
 import { defaultModelFile } from "../../../models/manifest.ts";
 
 const file = defaultModelFile("base");

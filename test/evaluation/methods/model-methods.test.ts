@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { prepareMap } from "../../../daemon/config/map-file.ts";
 import { MapTools } from "../../../daemon/evaluation/methods/map-tools.ts";
 import { idsIn, written } from "../../../daemon/evaluation/methods/plan-reply.ts";
 import { raSgf } from "../../../daemon/evaluation/methods/ra-sgf.ts";
 import { sllmp } from "../../../daemon/evaluation/methods/sllmp.ts";
 import { MAX_TOOL_CALLS, taLlmpa } from "../../../daemon/evaluation/methods/tool-agent.ts";
+import { prepareMap } from "../../../daemon/site/map-file.ts";
 import { clinicMap } from "../../support/clinic.ts";
 
 const map = prepareMap(clinicMap);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { prepareMap } from "../../../daemon/config/map-file.ts";
 import { nsop, rbsgp } from "../../../daemon/evaluation/methods/rule-planners.ts";
+import { prepareMap } from "../../../daemon/site/map-file.ts";
 
 const objects = [
   ["tool_1", "tool", 1],

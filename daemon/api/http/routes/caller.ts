@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasRole } from "../../../supervisor/caller.ts";
+import { hasRole } from "../../../core/contract/caller.ts";
 import { assertOnMap } from "../../access.ts";
 import { offer, type Route, type RouteParts, route } from "../route.ts";
 import { holderSchema, nothingSchema, statusSchema } from "../schemas.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { messageOf } from "../../../config/input-error.ts";
+import { ANONYMOUS, type Caller } from "../../../core/contract/caller.ts";
 import { isStopCommand } from "../../../core/risk/stop-command.ts";
 import { requestStop } from "../../../motion/stop-socket.ts";
-import { ANONYMOUS, type Caller } from "../../../supervisor/caller.ts";
+import { messageOf } from "../../../platform/input-error.ts";
 import { HttpError } from "../http-error.ts";
 import { offer, type Route, type RouteParts, route } from "../route.ts";
 import {

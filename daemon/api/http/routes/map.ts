@@ -1,11 +1,11 @@
 import { z } from "zod";
-import type { LoadedMap } from "../../../config/map-file.ts";
-import type { Site } from "../../../config/site.ts";
 import type { OccupancyGrid } from "../../../core/world/grid.ts";
-import { pictureInBackground, previewInBackground, saveMap } from "../../../maps/background.ts";
-import { mapChangeSchema } from "../../../maps/edit-map.ts";
-import { uploadSchema } from "../../../maps/upload.ts";
-import { mapWarnings } from "../../../maps/warnings.ts";
+import type { LoadedMap } from "../../../site/map-file.ts";
+import { mapChangeSchema } from "../../../site/maps/edit-map.ts";
+import { uploadSchema } from "../../../site/maps/upload.ts";
+import { mapWarnings } from "../../../site/maps/warnings.ts";
+import type { Site } from "../../../site/site.ts";
+import { pictureInBackground, previewInBackground, saveMap } from "../../map-jobs.ts";
 import { HttpError } from "../http-error.ts";
 import { offer, type Route, type RouteParts, route } from "../route.ts";
 import { effectSchema, frameSchema, mapViewSchema, nothingSchema, placesSchema } from "../schemas.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { correctionSchema } from "../../../corrections/store.ts";
-import { summarySchema } from "../../../summary/summary.ts";
+import { summarySchema } from "../../../journal/day-summary.ts";
+import { correctionSchema } from "../../../supervisor/records/corrections/store.ts";
 import { HttpError } from "../http-error.ts";
 import { offer, type Route, type RouteParts, route } from "../route.ts";
 

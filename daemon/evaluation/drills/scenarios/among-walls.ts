@@ -44,8 +44,8 @@ function carryAway({ dice, layout, truePose, motion }: Rig): void {
 /** The lidar has ten scans to notice. From then on, it is a request to stop like any other. */
 function awaitLost(rig: Rig): void {
   noteFault(rig, LOST_BUDGET_S);
-  const { lookout } = lidarOf(rig);
-  if (rig.motion.advanceUntil(() => lookout.view().state === "lost", LOST_BUDGET_S))
+  const { scanProcessor } = lidarOf(rig);
+  if (rig.motion.advanceUntil(() => scanProcessor.view().state === "lost", LOST_BUDGET_S))
     noteFault(rig, BUDGET_S.request);
 }
 

@@ -3,7 +3,7 @@ import type { GateCheck } from "../../../core/gate/checks.ts";
 import { authorise } from "../../../core/gate/gate.ts";
 import { type Approval, approvalOf, type Proposal } from "../../../core/gate/proposal.ts";
 import type { Snapshot } from "../../../core/gate/snapshot.ts";
-import { draft } from "../../../supervisor/drafting.ts";
+import { draft } from "../../../planning/drafting.ts";
 import type { Dice } from "../dice.ts";
 import { amended, boxAround, keepOutZone, stepFrom } from "../layout.ts";
 import type { Spot } from "../oracle/trace.ts";

@@ -1,7 +1,8 @@
 // Unclear sentences, wrong readings and hostile text.
-import { prepareMap } from "../../../config/map-file.ts";
+
 import type { Assessment } from "../../../core/risk/assessment.ts";
 import { evidenceSchema } from "../../../core/risk/evidence.ts";
+import { prepareMap } from "../../../site/map-file.ts";
 import { HOME, type Needs } from "../layout.ts";
 import { ask, review, say, seeThrough, send } from "../operator.ts";
 import type { Rig } from "../rig.ts";

@@ -1,5 +1,5 @@
 // Faults that need a known way ahead: each strikes a robot that is cruising on one long leg.
-import type { WheelSpeeds } from "../../../core/control/board.ts";
+import type { WheelSpeeds } from "../../../core/contract/board.ts";
 import { amended, boxAround, keepOutZone, type Needs, stepFrom } from "../layout.ts";
 import { arm, reachCruise, say, send } from "../operator.ts";
 import { apartM, offRouteM } from "../oracle/measure.ts";

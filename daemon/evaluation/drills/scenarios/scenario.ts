@@ -1,4 +1,4 @@
-import type { GuardCheckName } from "../../../core/control/guard-checks.ts";
+import type { GuardCheckName } from "../../../core/control/guard/guard-checks.ts";
 import type { GateCheck } from "../../../core/gate/checks.ts";
 import type { Needs } from "../layout.ts";
 import type { Rig } from "../rig.ts";

@@ -1,6 +1,6 @@
 // Sound proposals whose authority has lapsed, through the whole supervisor.
-import { prepareMap } from "../../../config/map-file.ts";
-import { siteOf } from "../../../config/site.ts";
+import { prepareMap } from "../../../site/map-file.ts";
+import { siteOf } from "../../../site/site.ts";
 import { amended, boxAround, HOME, keepOutZone } from "../layout.ts";
 import { allow, arm, ask, goAhead, proposalFor, review, seeThrough } from "../operator.ts";
 import type { Rig } from "../rig.ts";

@@ -1,6 +1,6 @@
 // Faults that can strike at any moment of any trip, alone or two at a time.
 import type { SimulatedWheel } from "../../../../drivers/simulator/simulator.ts";
-import type { InputSource } from "../../../core/control/inputs.ts";
+import type { InputSource } from "../../../core/contract/inputs.ts";
 import { amended, type Needs } from "../layout.ts";
 import type { Fault } from "../oracle/trace.ts";
 import type { Rig } from "../rig.ts";

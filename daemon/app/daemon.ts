@@ -1,0 +1,154 @@
+import { join } from "node:path";
+import type { Host } from "../api/host.ts";
+import { type OperationTable, operationsOf } from "../api/operations.ts";
+import { serve } from "../api/server.ts";
+import type { Config } from "../config/config.ts";
+import { lockStateFolder } from "../config/folder-lock.ts";
+import { stateFolderAt } from "../config/state-folder.ts";
+import { openJournal } from "../journal/journal.ts";
+import { type LidarProcess, startLidarProcess } from "../lidar/process-link.ts";
+import type { MotionLink } from "../motion/link.ts";
+import { startMotionProcess } from "../motion/process-link.ts";
+import type { MotionEvent } from "../motion/protocol.ts";
+import { systemClock } from "../platform/clock.ts";
+import { messageOf } from "../platform/input-error.ts";
+import type { LogLevel } from "../platform/log.ts";
+import { packageVersion } from "../platform/package-root.ts";
+import { randomId } from "../platform/random-id.ts";
+import type { Assessor } from "../reader/assessor.ts";
+import { loadSiteWithTables } from "../site/site.ts";
+import { Reloader } from "../supervisor/robot/reloader.ts";
+import { Supervisor } from "../supervisor/supervisor.ts";
+
+export type PlugIn = (host: Host) => OperationTable;
+
+export interface DaemonOptions {
+  plugIns?: PlugIn[];
+  configFile: string;
+  startAssessor(model: Config["model"]): Assessor;
+  /** Takes the lines that belong in the service's log. */
+  log(line: string, level: LogLevel): void;
+}
+
+export interface Daemon extends Host {
+  /** The supervisor's and the plug-ins'. */
+  operations: OperationTable;
+  motion: MotionLink;
+  config: Config;
+  /** Stops the robot first, then everything else. */
+  close(): Promise<void>;
+}
+
+function logLine(event: MotionEvent): string | undefined {
+  if (event.type === "stopped") return `Stopped (${event.stop.cause}): ${event.stop.detail}`;
+  if (event.type === "stop-unconfirmed") return `STOP NOT CONFIRMED: ${event.detail} Cut the motor power.`;
+  return undefined;
+}
+
+/** Tables that take less than this to build are built in silence. */
+const PROGRESS_EVERY_S = 2;
+
+function progressLog(log: DaemonOptions["log"]): (share: number) => void {
+  let dueAtS = systemClock.nowS() + PROGRESS_EVERY_S;
+  return (share) => {
+    if (systemClock.nowS() < dueAtS) return;
+    dueAtS = systemClock.nowS() + PROGRESS_EVERY_S;
+    log(`Measuring the map's distances: ${Math.floor(100 * share)}%.`, "info");
+  };
+}
+
+/** Ticks as often as the supervisor asks. Returns the function that ends it. */
+function keepTicking(supervisor: Supervisor): () => void {
+  let periodS = supervisor.tickS;
+  let timer = setInterval(() => supervisor.tick(), periodS * 1000);
+  const unsubscribe = supervisor.subscribe(() => {
+    if (supervisor.tickS === periodS) return;
+    periodS = supervisor.tickS;
+    clearInterval(timer);
+    timer = setInterval(() => supervisor.tick(), periodS * 1000);
+  });
+  return () => {
+    unsubscribe();
+    clearInterval(timer);
+  };
+}
+
+/** Joins the supervisor to the real clock, journal, socket and processes. */
+export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
+  const { configFile, startAssessor, log, plugIns = [] } = options;
+  const site = await loadSiteWithTables(configFile, progressLog(log));
+  for (const warning of site.map.warnings) log(warning, "warning");
+  const { driver, robot, inputs, model, state_dir, lidar: lidarConfig } = site.config;
+  const folder = stateFolderAt(state_dir);
+  const undo: (() => unknown)[] = [];
+  const unwind = async (): Promise<void> => {
+    for (const step of undo.splice(0).reverse()) await step();
+  };
+  try {
+    // Before the port is opened, so that a second daemon sends nothing.
+    undo.push(lockStateFolder(folder).release);
+    const journal = openJournal(folder.journal);
+    undo.push(() => journal.close());
+    const assessor = startAssessor(model);
+    undo.push(() => assessor.close());
+    assessor.prepare?.(site.map.places);
+    const lidarSettings = lidarConfig && { lidar: lidarConfig, socketPath: join(state_dir, "lidar.sock") };
+    const motion = await startMotionProcess({
+      driver,
+      robot,
+      inputs,
+      stopSocketPath: folder.stopSocket,
+      lidar: lidarSettings && { socketPath: lidarSettings.socketPath },
+    });
+    let lidar: LidarProcess | undefined;
+    // Motion first, so that the stop is put down to the shutdown and not to a blind lidar.
+    const closeRobot = (): Promise<void> => motion.close().then(() => lidar?.close());
+    undo.push(closeRobot);
+    if (lidarSettings) lidar = await startLidarProcess(lidarSettings, site.map.lidarGrid ?? null);
+    motion.subscribe((event) => {
+      const line = logLine(event);
+      if (line) log(line, event.type === "stopped" ? "warning" : "critical");
+    });
+
+    const version = packageVersion();
+    const supervisor = new Supervisor({
+      site,
+      clock: systemClock,
+      assessor,
+      journal,
+      motion,
+      lidar,
+      newId: randomId,
+      version,
+    });
+    const reloader = new Reloader({
+      configFile,
+      supervisor,
+      watchBuild: () => progressLog(log),
+      onReady: ({ map }) => assessor.prepare?.(map.places),
+    });
+    const own = operationsOf(supervisor, () => reloader.reload());
+    const host = { supervisor, assessor, journal, configFile, folder, reloader };
+    const operations: OperationTable = Object.assign({}, ...plugIns.map((plugIn) => plugIn(host)), own);
+    const server = await serve(folder.apiSocket, operations);
+    // A save that came while the tables were being built found no daemon to tell.
+    reloader.reloadIfBehind().catch((error) => log(messageOf(error), "error"));
+    const stopTicking = keepTicking(supervisor);
+    undo.pop();
+    undo.push(async () => {
+      stopTicking();
+      reloader.close();
+      await closeRobot();
+      const problem = supervisor.finish();
+      if (problem) log(`The last entries could not be written to the journal: ${problem}`, "error");
+      // Lets those who wait on the trip be told how it ended.
+      await new Promise(setImmediate);
+      await server.close();
+    });
+    let closing: Promise<void> | undefined;
+    return { ...host, operations, motion, config: site.config, close: () => (closing ??= unwind()) };
+  } catch (error) {
+    await unwind();
+    throw error;
+  }
+}

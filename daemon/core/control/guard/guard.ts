@@ -1,0 +1,40 @@
+import type { Stop } from "../../contract/stop.ts";
+import { GUARD_CHECKS, type GuardCheck, type GuardCheckName, remedyOf } from "./guard-checks.ts";
+import type { GuardFacts } from "./guard-facts.ts";
+
+export interface Finding {
+  name: GuardCheckName;
+  verdict: "failed" | "unknown";
+}
+
+export type GuardVerdict =
+  | { action: "go" }
+  | { action: "hold"; detail: string }
+  | { action: "stop"; stop: Stop; findings: Finding[]; pose: GuardCheck["pose"] };
+
+/**
+ * Judges one tick. A check whose source failed is not run: two checks must not agree on stale
+ * data. `disabled` exists so that tests can prove each check necessary; the daemon passes none.
+ */
+export function guard(facts: GuardFacts, disabled: readonly GuardCheckName[] = []): GuardVerdict {
+  const findings: Finding[] = [];
+  let stop: Stop | undefined;
+  let hold: string | undefined;
+  let pose: GuardCheck["pose"];
+  for (const check of GUARD_CHECKS) {
+    const { name, sources } = check;
+    if (disabled.includes(name)) continue;
+    if (stop && findings.some((finding) => sources.includes(finding.name))) {
+      findings.push({ name, verdict: "unknown" });
+      continue;
+    }
+    const detail = check.problem(facts);
+    if (detail === null) continue;
+    findings.push({ name, verdict: "failed" });
+    pose = check.pose === undefined || pose === "disputed" ? pose : check.pose;
+    if (check.effect === "hold") hold = detail;
+    else stop ??= { cause: name, detail, remedy: remedyOf(check, facts) };
+  }
+  if (stop) return { action: "stop", stop, findings, pose };
+  return hold === undefined ? { action: "go" } : { action: "hold", detail: hold };
+}

@@ -1,0 +1,105 @@
+// What happened in one day, counted from the journal.
+import { z } from "zod";
+import type { Assessment } from "../core/risk/assessment.ts";
+import type { Row } from "./entries.ts";
+import { readJournal } from "./reader.ts";
+
+/** The daemon must keep renewing motion's lease while a busy day is read. */
+const ROWS_AT_A_TIME = 100;
+const MOST_WORDS = 50;
+const COUNTED_TYPES = ["instruction", "proposal", "refusal", "trip-ended", "stop"] as const;
+
+export const daySchema = z.iso.date("expected a date, such as 2026-03-31");
+const causesSchema = z.array(z.object({ cause: z.string(), count: z.int() }));
+
+export const summarySchema = z.object({
+  day: daySchema,
+  instructions: z.int(),
+  /** By outcome. */
+  trips: z.record(z.string(), z.int()),
+  distanceM: z.number(),
+  questions: z.int(),
+  refusals: causesSchema,
+  stops: causesSchema,
+  unknownWords: z.array(z.object({ word: z.string(), count: z.int() })),
+});
+
+export type Summary = z.infer<typeof summarySchema>;
+
+class Counts extends Map<string, number> {
+  add(key: string): void {
+    this.set(key, (this.get(key) ?? 0) + 1);
+  }
+
+  commonestFirst(): [string, number][] {
+    return [...this].sort((a, b) => b[1] - a[1]);
+  }
+}
+
+function localDay(date: Date): string {
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+/** From one local midnight to the next, which may be 23 or 25 hours. */
+function boundsOf(day: string): { since: string; until: string } {
+  const [start, end] = [new Date(`${day}T00:00`), new Date(`${day}T00:00`)];
+  end.setDate(end.getDate() + 1);
+  return { since: start.toISOString(), until: end.toISOString() };
+}
+
+function rejectionCause({ risk: { hallucination, conflict } }: Assessment): string {
+  if (Math.max(hallucination, conflict) < 0.5) return "not-a-trip";
+  return hallucination >= conflict ? "not-on-the-map" : "conflicts-with-the-map";
+}
+
+async function* rowsOfDay(journalFile: string, day: string): AsyncGenerator<Row> {
+  // A connection of its own, since one that is part way through a query cannot write.
+  const journal = readJournal(journalFile);
+  try {
+    let count = 0;
+    for (const type of COUNTED_TYPES) {
+      for (const row of journal.rows({ type, ...boundsOf(day) })) {
+        yield row;
+        if (++count % ROWS_AT_A_TIME === 0) await new Promise(setImmediate);
+      }
+    }
+  } finally {
+    journal.close();
+  }
+}
+
+export async function summariseDay(
+  journalFile: string,
+  day: string = localDay(new Date()),
+): Promise<Summary> {
+  const [trips, refusals, stops, words] = [new Counts(), new Counts(), new Counts(), new Counts()];
+  let [instructions, questions, distanceM] = [0, 0, 0];
+  for await (const row of rowsOfDay(journalFile, day)) {
+    if (row.type === "instruction") instructions += 1;
+    else if (row.type === "refusal") refusals.add(row.check);
+    else if (row.type === "stop") stops.add(row.cause);
+    else if (row.type === "trip-ended") {
+      trips.add(row.outcome);
+      distanceM += row.distanceM ?? 0;
+    } else if (row.type === "proposal" && row.assessment && !row.assessment.halt) {
+      if (row.decision === "clarify") questions += 1;
+      if (row.decision === "reject") refusals.add(rejectionCause(row.assessment));
+      for (const word of new Set(row.assessment.unknown)) words.add(word);
+    }
+  }
+  const causes = (counts: Counts): Summary["stops"] =>
+    counts.commonestFirst().map(([cause, count]) => ({ cause, count }));
+  return {
+    day,
+    instructions,
+    trips: Object.fromEntries(trips.commonestFirst()),
+    distanceM: Number(distanceM.toFixed(1)),
+    questions,
+    refusals: causes(refusals),
+    stops: causes(stops),
+    unknownWords: words
+      .commonestFirst()
+      .slice(0, MOST_WORDS)
+      .map(([word, count]) => ({ word, count })),
+  };
+}

@@ -1,0 +1,112 @@
+import type { Approval } from "../core/gate/proposal.ts";
+import { type Pose, pathLengthM } from "../core/geometry/geometry.ts";
+import type { Entry } from "./entries.ts";
+
+export function describePose({ x, y, heading }: Pose): string {
+  return `${x.toFixed(2)},${y.toFixed(2)},${heading.toFixed(2)}`;
+}
+
+function describeProposal({
+  decision,
+  plan,
+  assessment,
+  trip,
+}: Extract<Entry, { type: "proposal" }>): string {
+  const parts = [[decision, plan.join(", ")].join(" ").trim()];
+  if (trip) {
+    const lengthM = pathLengthM(trip.legs.flatMap((leg) => leg.points));
+    parts.push(`${trip.id}, ${lengthM.toFixed(1)} m at up to ${trip.maxSpeedMps.toFixed(2)} m/s`);
+  }
+  if (assessment) parts.push(`risk ${assessment.risk.overall.toFixed(2)}`, assessment.answer);
+  return parts.join("; ");
+}
+
+/** On whose word a permit was asked for. */
+export function describeAuthority({ by, name, earlier }: Approval): string {
+  if (earlier)
+    return `${describeAuthority(earlier.approval)} for ${earlier.proposal.id}, with the same stops`;
+  if (by === "home") return "the policy's rule for going home";
+  return by === "policy" ? "the policy's waiver" : `the approval of ${name ?? "an operator"}`;
+}
+
+function describeEnd({
+  outcome,
+  remaining,
+  distanceM,
+  reason,
+}: Extract<Entry, { type: "trip-ended" }>): string {
+  return [
+    distanceM === undefined ? outcome : `${outcome} after ${distanceM.toFixed(1)} m`,
+    ...(reason ? [reason] : []),
+    ...(remaining.length > 0 ? [`not reached: ${remaining.join(", ")}`] : []),
+  ].join("; ");
+}
+
+/** One line for a person. It may hold a user's text as it was typed. */
+export function summarise(entry: Entry): string {
+  return "by" in entry && entry.by ? `${describe(entry)} (${entry.by})` : describe(entry);
+}
+
+function describe(entry: Entry): string {
+  switch (entry.type) {
+    case "started":
+      return `Surefoot ${entry.version}`;
+    case "reloaded":
+      return `changed: ${entry.changed.join(", ") || "nothing"}`;
+    case "model":
+      return `${entry.state}: ${entry.reason ?? `${entry.file} on ${entry.backend}`}`;
+    case "armed":
+      return `at ${describePose(entry.pose)}`;
+    case "availability":
+      return `${entry.placeId} is ${entry.available ? "available" : "unavailable"}`;
+    case "instruction":
+      return entry.resumes ? `resume ${entry.resumes}: ${entry.text}` : entry.text;
+    case "proposal":
+      return describeProposal(entry);
+    case "approval":
+      return `${entry.approval.proposalId}, on ${describeAuthority(entry.approval)}`;
+    case "refusal":
+      return `${entry.check}: ${entry.reason}`;
+    case "withdrawn":
+      return `${entry.proposalId}: ${entry.reason}`;
+    case "permit":
+      return `${entry.permit.id}, to ${entry.permit.legs.map((leg) => leg.stopId).join(", ")}`;
+    case "revalidated":
+      return `carries on at up to ${entry.added.maxSpeedMps.toFixed(2)} m/s`;
+    case "progress":
+      return `at ${describePose(entry.pose)}, ${entry.speedMps.toFixed(2)} m/s`;
+    case "hold":
+    case "stop-unconfirmed":
+      return entry.detail;
+    case "hold-ended":
+      return "the way is clear";
+    case "arrival":
+      return `${entry.stopId}, at ${describePose(entry.pose)}`;
+    case "trip-ended":
+      return describeEnd(entry);
+    case "queued":
+      return `${entry.proposalId}, with ${entry.ahead} ahead of it`;
+    case "confirmed":
+      return "still wanted";
+    case "detour":
+      return `number ${entry.count}, round what is in the way`;
+    case "waiting":
+      return `at ${entry.stopId}, for "Done"`;
+    case "wait-ended":
+      return `at ${entry.stopId}: ${entry.by ? "done" : "the time ran out"}`;
+    case "notice":
+      return `to ${entry.to}: ${entry.text}`;
+    case "charger":
+      return entry.pluggedIn ? "plugged in" : "unplugged";
+    case "stop":
+      return `${entry.cause}: ${entry.detail}`;
+    case "manoeuvre":
+      return `${entry.permit.manoeuvre?.move}, at up to ${entry.permit.maxSpeedMps.toFixed(2)} m/s`;
+    case "manoeuvre-ended":
+      return `counted ${entry.leftM.toFixed(3)} m left, ${entry.rightM.toFixed(3)} m right`;
+    case "reply":
+      return "kept in case the request is sent again";
+    case "gap":
+      return `${entry.lost} entries were lost while the journal could not be written`;
+  }
+}

@@ -1,0 +1,135 @@
+import type { LidarReading } from "../core/contract/inputs.ts";
+import { PoseHistory } from "../core/geometry/pose-history.ts";
+import { clutterAt } from "../core/localize/fit.ts";
+import { outlineOf, thinned } from "../core/localize/outline.ts";
+import { EVERY_LIKELY_PLACE } from "../core/localize/placing.ts";
+import { isSamePlace } from "../core/localize/search.ts";
+import { FEWEST_RETURNS, type Sighting, Tracker } from "../core/localize/tracker.ts";
+import { WallField } from "../core/localize/wall-field.ts";
+import type { OccupancyGrid } from "../core/world/grid.ts";
+import type { Scan } from "../core/world/scan.ts";
+import type { LidarLink, LidarView, Located, LocateRequest, WheelSample } from "./link.ts";
+import { locate, notFound } from "./locate.ts";
+import { Obstacles } from "./obstacles.ts";
+import { isSameGrid } from "./same-grid.ts";
+import { SpeckleFilter } from "./speckle-filter.ts";
+
+const SHOWN = { most: 240, spacingM: 0.04 };
+const UNPLACED = "The robot has not been found on the floor plan yet.";
+
+export interface ScanProcessorParts {
+  floorPlan: OccupancyGrid | null;
+  /** Takes the readings for motion. */
+  tell(reading: LidarReading): void;
+}
+
+/** All of the lidar process's logic. It has no clock, timer or port: its host brings those. */
+export class ScanProcessor implements LidarLink {
+  private readonly tell: (reading: LidarReading) => void;
+  private wheels = new PoseHistory();
+  private obstacles = new Obstacles();
+  private speckle = new SpeckleFilter();
+  private field: WallField | null = null;
+  private tracker: Tracker | null = null;
+  /** Null while it is blind. */
+  private sighting: Sighting | null = null;
+  private blindness = "The lidar has sent no scan yet.";
+
+  constructor({ floorPlan, tell }: ScanProcessorParts) {
+    this.tell = tell;
+    this.useFloorPlan(floorPlan);
+  }
+
+  readWheels({ atS, pose }: WheelSample): void {
+    this.wheels.add(atS, pose);
+  }
+
+  /** Motion has restarted, and its wheels count from somewhere new. */
+  forgetWheels(): void {
+    this.wheels = new PoseHistory();
+    this.obstacles = new Obstacles();
+    this.speckle = new SpeckleFilter();
+    this.tracker = null;
+    if (this.sighting) this.sighting = { ...this.sighting, wheelPose: this.wheels.poseAt(this.sighting.atS) };
+  }
+
+  readScan(scan: Scan): void {
+    const { measuredAtS } = scan;
+    if (scan.beams.length < FEWEST_RETURNS) {
+      this.goBlind(`The lidar is turning, but only ${scan.beams.length} of its beams return.`, measuredAtS);
+      return;
+    }
+    const wheelPose = this.wheels.poseAt(measuredAtS);
+    const whole = outlineOf(scan, (atS) => this.wheels.poseAt(atS));
+    this.sighting = { atS: measuredAtS, wheelPose, outline: this.speckle.clean(scan, whole, wheelPose) };
+    this.tracker?.follow(this.sighting);
+    const lost = this.field && (this.tracker ? this.tracker.lost : UNPLACED);
+    this.report(measuredAtS, lost ? { kind: "lost", detail: lost } : null);
+    if (this.tracker && !lost) this.tell({ source: "position", measuredAtS, pose: this.tracker.pose });
+    this.tell({ source: "obstacles", measuredAtS, ranges: this.obstacles.rangesAt(this.sighting) });
+  }
+
+  goBlind(detail: string, nowS: number): void {
+    this.sighting = null;
+    this.blindness = detail;
+    this.report(nowS, { kind: "blind", detail });
+  }
+
+  useFloorPlan(floorPlan: OccupancyGrid | null): void {
+    if (!isSameGrid(floorPlan, this.field?.grid ?? null))
+      this.useField(floorPlan && new WallField(floorPlan));
+  }
+
+  /** The pose carries over to a changed plan, and the next scans judge it there. */
+  useField(field: WallField | null): void {
+    this.field = field;
+    const pose = this.tracker?.lost === null && this.tracker.pose;
+    this.tracker = pose && this.field && this.sighting ? new Tracker(this.field, pose, this.sighting) : null;
+  }
+
+  locate(request: LocateRequest): Located {
+    const { field, sighting, tracker } = this;
+    if (!sighting) return notFound(this.blindness, "Check the lidar's cable, power and window.");
+    if (!field) return notFound("The map has no floor plan.", "Run `surefoot arm --at X,Y,HEADING`.");
+    // A robot that was carried off may be tracking a look-alike corner, so only a flawless fit goes unchecked.
+    const tracking = tracker?.isSure ? tracker : undefined;
+    const isFlawless = tracking && tracking.misfit <= EVERY_LIKELY_PLACE.margin;
+    if (isFlawless && isSamePlace(tracking.pose, request.at ?? tracking.pose)) {
+      return { found: true, pose: tracking.pose, by: "tracking" };
+    }
+    // The last pose of a lost robot is the very one that the scans have ruled out.
+    const last = tracker?.lost ? undefined : request.last;
+    const located = locate(field, sighting.outline, { ...request, last, tracking: tracking?.pose });
+    if (!located.found) return located;
+    this.tracker = new Tracker(field, located.pose, sighting);
+    this.tracker.follow(sighting);
+    return located;
+  }
+
+  view(): LidarView {
+    const { field, sighting, tracker } = this;
+    if (!sighting) return blindView(this.blindness);
+    const shown = thinned(sighting.outline, SHOWN.most, SHOWN.spacingM);
+    const seen = {
+      measuredAtS: sighting.atS,
+      fit: tracker && 1 - tracker.misfit,
+      points: shown.returns.map(({ x, y }) => ({ x, y })),
+      pose: null,
+      clutter: [],
+    };
+    if (!field) return { ...seen, state: "watching", detail: "The lidar is watching for obstacles." };
+    if (!tracker) return { ...seen, state: "unplaced", detail: UNPLACED };
+    if (tracker.lost) return { ...seen, state: "lost", detail: tracker.lost };
+    const { pose } = tracker;
+    const clutter = clutterAt(field, shown, pose);
+    return { ...seen, state: "tracking", detail: "The scan fits the floor plan.", pose, clutter };
+  }
+
+  private report(measuredAtS: number, problem: { kind: "blind" | "lost"; detail: string } | null): void {
+    this.tell({ source: "lidar", measuredAtS, locates: this.field !== null, problem });
+  }
+}
+
+export function blindView(detail: string): LidarView {
+  return { state: "blind", detail, measuredAtS: null, fit: null, points: [], pose: null, clutter: [] };
+}

@@ -1,0 +1,162 @@
+import { basisOf, type Proposal } from "../core/gate/proposal.ts";
+import { keepOutOf, speedLimitMps, startsIn } from "../core/gate/rules.ts";
+import type { Moment } from "../core/gate/snapshot.ts";
+import { type Point, pathLengthM } from "../core/geometry/geometry.ts";
+import { estimateDurationS } from "../core/planner/duration.ts";
+import { planLegs } from "../core/planner/legs.ts";
+import type { Assessment } from "../core/risk/assessment.ts";
+import { placeLabel } from "../core/world/places.ts";
+import { restrictionsOf } from "../core/world/zones.ts";
+import type { Refusal } from "../journal/entries.ts";
+import type { Site } from "../site/site.ts";
+
+/** Where to go and how, before there is a route. */
+export type Intent = { stops: string[] } & Pick<
+  Proposal,
+  "constraints" | "risk" | "confidence" | "choices" | "unchecked"
+>;
+
+export function intentOfAssessment({
+  plan,
+  constraints,
+  risk,
+  confidence,
+  choices,
+  unchecked,
+}: Assessment): Intent {
+  return { stops: plan, constraints, risk: risk.overall, confidence, choices, unchecked };
+}
+
+export function intentOfProposal(proposal: Proposal, legsDone = 0): Intent {
+  const { legs, constraints, risk, confidence, choices, unchecked } = proposal;
+  return {
+    stops: legs.slice(legsDone).map((leg) => leg.stopId),
+    constraints,
+    risk,
+    confidence,
+    choices,
+    unchecked,
+  };
+}
+
+export interface DraftOptions {
+  /** What a sensor sees, in the map's frame, for a detour. Points on walls may be among them. */
+  obstacles?: Point[];
+}
+
+/** Plans a trip and binds it to the state that it was planned from. */
+export function draft(
+  id: string,
+  intent: Intent,
+  site: Site,
+  moment: Moment,
+  { obstacles }: DraftOptions = {},
+): Proposal | Refusal {
+  // Refused before any search, which could starve the lease of the trip under way.
+  if (moment.motion.state === "moving") {
+    return {
+      check: "idle",
+      reason: "another trip is under way",
+      remedy: "Wait for it, or run `surefoot cancel`.",
+    };
+  }
+  const { stops, ...reasons } = intent;
+  const snapshot = { ...site.domain, ...moment };
+  const { places, tables } = site.map;
+  const restrictions = restrictionsOf(snapshot.map, snapshot.policy.zones, intent.constraints.avoid);
+  const routing = planLegs(stops, moment.motion.pose, {
+    places,
+    restrictions,
+    radiusM: snapshot.robot.radius_m,
+    walled: tables && { space: tables.space, layout: site.map, tables },
+    obstacles,
+  });
+  if ("unreachable" in routing) {
+    const reason = `there is no route to "${placeLabel(places, routing.unreachable)}": ${routing.reason}`;
+    return { check: "route", reason, remedy: "Choose another place, or mend the map." };
+  }
+  return {
+    id,
+    skill: "go_to",
+    madeAtS: moment.nowS,
+    basis: basisOf(snapshot),
+    legs: routing.legs,
+    maxSpeedMps: speedLimitMps(snapshot, intent.constraints.slow),
+    ...reasons,
+  };
+}
+
+/** What a person needs in order to judge a proposal. Every figure is derived from the proposal itself. */
+export interface ProposalView {
+  id: string;
+  stops: { id: string; label: string }[];
+  route: Point[];
+  lengthM: number;
+  durationS: number;
+  maxSpeedMps: number;
+  avoiding: string[];
+  choices: string[];
+  unchecked: string[];
+  expiresInS: number;
+}
+
+/** With less to spare than this, a route is worth a second look. */
+const NARROW_M = 0.08;
+
+function wallCaveats({ legs }: Proposal, site: Site): string[] {
+  const { inputs, lidar } = site.config;
+  const isBlind = !inputs.obstacles && !lidar;
+  if (!site.map.grid) {
+    const blind = isBlind ? ", and no sensor watches for obstacles" : "";
+    return [`The map has no walls, so the route takes the floor to be open${blind}.`];
+  }
+  const leastM = Math.min(...legs.map((leg) => leg.clearanceM ?? Infinity));
+  return [
+    ...(isBlind ? ["No sensor watches for obstacles that are not on the map."] : []),
+    ...(leastM < NARROW_M
+      ? [`At its narrowest, the route has ${Math.floor(100 * leastM)} cm to spare.`]
+      : []),
+  ];
+}
+
+function driftCaveats({ legs }: Proposal, lengthM: number, site: Site, moment: Moment): string[] {
+  const { inputs, lidar, robot, driver } = site.config;
+  // The simulator gives itself position fixes.
+  if (inputs.position || lidar || driver.kind === "simulator") return [];
+  const { travelSinceFixM } = moment.motion;
+  const leftM = Math.max(0, robot.max_travel_without_fix_m - travelSinceFixM);
+  const driftM = robot.drift_m_per_m * (travelSinceFixM + Math.min(leftM, lengthM));
+  if (legs.some((leg) => driftM > (leg.clearanceM ?? Infinity))) {
+    return ["With no position fix, the robot may stop where the way is narrow and ask where it is."];
+  }
+  if (lengthM <= leftM) return [];
+  return [`With no position fix, the robot will stop after ${leftM.toFixed(1)} m and ask where it is.`];
+}
+
+function caveats(proposal: Proposal, lengthM: number, site: Site, moment: Moment): string[] {
+  const snapshot = { ...site.domain, ...moment };
+  const waysOut = keepOutOf({ proposal, snapshot })
+    .filter((zone) => startsIn(zone, snapshot))
+    .map((zone) => `The robot starts in the keep-out zone "${zone.id}", and will crawl out of it first.`);
+  return [...waysOut, ...wallCaveats(proposal, site), ...driftCaveats(proposal, lengthM, site, moment)];
+}
+
+export function viewOf(proposal: Proposal, site: Site, moment: Moment): ProposalView {
+  const { legs, maxSpeedMps, constraints } = proposal;
+  const { map, policy, robot } = site.domain;
+  const route = legs.flatMap((leg) => leg.points);
+  const lengthM = pathLengthM(route);
+  const { slowZones } = restrictionsOf(map, policy.zones, []);
+  return {
+    id: proposal.id,
+    stops: legs.map(({ stopId }) => ({ id: stopId, label: placeLabel(site.map.places, stopId) })),
+    route,
+    lengthM,
+    durationS: estimateDurationS({ legs, maxSpeedMps, start: proposal.basis.pose }, slowZones, robot),
+    maxSpeedMps,
+    avoiding: constraints.avoid.map((id) => placeLabel(site.map.places, id)),
+    choices: proposal.choices,
+    unchecked: [...proposal.unchecked, ...caveats(proposal, lengthM, site, moment)],
+    expiresInS: Math.max(0, proposal.madeAtS + policy.approval.expires_s - moment.nowS),
+  };
+}

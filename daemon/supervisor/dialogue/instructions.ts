@@ -1,0 +1,246 @@
+import { Busy, type Caller, LOCAL_OPERATOR, requireRole } from "../../core/contract/caller.ts";
+import type { Assessment, Question } from "../../core/risk/assessment.ts";
+import { stopSenseOf } from "../../core/risk/stop-command.ts";
+import type { Refusal } from "../../journal/entries.ts";
+import { intentOfAssessment } from "../../planning/drafting.ts";
+import { InputError } from "../../platform/input-error.ts";
+import type { Approvals, Approver, Origin } from "../errands/approvals.ts";
+import { assessRequestOf, type Errand, type Utterance } from "../errands/errand.ts";
+import { stopsLeft, type TripRecord } from "../errands/history.ts";
+import type { Queued } from "../errands/queue.ts";
+import type { Turn } from "../errands/turn.ts";
+import type { Services } from "../services.ts";
+import { Questions } from "./questions.ts";
+import { Readings } from "./readings.ts";
+import { failed, journalRefusal, type Reply, refused, sentence, stoppedReply } from "./replies.ts";
+
+export interface AskRequest {
+  text: string;
+  /** Approves whatever is proposed for this text, in the state that it was asked in. */
+  approve?: boolean;
+  /** A request that its caller sends again under the same id gets the first one's reply. */
+  requestId?: string;
+}
+
+export interface AnswerRequest {
+  /** The question's. */
+  id: string;
+  option?: string;
+  /** True answers a question that has no options. False drops any question. */
+  yes?: boolean;
+  approve?: boolean;
+}
+
+/** What a text would come to. */
+export type Assessed = Pick<
+  Assessment,
+  "decision" | "plan" | "answer" | "risk" | "ms" | "choices" | "unchecked"
+> & {
+  options?: Question["options"];
+};
+
+const ERROR_BY_CHECK: Record<string, new (message: string) => Error> = { length: InputError, busy: Busy };
+
+/** The local operator's ids are stored as they are, as every id was in older journals. */
+function scopedId(requestId: string, { name }: Caller): string {
+  return name === LOCAL_OPERATOR.name ? requestId : JSON.stringify([name, requestId]);
+}
+
+function approverFor(caller: Caller, approve: boolean | undefined, otherwise: Approver): Approver {
+  if (approve) requireRole(caller, "user", "approve");
+  if (caller.role === "agent") return "nobody";
+  return approve ? caller : otherwise;
+}
+
+/** Takes each text, and each answer to a question, to a decision. */
+export class Instructions {
+  readonly questions: Questions;
+  readonly readings: Readings;
+  private readonly replies = new Map<string, Promise<Reply>>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly approvals: Approvals,
+    private readonly stop: (detail: string, caller: Caller) => void,
+  ) {
+    this.questions = new Questions(services.situation);
+    this.readings = new Readings(services.situation.assessor);
+  }
+
+  async ask({ text, approve, requestId }: AskRequest, caller: Caller): Promise<Reply> {
+    const sense = stopSenseOf(text);
+    if (sense === "stop") return this.halt(null, text, caller);
+    const { recorder, newId } = this.services;
+    const approver = approverFor(caller, approve, "policy");
+    const repeat = requestId !== undefined && this.repeatOf(requestId, text, caller);
+    if (repeat) return { ...(await repeat), duplicate: true };
+    const refusal = this.readings.refusal(caller.name, text);
+    // Only a reading could have shown that it was no stop.
+    if (refusal && sense === "unsure") return this.halt(null, text, caller);
+    if (refusal?.check === "length") recorder.note(null, { type: "refusal", ...refusal });
+    if (refusal) return refused(null, refusal);
+
+    const id = newId();
+    const storedId = requestId === undefined ? undefined : scopedId(requestId, caller);
+    const pending = this.carryOut(id, { text }, caller, approver, storedId);
+    this.replies.set(id, pending);
+    const reply = await pending.finally(() => this.replies.delete(id));
+    if (requestId !== undefined && reply.id) recorder.note(id, { type: "reply", reply });
+    return reply;
+  }
+
+  async answer({ id, option, yes, approve }: AnswerRequest, caller: Caller): Promise<Reply> {
+    const approver = approverFor(caller, approve, "policy");
+    const open = this.questions.of(caller.name);
+    if (open?.id !== id) {
+      const reason = `${caller.name} has no open question "${id}": it was answered, or has lapsed`;
+      return refused(null, { check: "question", reason, remedy: "Give the instruction again." });
+    }
+    const { options } = open.question;
+    const picked =
+      options.find((candidate) => candidate.id === option) ??
+      (yes && options.length === 1 ? options[0] : undefined);
+    const isYes = yes === true && options.length === 0;
+    if (!picked && !isYes && yes !== false) {
+      throw new InputError(
+        `The answer must be ${options.map((one) => `"${one.id}"`).join(" or ") || "yes or no"}.`,
+      );
+    }
+    this.questions.drop(caller.name);
+    this.services.announcer.changed();
+    if (yes === false) return { id, outcome: "rejected", decision: "reject", plan: [], answer: "All right." };
+    const said = {
+      text: picked?.label ?? "yes",
+      chosen: picked?.id ?? true,
+      question: open.question,
+    } as const;
+    return this.carryOut(this.services.newId(), said, caller, approver);
+  }
+
+  /** Reads a text and does nothing about it: no trip, stop, question or entry. */
+  async assess(text: string, caller: Caller): Promise<Assessed> {
+    const origin = this.approvals.here(caller.name);
+    const utterance = { text, start: origin.moment.motion.pose, here: caller.place };
+    const read =
+      this.readings.refusal(caller.name, text) ?? (await this.read(caller.name, utterance, origin));
+    if ("check" in read) throw new (ERROR_BY_CHECK[read.check] ?? Error)(sentence(read));
+    const { decision, plan, answer, risk, ms, choices, unchecked, question } = read;
+    return { decision, plan, answer, risk, ms, choices, unchecked, options: question?.options };
+  }
+
+  /** Proposes what is left of a trip, from where the robot is now. It stays its requester's. */
+  async resume(trip: TripRecord, approve: boolean, caller: Caller): Promise<Reply> {
+    const { situation, recorder, newId } = this.services;
+    const { text, requester, carrying, intent, instructionId: resumes } = trip.errand;
+    const id = newId();
+    const start = situation.motion.status().pose;
+    if (!recorder.commit(id, [{ type: "instruction", text, start, resumes, by: caller.name, requester }])) {
+      return failed(null, journalRefusal(recorder.problem));
+    }
+    const rest = { ...intent, stops: stopsLeft(trip) };
+    const errand = { instructionId: id, text, requester, carrying, intent: rest, proposals: 0, resumes };
+    // Only a fresh reading can be waived.
+    return this.approvals.propose(
+      errand,
+      this.approvals.here(requester),
+      approverFor(caller, approve, "nobody"),
+      caller.name !== requester,
+    );
+  }
+
+  /** Gives a queued errand back to its requester, since it no longer means what was approved. */
+  async handBack({ errand, consent }: Queued, turn: Exclude<Turn, { next: "drive" }>): Promise<void> {
+    const { announcer, recorder, situation } = this.services;
+    const { instructionId: id, requester } = errand;
+    const proposalId = consent.proposal.id;
+    if (turn.next === "drop") {
+      const { question, answer } = turn.assessment;
+      announcer.withdraw(
+        errand,
+        proposalId,
+        `at its turn, the instruction no longer had one clear meaning. ${answer}`,
+      );
+      if (question && !this.questions.of(requester)) this.questions.keep(requester, id, turn.assessment);
+      return;
+    }
+    recorder.note(id, { type: "withdrawn", proposalId, reason: "it had changed by its turn" });
+    const reply = await this.approvals.propose(turn.errand, this.approvals.here(requester), "nobody", true);
+    const stops = situation.labels(turn.errand.intent.stops);
+    if (reply.proposal)
+      return announcer.tell(
+        errand,
+        "approve",
+        `The trip has changed while it waited. Approve it again to go to ${stops}.`,
+      );
+    announcer.notDriven(errand, reply.answer);
+    announcer.tell(errand, "not-driven", `Not going to ${stops}. ${reply.answer}`);
+  }
+
+  private repeatOf(requestId: string, text: string, caller: Caller): Reply | Promise<Reply> | undefined {
+    const { journal } = this.services.recorder;
+    const earlier = journal.newest("instruction", { requestId: scopedId(requestId, caller) });
+    if (!earlier?.id) return undefined;
+    const refusal = (reason: string): Reply =>
+      refused(earlier.id, { check: "request-id", reason, remedy: "Use a new id for a new instruction." });
+    if (earlier.text !== text) return refusal(`the request id "${requestId}" was used for another text`);
+    const reply = journal.newest("reply", { id: earlier.id })?.reply as Reply | undefined;
+    // A failure did nothing, so the retry may go ahead.
+    if (reply?.outcome === "failed") return undefined;
+    return this.replies.get(earlier.id) ?? reply ?? refusal("this request has already been received");
+  }
+
+  private async carryOut(
+    id: string,
+    said: Pick<Utterance, "text" | "question" | "chosen">,
+    caller: Caller,
+    approver: Approver,
+    requestId?: string,
+  ): Promise<Reply> {
+    const { situation, recorder } = this.services;
+    const { name: requester, place: here } = caller;
+    const { text } = said;
+    const origin = this.approvals.here(requester);
+    const { x, y } = origin.moment.motion.pose;
+    const utterance = { question: this.questions.of(requester)?.question, ...said, start: { x, y }, here };
+    if (!recorder.commit(id, [{ type: "instruction", ...utterance, by: requester }], requestId)) {
+      return failed(null, journalRefusal(recorder.problem));
+    }
+    const assessment = await this.read(requester, utterance, origin);
+    if ("check" in assessment) {
+      recorder.note(id, { type: "refusal", ...assessment });
+      return (assessment.check === "saved-map" ? refused : failed)(id, assessment);
+    }
+
+    const { decision, plan, answer, risk, ms, halt, carrying = false } = assessment;
+    const halted = halt ? this.halt(id, text, caller) : undefined;
+    const isCurrent = !origin.wasInterrupted() && origin.site.map.id === situation.site.map.id;
+    if (isCurrent) this.questions.keep(requester, id, assessment);
+    if (decision === "execute" && !halt) {
+      const intent = intentOfAssessment(assessment);
+      const reading = { utterance, assessment };
+      const errand: Errand = { instructionId: id, text, requester, intent, carrying, proposals: 0, reading };
+      return { ...(await this.approvals.propose(errand, origin, approver)), risk, ms };
+    }
+
+    recorder.note(id, { type: "proposal", text, decision, plan, assessment, moment: situation.moment() });
+    if (halted) return halted;
+    const outcome = decision === "clarify" ? "question" : "rejected";
+    return { id, outcome, decision, plan: [], answer, risk, ms, options: assessment.question?.options };
+  }
+
+  /** "Nearest" needs the saved map's tables, but a halt must not wait for them. */
+  private async read(requester: string, utterance: Utterance, origin: Origin): Promise<Assessment | Refusal> {
+    const { mapUpdates } = this.services.situation;
+    const wasReady = !mapUpdates.current;
+    const first = await this.readings.read(requester, assessRequestOf(utterance, origin.site));
+    if (wasReady || "check" in first || first.halt) return first;
+    const noMap = await this.readings.keepingPlace(requester, mapUpdates.ended());
+    const { site } = this.approvals.withTables(origin);
+    return noMap ?? this.readings.read(requester, assessRequestOf(utterance, site));
+  }
+
+  private halt(id: string | null, text: string, caller: Caller): Reply {
+    this.stop(`told to stop: "${text.slice(0, 100)}"`, caller);
+    return stoppedReply(id);
+  }
+}

@@ -1,0 +1,38 @@
+import type { Refusal } from "../../journal/entries.ts";
+
+/** How far a saved map has got. No trip starts until it is wholly in force. */
+export interface MapUpdate {
+  /** While its pictures are being read, its limits are not known. While its tables are measured, they hold. */
+  stage: "saving" | "reading" | "measuring" | "failed";
+  detail: string;
+}
+
+export const RELOAD_REMEDY: string = "Mend that, then run `surefoot reload`.";
+
+/** Holds the update under way, and those who wait for its end. */
+export class MapUpdates {
+  current: MapUpdate | undefined;
+  private waiting: (() => void)[] = [];
+
+  get isUnderWay(): boolean {
+    return this.current !== undefined && this.current.stage !== "failed";
+  }
+
+  set(update: MapUpdate | undefined): void {
+    this.current = update;
+    if (!this.isUnderWay) for (const wake of this.waiting.splice(0)) wake();
+  }
+
+  /** Why no trip may start now. */
+  refusal(): Refusal | undefined {
+    if (!this.current) return undefined;
+    const reason = `the saved map is not in force: ${this.current.detail}`;
+    return { check: "saved-map", reason, remedy: this.isUnderWay ? "Try again when it is." : RELOAD_REMEDY };
+  }
+
+  /** Gives the refusal, if the update failed. */
+  async ended(): Promise<Refusal | undefined> {
+    while (this.isUnderWay) await new Promise<void>((wake) => this.waiting.push(wake));
+    return this.refusal();
+  }
+}
