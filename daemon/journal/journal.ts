@@ -55,12 +55,14 @@ export class Journal extends JournalReader {
    * charger stays, since a restart needs it. Call it until it gives 0.
    */
   prune(limits: { before: string; maxBytes: number; keep?: string[] }): number {
+    const keep = JSON.stringify(limits.keep ?? []);
     const oversized = this.sizeBytes() > limits.maxBytes;
     const oldest = this.database
-      .prepare<[number, number], { seq: number; at: string }>(
-        "SELECT seq, at FROM entries WHERE seq <= (SELECT max(seq) FROM entries) - ? ORDER BY seq LIMIT ?",
+      .prepare<[number, string, number], { seq: number; at: string }>(
+        `SELECT seq, at FROM entries WHERE seq <= (SELECT max(seq) FROM entries) - ?
+           AND coalesce(instruction_id, '') NOT IN (SELECT value FROM json_each(?)) ORDER BY seq LIMIT ?`,
       )
-      .all(ALWAYS_KEPT_ENTRIES, PRUNED_AT_ONCE);
+      .all(ALWAYS_KEPT_ENTRIES, keep, PRUNED_AT_ONCE);
     const firstKept = oversized ? -1 : oldest.findIndex((entry) => entry.at >= limits.before);
     const cutSeq = (firstKept < 0 ? oldest : oldest.slice(0, firstKept)).at(-1)?.seq;
     if (cutSeq === undefined) return 0;
@@ -71,7 +73,7 @@ export class Journal extends JournalReader {
            AND coalesce(instruction_id, '') NOT IN (SELECT value FROM json_each(@keep))
            AND seq IS NOT (SELECT max(seq) FROM entries WHERE type = 'charger')`,
       )
-      .run({ cutSeq, keep: JSON.stringify(limits.keep ?? []) });
+      .run({ cutSeq, keep });
     return changes;
   }
 

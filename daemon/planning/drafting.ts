@@ -39,6 +39,12 @@ export function intentOfProposal(proposal: Proposal, legsDone = 0): Intent {
   };
 }
 
+/** No sentence was read, so nothing about it is in doubt. */
+export function intentToReach(placeId: string): Intent {
+  const constraints = { slow: false, avoid: [] };
+  return { stops: [placeId], constraints, risk: 0, confidence: 1, choices: [], unchecked: [] };
+}
+
 export interface DraftOptions {
   /** What a sensor sees, in the map's frame, for a detour. Points on walls may be among them. */
   obstacles?: Point[];

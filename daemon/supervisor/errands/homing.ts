@@ -1,7 +1,8 @@
 import { ROBOT } from "../../core/contract/caller.ts";
+import { intentToReach } from "../../planning/drafting.ts";
 import type { Services } from "../services.ts";
 import type { Trips } from "./trips.ts";
-import { intentToReach, routeLengthM } from "./way-home.ts";
+import { routeLengthM } from "./way-home.ts";
 
 /** After an arming, people have this long to see what it will do. */
 const GRACE_S = 60;

@@ -78,6 +78,6 @@ test("a point with no route says whether it is off the floor, or only too near a
     0.17,
   );
   const from = { x: 1, y: 1 };
-  assert.match(routeToPoint(space, from, { x: 30, y: 1 }), /in a wall or off the space plan/);
+  assert.match(routeToPoint(space, from, { x: 30, y: 1 }), /in a wall or off the floor plan/);
   assert.match(routeToPoint(space, from, { x: 1.9, y: 1 }), /too near a wall/);
 });

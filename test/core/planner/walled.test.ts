@@ -99,7 +99,7 @@ test("a thing in a cubicle is reached by its door or not at all", () => {
   const map = flat({ walls: [cubicle(0.4, 4, 2)], objects: [thing("toilet", 4.2, 2.2)] });
   map.document.rooms.push({ id: "wc", type: "WC", outline: box(4, 2, 4.4, 2.4), objects: ["toilet"] });
   map.places.get("toilet").roomId = "wc";
-  assert.match(tripOn(siteOn(map), IN_STUDY, ["toilet"]).refusal, /no space near it/);
+  assert.match(tripOn(siteOn(map), IN_STUDY, ["toilet"]).refusal, /no floor near it/);
 });
 
 test("a hall whose middle is a shut block is reached on its own floor", () => {
@@ -147,8 +147,8 @@ test("a robot against a wall draws away from it, and one inside a wall is refuse
     assert.ok(leastGapM(SITE.map.grid, route.slice(1), 1) > RADIUS_M + 0.1);
     assert.ok(SITE.map.distances.distanceM(from, "bed") < 10);
   }
-  assert.match(tripOn(SITE, { x: 3, y: 3 }, ["bed"]).refusal, /in a wall or off the space plan/);
-  assert.match(tripOn(SITE, { x: 300, y: 3 }, ["bed"]).refusal, /in a wall or off the space plan/);
+  assert.match(tripOn(SITE, { x: 3, y: 3 }, ["bed"]).refusal, /in a wall or off the floor plan/);
+  assert.match(tripOn(SITE, { x: 300, y: 3 }, ["bed"]).refusal, /in a wall or off the floor plan/);
 });
 
 test("a robot in a room that is closed off leaves by a door, and does not come back", () => {
