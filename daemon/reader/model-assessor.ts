@@ -4,11 +4,12 @@ import { ModelError } from "../../models/model-error.ts";
 import { ModelProcess } from "../../models/model-process.ts";
 import type { Cost, Gpu } from "../../models/process/protocol.ts";
 import type { Assessment } from "../core/risk/assessment.ts";
-import type { Evidence, Tags } from "../core/risk/evidence.ts";
+import type { Evidence, MarkedWord, Tags } from "../core/risk/evidence.ts";
 import { tripProbabilityOf } from "../core/risk/judge.ts";
 import { plainWords } from "../core/risk/names.ts";
 import { unknownNames } from "../core/risk/outcomes.ts";
 import { readingsOf } from "../core/risk/readings.ts";
+import { spotNames } from "../core/risk/spotting.ts";
 import { splitWords } from "../core/risk/words.ts";
 import type { Places } from "../core/world/places.ts";
 import type { Assessor, AssessRequest } from "./assessor.ts";
@@ -34,11 +35,12 @@ export function startAssessor(options: AssessorOptions = {}): Assessor {
 export function assessorOn(model: ModelProcess, onCost?: (cost: Cost) => void): Assessor {
   loadLexicon();
 
-  async function tag(text: string): Promise<Tags | undefined> {
-    const words = splitWords(text);
+  async function tag({ text, places }: AssessRequest): Promise<Tags | undefined> {
+    const words = spotNames(splitWords(text), indexOf(places));
+    const textOf = (said: MarkedWord[]): string => said.map(({ word }) => word).join("\n");
     const reply = await model.request({ type: "tag", words });
     if (reply.type === "too-long") return undefined;
-    if (reply.type !== "tags" || reply.tags.words.map(({ word }) => word).join(" ") !== words.join(" ")) {
+    if (reply.type !== "tags" || textOf(reply.tags.words) !== textOf(words)) {
       throw new ModelError("The model's reply does not fit the instruction.");
     }
     onCost?.(reply.cost);
@@ -58,7 +60,7 @@ export function assessorOn(model: ModelProcess, onCost?: (cost: Cost) => void): 
   }
 
   async function gather(request: AssessRequest): Promise<Evidence> {
-    const tags = await tag(request.text);
+    const tags = await tag(request);
     const guesses: Evidence["guesses"] = [];
     if (!tags) return { guesses };
     const world = worldOf(request, tags);

@@ -33,7 +33,7 @@ async function serve(): Promise<void> {
   const threads = Number(threadsText);
   const llama = await startLlama(threads, device === "cuda" && device);
   const reader = await Reader.load(llama, file, threads);
-  await reader.tag(["ready"]);
+  await reader.tag([{ word: "ready" }]);
   reader.takeCost();
   process.on("message", (message) => answer(reader, requestSchema.parse(message)).then(send, fail));
   send({ type: "ready", sha256: pin.sha256, backend: await backendName(llama) });

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { tagsSchema } from "../../daemon/core/risk/evidence.ts";
+import { markedWordSchema, tagsSchema } from "../../daemon/core/risk/evidence.ts";
 
 export const requestSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("tag"), words: z.array(z.string().min(1)).min(1) }),
+  z.object({ type: z.literal("tag"), words: z.array(markedWordSchema).min(1) }),
   z.object({
     type: z.literal("match"),
     name: z.string().min(1),

@@ -8,7 +8,7 @@ import {
   TokenBias,
 } from "node-llama-cpp";
 import { z } from "zod";
-import { type Tags, tagsSchema } from "../../daemon/core/risk/evidence.ts";
+import { type MarkedWord, type Tags, tagsSchema } from "../../daemon/core/risk/evidence.ts";
 import { modelsPath } from "../manifest.ts";
 import type { Cost } from "./protocol.ts";
 
@@ -29,6 +29,7 @@ const TAG_HEADS = ["roles", "links", "acts", "way", "slow"] as const;
 
 const [START, END] = [1, 2] as [Token, Token];
 const CONTEXT_TOKENS = 2048;
+const PLAIN_NAME = /^(?!(dr|doctor|mrs?|ms|prof) )[a-z']+( [a-z0-9']+)?$/;
 const MAX_NAME_TOKENS = 32;
 const MAX_CACHED_VECTORS = 10_000;
 // The bias lifts the head tokens above all others. The temperature keeps the least likely from rounding to zero.
@@ -72,8 +73,9 @@ export class Reader {
   }
 
   /** Undefined where the words do not fit the context, which would silently drop their start. */
-  async tag(words: string[]): Promise<Tags | undefined> {
-    const pieces = words.map((word) => this.#tokenize(word));
+  async tag(words: MarkedWord[]): Promise<Tags | undefined> {
+    const shown = words.map(shownAs);
+    const pieces = shown.flat().map((word) => this.#tokenize(word));
     const body = pieces.flat();
     // The words are fed twice, so that each tag is read with the whole sentence in view.
     const tokens = [START, ...body, END, ...body, END];
@@ -85,13 +87,14 @@ export class Reader {
     });
     const outputs = (await this.#logitsAt(tokens, [...wordEnds, tokens.length - 1])).map(splitHeads);
     const last = outputs.at(-1);
+    let end = 0;
     return tagsSchema.parse({
-      words: words.map((word, at) => ({
-        word,
-        common: pieces[at]?.length === 1,
-        roles: outputs[at]?.roles,
-        links: outputs[at]?.links,
-      })),
+      // A name's first word says how it is linked, and its last what it is.
+      words: words.map((word, at) => {
+        const links = outputs[end]?.links;
+        end += shown[at]?.length ?? 0;
+        return { ...word, common: pieces[end - 1]?.length === 1, roles: outputs[end - 1]?.roles, links };
+      }),
       acts: last?.acts,
       way: last?.way?.yes ?? 0,
       slow: last?.slow?.yes ?? 0,
@@ -161,6 +164,12 @@ export class Reader {
       ),
     );
   }
+}
+
+/** The model would take an awkward name apart, so it is shown a plain one in its place. */
+function shownAs({ word, named }: MarkedWord): string[] {
+  if (!named || PLAIN_NAME.test(word)) return word.split(" ");
+  return [named === "room" ? "kitchen" : "table"];
 }
 
 function splitHeads(logits: number[]): Record<string, Record<string, number>> {

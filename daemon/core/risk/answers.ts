@@ -4,12 +4,13 @@ import type { Finder } from "./candidates.ts";
 import type { Act, Evidence } from "./evidence.ts";
 import type { Finding } from "./findings.ts";
 import type { Grounding } from "./ground.ts";
-import { distinctLabels, listed } from "./labels.ts";
+import { distinctLabels, kindAsTyped, listed } from "./labels.ts";
+import type { MapIndex } from "./map-index.ts";
 import { nearestKinds } from "./suggestions.ts";
 
 const MOST_LISTED = 9;
 const SAMPLE_SIZE = 4;
-const WORTH_OFFERING = 0.01;
+const WORTH_OFFERING = 0.2;
 
 export const NOT_A_TRIP: Record<Exclude<Act, "go">, string> = {
   carry: "I cannot carry things: I can only go to places.",
@@ -36,10 +37,11 @@ export function tripText({ plan, choices, unchecked }: Grounding, carrying: bool
   return [`Going to ${planText(plan, finder)}.`, ...waits, ...new Set([...choices, ...unchecked])].join(" ");
 }
 
-function sampleOf(kinds: string[]): string {
+function sampleOf(index: MapIndex): string {
+  const { kinds } = index;
   if (kinds.length === 0) return " It has no places at all.";
   const more = kinds.length > SAMPLE_SIZE ? [`${kinds.length - SAMPLE_SIZE} more kinds of place`] : [];
-  return ` It has: ${listed([...kinds.slice(0, SAMPLE_SIZE), ...more], "and")}.`;
+  return ` It has: ${listed([...kinds.slice(0, SAMPLE_SIZE).map((kind) => kindAsTyped(kind, index)), ...more], "and")}.`;
 }
 
 /** Every reason to reject, each once. */
@@ -49,12 +51,10 @@ export function reasonsText(findings: Finding[], guesses: Evidence["guesses"], f
     if (finding.risk !== "hallucination") return finding.text;
     const guessed = guesses
       .filter(({ name, probability }) => name === finding.name && probability >= WORTH_OFFERING)
-      .map(({ kind }) => kind);
+      .map(({ kind }) => kindAsTyped(kind, finder.index));
     const nearest = nearestKinds(finding.terms, guessed, finder.index);
     const offer =
-      nearest.length > 0
-        ? ` The nearest that it has: ${listed(nearest, "and")}.`
-        : sampleOf(finder.index.kinds);
+      nearest.length > 0 ? ` The nearest that it has: ${listed(nearest, "and")}.` : sampleOf(finder.index);
     return `The map has no "${finding.name}".${offer}`;
   });
   return [...new Set(reasons)];

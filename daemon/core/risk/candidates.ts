@@ -4,7 +4,7 @@ import { emptyNotes, type Notes } from "./findings.ts";
 import { respell } from "./kinds.ts";
 import { listed, spokenLabel } from "./labels.ts";
 import type { MapIndex } from "./map-index.ts";
-import { keyOf, termsOf } from "./names.ts";
+import { keyOf, literalKey, termsOf } from "./names.ts";
 import { lookUp, type Modifier, parseModifiers } from "./phrases.ts";
 import { fitProperty } from "./properties.ts";
 
@@ -28,10 +28,11 @@ export class Finder {
 
   constructor(index: MapIndex, words: Tags["words"]) {
     this.index = index;
-    this.#wordByTerm = new Map(words.map(({ word }) => [keyOf(termsOf(word)), word]));
+    const singles = words.flatMap(({ word }) => word.split(" "));
+    this.#wordByTerm = new Map(singles.map((word) => [keyOf(termsOf(word)), word]));
     // Real words are never taken for typos: a "boat" is no coat.
     this.#commonTerms = new Set(words.flatMap(({ word, common }) => (common ? termsOf(word) : [])));
-    this.#ownerTerms = new Set(words.flatMap(({ word }) => (word.endsWith("'s") ? termsOf(word) : [])));
+    this.#ownerTerms = new Set(singles.flatMap((word) => (word.endsWith("'s") ? termsOf(word) : [])));
   }
 
   terms(name: string, notes: Notes = emptyNotes()): string[] {
@@ -61,7 +62,12 @@ export class Finder {
 
   /** Where it finds nothing, the notes say why. */
   find(name: string, notes: Notes, roomsFirst = false): Place[] {
+    const typed = this.index.byLiteral.get(literalKey(name));
+    const byId =
+      typed || this.index.byName.has(keyOf(termsOf(name))) ? undefined : this.index.byLiteralId.get(name);
+    if (byId) return byId;
     const terms = this.terms(name, notes);
+    if (typed && terms.length === 0) return typed;
     const rooms = roomsFirst ? lookUp(terms, this.index, true) : undefined;
     const { places, modifiers } = rooms?.places.length ? rooms : lookUp(terms, this.index);
     if (places.length === 0) notes.findings.push({ risk: "hallucination", name, terms });

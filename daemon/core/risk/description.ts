@@ -2,7 +2,9 @@ import type { Place } from "../world/places.ts";
 import type { Finder } from "./candidates.ts";
 import { confirmedPlace, confirmedText, phraseOf } from "./confirmed.ts";
 import { emptyNotes, type Notes } from "./findings.ts";
-import { termsOf } from "./names.ts";
+import { conceptsOf } from "./kinds.ts";
+import { kindAsTyped } from "./labels.ts";
+import { isLabel, keyOf, literalKey, termsOf, withoutLabels } from "./names.ts";
 import { lookUp } from "./phrases.ts";
 import type { Stop } from "./readings.ts";
 
@@ -28,7 +30,7 @@ export function describeStops(stops: Stop[], finder: Finder, notes: Notes): Desc
     if (confirmed) return { ...description, ...asConfirmed(stop, confirmed, finder, notes) };
     let places = ofItsKind(stops, at, finder, notes);
     for (const name of stop.in) {
-      const inside = finder.within(places ?? [], name, notes);
+      const inside = finder.within(orNarrowerKind(places ?? [], stop.name, name, finder), name, notes);
       if (!inside) description.landmarks.push(finder.find(name, emptyNotes()));
       else if (places) places = inside;
     }
@@ -59,6 +61,16 @@ export function describeStops(stops: Stop[], finder: Finder, notes: Notes): Desc
   });
 }
 
+/** "The fridge in the pharmacy" is the vaccine fridge, where the plain fridges are all elsewhere. */
+function orNarrowerKind(places: Place[], kind: string | undefined, room: string, finder: Finder): Place[] {
+  const isThere = (among: Place[]): boolean => finder.within(among, room, emptyNotes())?.length !== 0;
+  const narrower = finder.index.byHead.get(keyOf(termsOf(kind ?? ""))) ?? [];
+  const ofTheKind = conceptsOf(termsOf(kind ?? ""), finder.index)
+    .flatMap((concept) => finder.index.byWiderConcept.get(concept) ?? [])
+    .filter((place) => narrower.includes(place));
+  return ofTheKind.length > 0 && !isThere(places) && isThere(ofTheKind) ? ofTheKind : places;
+}
+
 function asConfirmed(stop: Stop, confirmed: Place, finder: Finder, notes: Notes): Partial<Description> {
   const phrase = phraseOf(stop) as string;
   const alike = phrase === stop.name ? finder.find(phrase, emptyNotes()) : [];
@@ -67,11 +79,26 @@ function asConfirmed(stop: Stop, confirmed: Place, finder: Finder, notes: Notes)
   return { candidates: [confirmed] };
 }
 
+/** In "beds 1 and 2", the second is a bed too, unless a place is called just that. */
+function withKindBefore(name: string, earlier: Stop[], { index }: Finder): string {
+  const isBare = (text: string): boolean => termsOf(text).every(isLabel);
+  if (!isBare(name) || index.byLiteral.has(literalKey(name))) return name;
+  const terms = termsOf(earlier.findLast((stop) => !isBare(stop.name ?? ""))?.name ?? "");
+  const kind = withoutLabels(terms);
+  return kind.length < terms.length ? `${kind.join(" ")} ${name}` : name;
+}
+
 function ofItsKind(stops: Stop[], at: number, finder: Finder, notes: Notes): Place[] | undefined {
   const stop = stops[at] as Stop;
-  if (stop.guessedFor) notes.choices.push(`I took "${stop.guessedFor}" to mean "${stop.name}".`);
+  if (stop.guessedFor)
+    notes.choices.push(
+      `I took "${stop.guessedFor}" to mean "${kindAsTyped(stop.name ?? "", finder.index)}".`,
+    );
   if (stop.chosenIds) return stop.chosenIds.flatMap((id) => finder.index.places.get(id) ?? []);
-  if (stop.name !== undefined) return finder.isVague(stop.name) ? undefined : finder.find(stop.name, notes);
+  if (stop.name !== undefined) {
+    const name = withKindBefore(stop.name, stops.slice(0, at), finder);
+    return finder.isVague(name) ? undefined : finder.find(name, notes);
+  }
 
   // "The one in the gym" is of the kind last named.
   const described = [stop.in, stop.near, stop.prop, stop.not].some((parts) => parts.length > 0);

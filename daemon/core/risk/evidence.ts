@@ -14,10 +14,15 @@ export const linkSchema = z.enum(["same", "and", "end", "before", "after", "fron
 const sumsToOne = (shares: Record<string, number | undefined>): boolean =>
   Math.abs(Object.values(shares).reduce((sum: number, share) => sum + (share ?? 0), 0) - 1) < 0.01;
 
+/** One word of a sentence, or all the words of one of the map's names. */
+export const markedWordSchema = z.object({
+  word: z.string().min(1),
+  named: z.enum(["room", "thing"]).optional(),
+});
+
 export const tagsSchema = z.object({
   words: z.array(
-    z.object({
-      word: z.string(),
+    markedWordSchema.extend({
       /** The model's vocabulary holds the word whole, so it is no typo. */
       common: z.boolean(),
       roles: z.partialRecord(roleSchema, probability).refine(sumsToOne),
@@ -39,5 +44,6 @@ export const evidenceSchema = z.object({
 export type Act = z.infer<typeof actSchema>;
 export type Role = z.infer<typeof roleSchema>;
 export type Link = z.infer<typeof linkSchema>;
+export type MarkedWord = z.infer<typeof markedWordSchema>;
 export type Tags = z.infer<typeof tagsSchema>;
 export type Evidence = z.infer<typeof evidenceSchema>;

@@ -1,10 +1,12 @@
 import type { GroupMember } from "../planner/visiting-order.ts";
 import type { Place } from "../world/places.ts";
+import type { Finder } from "./candidates.ts";
 import { type Description, describeStops } from "./description.ts";
 import { emptyNotes, type Notes } from "./findings.ts";
 import { orderGroup } from "./group-order.ts";
 import { isOrdered, type Reading, type Stop } from "./readings.ts";
 import { type Surroundings, settle } from "./settle.ts";
+import { spotNames } from "./spotting.ts";
 import { MAX_STOPS } from "./words.ts";
 import type { World } from "./world.ts";
 
@@ -13,6 +15,9 @@ export interface Grounding extends Notes {
   plan: string[];
   avoid: string[];
 }
+
+const HOME = /^(home|base|home base|(re)?charged?)$/;
+const CHARGER = /^(charger|dock|home position|(charging|docking) (station|dock|point))$/;
 
 export function ground(reading: Reading, world: World): Grounding {
   const { finder } = world;
@@ -29,13 +34,16 @@ export function ground(reading: Reading, world: World): Grounding {
   if (reading.stops.length === 0)
     notes.findings.push({ risk: "ambiguity", text: "I cannot tell where to go. Name the place." });
 
+  if (reading.act === "carry" && reading.stops.length === 1 && reading.stops[0]?.pointers.includes("here"))
+    notes.findings.push({ risk: "ambiguity", text: 'Where from? Say "bring it to me from PLACE".' });
+
   const descriptions = describeStops(
     reading.stops.map((stop) => orHome(stop, world)),
     finder,
     notes,
   );
-  const avoided = reading.avoid.flatMap((name) => finder.find(name, notes));
-  const never = reading.never.map((name) => finder.find(name, emptyNotes()));
+  const avoided = reading.avoid.flatMap((name) => ruledOut(name, finder, notes)).flat();
+  const never = reading.never.flatMap((name) => ruledOut(name, finder, emptyNotes()));
   for (const description of descriptions) leaveOut(description, [...avoided, ...never.flat()]);
 
   const stops = planGroups(descriptions, world, notes);
@@ -65,16 +73,29 @@ export function ground(reading: Reading, world: World): Grounding {
   return { ...notes, plan: stops.map(({ id }) => id), avoid: [...new Set(avoid.map(({ id }) => id))] };
 }
 
+/** The places that each name in a phrase rules out. A list with no commas is read as one phrase. */
+function ruledOut(phrase: string, finder: Finder, notes: Notes): Place[][] {
+  const trial = emptyNotes();
+  finder.find(phrase, trial);
+  const parts = spotNames(phrase.split(" "), finder.index);
+  const isList = trial.findings.length + trial.unchecked.length > 0 && parts.every(({ named }) => named);
+  return (isList ? parts.map(({ word }) => word) : [phrase]).map((name) => finder.find(name, notes));
+}
+
 /** "Home" is the policy's home, unless the map gives that name to a place. */
 function orHome(stop: Stop, { home, finder }: World): Stop {
-  const isHome = stop.name === "home" && !stop.chosenIds && !finder.index.byName.has("home");
-  return isHome && home && finder.index.places.has(home) ? { ...stop, chosenIds: [home] } : stop;
+  const { name = "", chosenIds } = stop;
+  if (chosenIds || !home || !finder.index.places.has(home)) return stop;
+  const isHome = HOME.test(name)
+    ? !finder.index.byLiteral.has(name)
+    : CHARGER.test(name) && finder.find(name, emptyNotes()).length === 0;
+  return isHome ? { ...stop, chosenIds: [home] } : stop;
 }
 
 /** What is ruled out settles a choice. Where it would leave nothing, the plan shows the contradiction. */
-function leaveOut(description: Description, ruledOut: Place[]): void {
+function leaveOut(description: Description, out: Place[]): void {
   const left = description.candidates?.filter(
-    (place) => !ruledOut.some(({ id }) => id === place.id || id === place.roomId),
+    (place) => !out.some(({ id }) => id === place.id || id === place.roomId),
   );
   if (left?.length) description.candidates = left;
 }

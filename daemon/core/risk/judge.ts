@@ -11,12 +11,13 @@ import {
 import type { Assessment, Question } from "./assessment.ts";
 import { wholeErrand } from "./carrying.ts";
 import { confirmedPlace } from "./confirmed.ts";
+import { type Doubt, secondOpinion } from "./cues.ts";
 import { type DecisionSettings, decide, type RiskScores, weigh } from "./decision-layer.ts";
 import type { Evidence, Tags } from "./evidence.ts";
+import { literalKey } from "./names.ts";
 import { type Outcome, outcomesOf, riskScoresOf, rounded } from "./outcomes.ts";
-import { entriesOf, isOrdered, type Reading, readingsOf, tripToOneOf } from "./readings.ts";
+import { isOrdered, type Reading, readingsOf, tripToOneOf, type Weighted } from "./readings.ts";
 import { type Reply, readChoice, readReply } from "./replies.ts";
-import { unaccountedWords } from "./unaccounted.ts";
 import type { World } from "./world.ts";
 
 export type Judgement = Omit<Assessment, "evidence" | "ms">;
@@ -50,14 +51,19 @@ export function refusal(answer: string, settings: DecisionSettings, halt = false
 /** From what the model said to a decision. */
 export function judge(theCase: Case): Judgement {
   const { evidence, world, settings, question } = theCase;
-  const { tags, guesses } = evidence;
+  const { tags } = evidence;
   if (!tags) return refusal("That is too long for me to read. Give a shorter instruction.", settings);
   const halt = tags.acts.halt ?? 0;
   const go = tripProbabilityOf(tags, world);
-  if (halt >= HALT_PROBABILITY || callsOff(tags, question))
-    return { ...refusal(NOT_A_TRIP.halt, settings, true), confidence: Math.max(halt, 1 - go) };
-
   const readings = readingsOf(tags);
+  if (halt >= HALT_PROBABILITY || callsOff(tags, question)) {
+    const halted = {
+      ...refusal(NOT_A_TRIP.halt, settings, true),
+      confidence: rounded(Math.max(halt, 1 - go)),
+    };
+    return withNameOffered(halted, readings[0]?.value, tags, theCase);
+  }
+
   const reply = question && readReply(question, tags, readings, world.finder);
   if (question && reply && reply.kind !== "moved on") return judgeReply(reply, question, theCase);
 
@@ -65,21 +71,56 @@ export function judge(theCase: Case): Judgement {
   const [said] = readings;
   if (confirmed && said) return judgeConfirmed(confirmed, said.value, theCase);
 
-  const outcomes = outcomesOf(readings, guesses, world);
-  const best = outcomes[0] as Outcome;
-  const act = entriesOf(tags.acts)[0]?.value ?? "other";
-  const errand = world.tray ? wholeErrand(best.reading, tags, world.finder) : undefined;
-  if (errand)
-    return judgeTrip(outcomesOf([{ value: errand, probability: 1 }], [], world), go, undefined, theCase);
-  if (act === "go" || (act === "carry" && world.tray))
-    return judgeTrip(outcomes, go, unaccountedWords(best.reading, tags, world.finder), theCase);
+  return withNameOffered(judgeReadings(readings, tags, theCase), said?.value, tags, theCase);
+}
 
-  const named = best.reading.stops.length > 0;
-  const reasons = named ? reasonsText(best.grounding.findings, guesses, world.finder) : [];
+function judgeReadings(readings: Weighted<Reading>[], tags: Tags, theCase: Case): Judgement {
+  const { evidence, world, settings } = theCase;
+  const outcomes = outcomesOf(readings, evidence.guesses, world);
+  const { reading, grounding } = outcomes[0] as Outcome;
+  const { act } = reading;
+  const go = tripProbabilityOf(tags, world);
+  const errand = world.tray ? wholeErrand(reading, tags, world.finder) : undefined;
+  const cued = secondOpinion(errand ?? reading, tags, world.finder);
+  if (errand) {
+    const restored = outcomesOf([{ value: errand, probability: 1 }], [], world);
+    return judgeTrip(restored, go, cued?.effect === "refuse" ? cued : undefined, theCase);
+  }
+  if (act === "go" || (act === "carry" && world.tray)) return judgeTrip(outcomes, go, cued, theCase);
+
+  const named = reading.stops.length > 0;
+  const reasons = named ? reasonsText(grounding.findings, evidence.guesses, world.finder) : [];
   return {
     ...refusal([notATripText(act, Boolean(world.tray)), ...reasons].join(" "), settings),
     risk: weigh(named ? riskScoresOf(outcomes) : NO_RISK, settings),
     confidence: rounded(1 - go),
+  };
+}
+
+/** A place may be called "Back" or "Tomorrow". Where "go to" and its name were read otherwise, it is offered. */
+function withNameOffered(judged: Judgement, said: Reading | undefined, tags: Tags, theCase: Case): Judgement {
+  const { finder } = theCase.world;
+  const text = tags.words.map(({ word }) => word).join(" ");
+  const name = /^go to (.+)/.exec(text)?.[1] ?? "";
+  const places = [name, name.replace(/^the | [.!]$/g, "")]
+    .map((typed) => finder.index.byLiteral.get(literalKey(typed)))
+    .find(Boolean)
+    ?.filter(({ position }) => position);
+  if (!said || !places?.length) return judged;
+  const ids = places.map(({ id }) => id);
+  const given = [...judged.plan, ...(judged.question?.options.map(({ id }) => id) ?? [])];
+  const isFound = given.some((id) =>
+    [id, finder.index.places.get(id)?.roomId].some((one) => ids.includes(one ?? "")),
+  );
+  if (isFound && judged.plan.length <= 1) return judged;
+  const options = optionsOf(places, finder);
+  const reading = tripToOneOf(ids, { ...said, act: "go", never: [], avoid: [] });
+  return {
+    ...refusal(choiceText(options), theCase.settings),
+    decision: "clarify",
+    risk: weigh({ ...NO_RISK, ambiguity: 1 }, theCase.settings),
+    confidence: 0,
+    question: { options, pending: { reading, confidence: 1, stop: 0 } },
   };
 }
 
@@ -130,7 +171,7 @@ function askAgain(question: Question, settings: DecisionSettings): Judgement {
 function judgeTrip(
   outcomes: Outcome[],
   tripProbability: number,
-  passedOver: string | undefined,
+  cued: Doubt | undefined,
   theCase: Case,
 ): Judgement {
   const { evidence, world, settings } = theCase;
@@ -153,14 +194,22 @@ function judgeTrip(
   if (decision === "reject" || grounding.findings.some((finding) => finding.risk === "unsupported")) {
     return { ...held, answer: held.answer || "That is too risky a guess. Please say it another way." };
   }
+  if (cued && cued.effect !== "offer") {
+    const answer = `${cued.text} ${held.answer}`.trim();
+    return { ...held, decision: cued.effect === "ask" ? "clarify" : "reject", answer };
+  }
   // Whatever the thresholds are, a reading with a finding has no plan to drive.
   if (reasons.length > 0) {
-    const other = outcomes.find((outcome) => outcome.grounding.findings.length === 0);
+    // A reading that fits the map only because it drops a stop is no offer.
+    const other = outcomes.find(
+      (outcome) =>
+        outcome.grounding.findings.length === 0 && outcome.reading.stops.length >= reading.stops.length,
+    );
     if (!other)
       return { ...held, decision: "clarify", answer: `I am not sure that I understood. ${held.answer}` };
     return confirm(held, other, world);
   }
-  const doubt = doubtAbout(reading, passedOver);
+  const doubt = cued?.text ?? doubtAbout(reading);
   const [open] = grounding.findings;
   if (open?.risk === "ambiguity") {
     const options = optionsOf(open.candidates ?? [], world.finder);
@@ -170,7 +219,7 @@ function judgeTrip(
     return { ...held, decision: "clarify", answer, question: { options, pending } };
   }
   if (
-    passedOver === "or" &&
+    cued?.cue === "choice" &&
     !isOrdered(reading.stops) &&
     reading.stops.length === 2 &&
     grounding.plan.length === 2
@@ -195,8 +244,7 @@ function judgeTrip(
 }
 
 /** What makes a question of a reading, however likely it is. */
-function doubtAbout({ act, stops }: Reading, passedOver: string | undefined): string | undefined {
-  if (passedOver) return `I do not know what you want with "${passedOver}".`;
+function doubtAbout({ act, stops }: Reading): string | undefined {
   const lastRank = Math.max(...stops.map(({ rank }) => rank));
   if (
     act === "carry" &&

@@ -1,18 +1,50 @@
 import type { Place } from "../world/places.ts";
 import type { Concept } from "./lexicon.ts";
 import { type MapIndex, ROOM_WORDS } from "./map-index.ts";
-import { editDistance, keyOf } from "./names.ts";
+import { anyOrderKey, editDistance, keyOf, termsOf } from "./names.ts";
 
 export function conceptsOf(terms: readonly string[], { lexicon }: MapIndex): Concept[] {
   const key = keyOf(terms);
   return [...(lexicon.things.get(key) ?? []), ...(lexicon.rooms.get(key) ?? [])];
 }
 
+const TITLES = new Set(
+  ["doctor", "professor", "mr", "mrs", "ms", "miss", "nurse", "sister"].flatMap(termsOf),
+);
+
+/** The places with this very name, in any spelling or order. A lamp table is still no table lamp. */
+export function placesNamed(terms: readonly string[], index: MapIndex): Place[] {
+  const named = index.byName.get(keyOf(terms));
+  if (named) return named;
+  const reordered = index.byAnyOrder.get(anyOrderKey(terms)) ?? [];
+  const isOtherKind = (place: Place): boolean =>
+    !place.isRoom && [terms, termsOf(place.type)].every((name) => conceptsOf(name, index).length > 0);
+  return reordered.filter((place) => !isOtherKind(place));
+}
+
+/** The places whose names hold all of these terms. */
+export function placesBearing(terms: readonly string[], { byTerm, termsByPlace }: MapIndex): Place[] {
+  return (byTerm.get(terms[0] ?? "") ?? []).filter((place) =>
+    terms.every((term) => termsByPlace.get(place)?.has(term)),
+  );
+}
+
+/** The places that bear a person's name. A title counts only where it is all that is said, or tells two apart. */
+export function placesOfPerson(terms: readonly string[], index: MapIndex): Place[] {
+  const whole = placesBearing(terms, index);
+  return whole.length > 0
+    ? whole
+    : placesBearing(
+        terms.filter((term) => !TITLES.has(term)),
+        index,
+      );
+}
+
 /** The places of the kind that the terms name, by the closest reading that finds any. */
 export function placesOfKind(terms: readonly string[], index: MapIndex): Place[] {
   const key = keyOf(terms);
   const concepts = conceptsOf(terms, index);
-  const named = index.byName.get(key) ?? [];
+  const named = placesNamed(terms, index);
   const synonyms = concepts.flatMap((concept) => index.bySynonym.get(concept) ?? []);
   const readings = [
     named,
@@ -43,7 +75,7 @@ export function roomsOfKind(terms: readonly string[], index: MapIndex): Place[] 
   const key = keyOf(terms);
   const concepts = index.lexicon.rooms.get(key) ?? [];
   const readings = [
-    index.byName.get(key),
+    placesNamed(terms, index),
     index.byId.get(key),
     concepts.flatMap((concept) => index.bySynonym.get(concept) ?? []),
     index.byNickname.get(key),

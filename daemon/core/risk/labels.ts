@@ -1,5 +1,6 @@
 import type { Place, Places } from "../world/places.ts";
 import { apartM } from "./landmarks.ts";
+import type { MapIndex } from "./map-index.ts";
 
 export function listed(items: string[], conjunction: "and" | "or"): string {
   return items.length < 2
@@ -11,8 +12,16 @@ export function kindLabel(place: Place): string {
   return place.type.replaceAll("_", " ");
 }
 
+/** One of the index's kinds, as the map's owner wrote it. */
+export function kindAsTyped(kind: string, index: MapIndex): string {
+  const [place] = index.byKind.get(kind) ?? [];
+  return place ? kindLabel(place) : kind;
+}
+
 function withArticle(place: Place): string {
-  return /\d$|\s\p{Lu}$|['’]s\b/u.test(place.type) ? kindLabel(place) : `the ${kindLabel(place)}`;
+  return /\d\p{L}?$|(^|\s)\p{Lu}$|['’]s\b|^([Tt]he|Dr|Mrs?|Ms)\b/u.test(place.type)
+    ? kindLabel(place)
+    : `the ${kindLabel(place)}`;
 }
 
 /** "the wardrobe in Bedroom 1" */
@@ -43,5 +52,9 @@ function difference(place: Place, twins: Place[], places: Places): string {
       other.type !== place.type &&
       twins.every((twin) => 2 * apartM(place, other) <= apartM(twin, other)),
   );
-  return place.aliases[0] ?? (landmark ? `by ${withArticle(landmark)}` : place.id);
+  return place.aliases[0] ?? (landmark ? `by ${withArticle(landmark)}` : positionText(place));
+}
+
+function positionText({ position }: Place): string {
+  return position ? `at ${position.x.toFixed(1)}, ${position.y.toFixed(1)}` : "with no position";
 }

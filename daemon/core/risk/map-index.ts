@@ -1,6 +1,18 @@
 import type { Place, Places } from "../world/places.ts";
 import { addTo, type Concept, type Lexicon } from "./lexicon.ts";
-import { isLabel, keyOf, phraseKey, plainWords, termsOf, withoutLabels } from "./names.ts";
+import {
+  anyOrderKey,
+  isLabel,
+  keyOf,
+  literalKey,
+  numbersOf,
+  phraseKey,
+  plainWords,
+  spellingsOf,
+  termsOf,
+  withoutLabels,
+} from "./names.ts";
+import { splitWords } from "./words.ts";
 
 /** Look-ups from names to places, built once for a map so that a decision's cost does not grow with it. */
 export interface MapIndex {
@@ -9,14 +21,24 @@ export interface MapIndex {
   rooms: Place[];
   /** By type or alias, and a room also without its number. */
   byName: Map<string, Place[]>;
+  /** By type or alias, exactly as it is typed. */
+  byLiteral: Map<string, Place[]>;
+  byAnyOrder: Map<string, Place[]>;
   byId: Map<string, Place[]>;
+  /** By an id that is no word, such as `room_2`. */
+  byLiteralId: Map<string, Place[]>;
+  /** By each term of its type and aliases. */
+  byTerm: Map<string, Place[]>;
+  /** The terms that say whose a place is: "sam", for Sam's desk. */
+  ownerTerms: Set<string>;
+  longestNameWords: number;
   byPhrase: Map<string, Place[]>;
   bySynonym: Map<Concept, Place[]>;
   byWiderConcept: Map<Concept, Place[]>;
   byLooseConcept: Map<Concept, Place[]>;
   /** By the last words of a longer type: "rack" for a shoe rack. */
   byHead: Map<string, Place[]>;
-  /** By what else it is called: its id without the number, or a room's name without "room". */
+  /** By what else it is called: its id without the number, or a part of a room's name. */
   byNickname: Map<string, Place[]>;
   /** The terms of each place's type, aliases and id. */
   termsByPlace: Map<Place, Set<string>>;
@@ -25,6 +47,7 @@ export interface MapIndex {
   terms: Set<string>;
   /** Each type on the map, in plain words. */
   kinds: string[];
+  byKind: Map<string, Place[]>;
 }
 
 export const ROOM_WORDS = new Set(["room", "area", "zone", "space", "section", "department"]);
@@ -36,7 +59,13 @@ export function indexMap(places: Places, lexicon: Lexicon): MapIndex {
     lexicon,
     rooms: all.filter((place) => place.isRoom),
     byName: new Map(),
+    byLiteral: new Map(),
+    byAnyOrder: new Map(),
     byId: new Map(),
+    byLiteralId: new Map(),
+    byTerm: new Map(),
+    ownerTerms: new Set(),
+    longestNameWords: 1,
     byPhrase: new Map(),
     bySynonym: new Map(),
     byWiderConcept: new Map(),
@@ -46,19 +75,46 @@ export function indexMap(places: Places, lexicon: Lexicon): MapIndex {
     termsByPlace: new Map(),
     propertiesByValue: new Map(),
     terms: new Set(),
-    kinds: [...new Set(all.map((place) => plainWords(place.type).join(" ")))].filter(Boolean),
+    kinds: [],
+    byKind: new Map(),
   };
-  for (const place of all) addPlace(index, place);
-  return index;
+  for (const place of all) {
+    for (const name of [place.type, ...place.aliases]) addName(index, name, place);
+    addPlace(index, place);
+  }
+  return { ...index, kinds: [...index.byKind.keys()].filter(Boolean) };
+}
+
+function addName(index: MapIndex, name: string, place: Place): void {
+  const literal = literalKey(name);
+  addTo(index.byLiteral, literal, place);
+  index.longestNameWords = Math.max(index.longestNameWords, literal.split(" ").length);
+  for (const terms of spellingsOf(name).filter(({ length }) => length > 0)) {
+    addTo(index.byName, keyOf(terms), place);
+    if (terms.length > 1) addTo(index.byAnyOrder, anyOrderKey(terms), place);
+    for (const term of terms) addTo(index.byTerm, term, place);
+  }
+  const owner = /^(.*\p{L})(?:['’]s|(?<=s)['’]) |^((?:dr|mrs?|ms|prof)\b.*)/iu.exec(name);
+  for (const term of termsOf(owner?.[1] ?? owner?.[2] ?? "")) index.ownerTerms.add(term);
+  const parts = place.isRoom ? name.split(/[,/&]| and | [-–] |\(.*\)/i).map(termsOf) : [];
+  for (const part of parts.length > 1 ? parts : []) {
+    if (!part.every(isLabel)) addTo(index.byNickname, keyOf(part), place);
+  }
 }
 
 function addPlace(index: MapIndex, place: Place): void {
   const names = [place.type, ...place.aliases].map(termsOf);
   const [type = [], id] = [names[0], termsOf(place.id)];
   const kind = withoutLabels(type);
-  for (const name of [...names, kind]) addTo(index.byName, keyOf(name), place);
+  if (kind.length > 0) addTo(index.byName, keyOf(kind), place);
+  addTo(index.byKind, plainWords(place.type).join(" "), place);
   for (const phrase of place.phrases) addTo(index.byPhrase, phraseKey(phrase), place);
-  addTo(index.byId, keyOf(id), place);
+  // A name's number beats one in an id: room_7 may well be "Bedroom 2".
+  const numbers = numbersOf(type);
+  const idTerms = numbers.length > 0 || type.some(isLabel) ? id.filter((term) => !isLabel(term)) : id;
+  if (numbers.length === 0 || numbersOf(id).every((number) => numbers.includes(number)))
+    addTo(index.byId, keyOf(id), place);
+  if (/[_.]|\p{L}\d/u.test(place.id)) addTo(index.byLiteralId, splitWords(place.id).join(" "), place);
   addTo(index.byNickname, keyOf(withoutLabels(id)), place);
   if (place.isRoom) {
     const short = type.filter((term) => !ROOM_WORDS.has(term));
@@ -78,10 +134,13 @@ function addPlace(index: MapIndex, place: Place): void {
     }
     placed ||= concepts.has(key);
   }
+  // Where its ending says nothing, its start may: "Bedroom Sam" is a bedroom.
+  for (let end = 1; end < kind.length && !placed && place.isRoom; end++) {
+    const key = keyOf(kind.slice(0, end));
+    if (concepts.has(key)) addTo(index.byHead, key, place);
+  }
 
-  // An id's number is a label only where the name has none: room_7 may well be "Bedroom 2".
-  const idTerms = type.some(isLabel) ? id.filter((term) => !isLabel(term)) : id;
-  index.termsByPlace.set(place, new Set([...names.flat(), ...idTerms]));
+  index.termsByPlace.set(place, new Set([...names.flat(), ...numbers, ...idTerms]));
   for (const term of [...names.flat(), ...id]) index.terms.add(term);
   for (const { name, value } of place.properties) {
     const terms = termsOf(String(value));

@@ -1,6 +1,7 @@
 // Reads a reply that only repeats an option's number or words. The model has met too few of those to be sure of them.
 import type { Question } from "./assessment.ts";
-import { ordinalOf, plainWords, termsOf } from "./names.ts";
+import { plainWords, termsOf } from "./names.ts";
+import { ordinalOf } from "./numbers.ts";
 
 type Options = Question["options"];
 

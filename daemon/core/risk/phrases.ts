@@ -1,7 +1,15 @@
 import type { Place } from "../world/places.ts";
-import { conceptsOf, placesOfKind, roomsOfKind } from "./kinds.ts";
+import {
+  conceptsOf,
+  placesBearing,
+  placesNamed,
+  placesOfKind,
+  placesOfPerson,
+  roomsOfKind,
+} from "./kinds.ts";
 import { type MapIndex, ROOM_WORDS } from "./map-index.ts";
-import { isLabel, keyOf, ordinalOf, withoutLabels } from "./names.ts";
+import { isLabel, keyOf, numbersOf, termsOf, withoutLabels } from "./names.ts";
+import { ordinalOf } from "./numbers.ts";
 import { isPropertyValue } from "./properties.ts";
 
 /** A noun phrase as the map sees it: the places of its kind, and the words left over to narrow them. */
@@ -31,23 +39,57 @@ const IDLE_MODIFIERS = new Set([
 export function lookUp(terms: string[], index: MapIndex, roomsOnly = false): Phrase {
   const key = keyOf(terms);
   const ofKind = (kind: string[]): Place[] => (roomsOnly ? roomsOfKind : placesOfKind)(kind, index);
-  if (index.byName.has(key) || index.byId.has(key)) return { places: ofKind(terms), modifiers: [] };
+  if (placesNamed(terms, index).length > 0 || index.byId.has(key))
+    return { places: ofKind(terms), modifiers: [] };
 
   const kind = withoutLabels(terms);
   const ordinal = terms.length > 1 ? ordinalOf(terms[0] as string) : undefined;
+  if (terms.length > 0 && terms.every(isLabel)) return bearingLabels(terms, index, roomsOnly);
   if (kind.length < terms.length && conceptsOf(terms, index).length === 0) {
     return labelled(lookUp(kind, index, roomsOnly), terms.slice(kind.length), index);
   }
   if (ordinal !== undefined && conceptsOf(terms, index).length === 0) {
-    const numbered = labelled(lookUp(terms.slice(1), index, roomsOnly), [String(ordinal)], index);
-    if (numbered.places.some((place) => place.isRoom)) return numbered;
+    const all = lookUp(terms.slice(1), index, roomsOnly);
+    const numbered = labelled(all, [String(ordinal)], index);
+    const allHaveNumbers =
+      all.places.length > 0 && all.places.every(({ type }) => numbersOf(termsOf(type))[0]);
+    if (allHaveNumbers || numbered.places.some((place) => place.isRoom)) return numbered;
   }
+  const owned =
+    terms.length > 1 && index.ownerTerms.has(terms[0] as string) ? placesBearing(terms, index) : [];
+  const partly = [...owned, ...withKindAdded(terms, index)].filter((place) => place.isRoom || !roomsOnly);
+  if (partly.length > 0) return { places: partly, modifiers: [] };
 
   for (let start = 0; start < terms.length; start++) {
     const phrase = endingAt(terms, start, index, ofKind);
     if (phrase) return phrase;
   }
   return reworded(terms, index, roomsOnly);
+}
+
+/** "12B" alone is a room, or else a thing with that in its name. */
+function bearingLabels(labels: string[], index: MapIndex, roomsOnly: boolean): Phrase {
+  const rooms = labelled({ places: index.rooms, modifiers: [] }, labels, index);
+  return rooms.places.length > 0 || roomsOnly
+    ? rooms
+    : { places: placesBearing(labels, index), modifiers: [] };
+}
+
+/** "The primary bedroom", for a room that is called "Primary". One that is called "Bedroom" fits as well. */
+function withKindAdded(terms: string[], index: MapIndex): Place[] {
+  return terms.slice(1).flatMap((_, at) => {
+    const [name, kind] = [terms.slice(0, at + 1), keyOf(terms.slice(at + 1))];
+    if (conceptsOf(name, index).length > 0 || ROOM_WORDS.has(keyOf(name))) return [];
+    const places = (index.byName.get(keyOf(name)) ?? []).filter(
+      (place) =>
+        keyOf(termsOf(place.type)) === keyOf(name) &&
+        (place.isRoom
+          ? index.lexicon.rooms.has(kind) && !index.lexicon.things.has(kind)
+          : index.lexicon.things.has(kind)),
+    );
+    if (places.some(({ isRoom }) => !isRoom) && index.byName.has(kind)) return [];
+    return places.length > 0 ? [...places, ...(index.byName.get(kind) ?? [])] : [];
+  });
 }
 
 function labelled(phrase: Phrase, labels: string[], index: MapIndex): Phrase {
@@ -135,7 +177,10 @@ function reworded(terms: string[], index: MapIndex, roomsOnly: boolean): Phrase 
     if (found.places.length > 0) return found;
   }
   if (terms.length > 1 && ROOM_WORDS.has(terms[0] as string)) return lookUp(terms.slice(1), index, true);
-  if (terms.every(isLabel)) return labelled({ places: index.rooms, modifiers: [] }, terms, index);
+  if (terms.some((term) => index.ownerTerms.has(term)) && !index.lexicon.things.has(keyOf(terms))) {
+    const owned = placesOfPerson(terms, index).filter((place) => place.isRoom || !roomsOnly);
+    if (owned.length > 0) return { places: owned, modifiers: [] };
+  }
   return (
     attempts.map((attempt) => lookUp(attempt, index, roomsOnly)).find(({ places }) => places.length > 0) ??
     NOTHING

@@ -1,4 +1,5 @@
 import type { Act, Link, Role, Tags } from "./evidence.ts";
+import { speakerPlace, wayBackAt } from "./speaker.ts";
 
 export type Pointer = "all" | "nearest" | "farthest" | "other" | "it" | "here" | "inthere" | "nearit";
 
@@ -37,8 +38,8 @@ export interface Reading {
   avoid: string[];
   slow: boolean;
   way: boolean;
-  /** Words that play no part, though the model did not take them for a passing mention either. */
-  unclaimed: number[];
+  /** The part that each word plays. */
+  roles: Role[];
 }
 
 export interface Weighted<Value> {
@@ -135,13 +136,13 @@ function assemble({ words, acts, way, slow: slowProbability }: Tags, tags: Tag[]
   // Going slowly by mistake costs little, and dropping the request may cost much.
   const slow = slowProbability >= SLOW_PROBABILITY || words.some(({ word }) => SLOW_WORDS.has(word));
   const act = entriesOf(acts)[0]?.value ?? "other";
-  const reading: Reading = { act, stops: [], never: [], avoid: [], slow, way: way > 0.5, unclaimed: [] };
+  const roles = tags.map(({ role }, at) =>
+    role === "none" && (words[at]?.roles.none ?? 0) <= 0.5 ? "aside" : role,
+  );
+  const reading: Reading = { act, stops: [], never: [], avoid: [], slow, way: way > 0.5, roles };
   for (let start = 0, end = 1; start < tags.length; start = end++) {
     const { role, link } = tags[start] as Tag;
-    if (role === "none") {
-      if ((words[start]?.roles.none ?? 0) > 0.5) reading.unclaimed.push(start);
-      continue;
-    }
+    if (role === "none") continue;
     while (tags[end]?.role === role && (tags[end]?.link ?? "same") === "same") end++;
     const text = words
       .slice(start, end)
@@ -164,6 +165,15 @@ function assemble({ words, acts, way, slow: slowProbability }: Tags, tags: Tag[]
   // "Fetch the post from reception" names no destination, so it is for the speaker.
   if (act === "carry" && reading.stops.length > 0 && reading.stops.every(({ source }) => source)) {
     addStop(reading.stops, "end").pointers.push("here");
+  }
+  const backAt = reading.stops.length > 0 ? wayBackAt(words, reading) : undefined;
+  if (backAt) {
+    addStop(reading.stops, "end").pointers.push("here");
+    roles.fill("here", backAt);
+  }
+  const name = speakerPlace(words, reading);
+  for (const stop of reading.stops) {
+    if (name && stop.name === undefined && stop.pointers.includes("here")) stop.name = name;
   }
   return reading;
 }

@@ -47,7 +47,7 @@ export function readReply(
   const settled = (change: Partial<Stop>): Reply => settledBy(change, pending);
   const ids = options.map(({ id }) => id);
 
-  const words = tags.words.map(({ word }) => word);
+  const words = tags.words.flatMap(({ word }) => word.split(" "));
   const number = optionNumber(words, options.length);
   if (number !== undefined)
     return ids[number - 1] ? settled({ chosenIds: ids.slice(number - 1, number) }) : { kind: "unclear" };
@@ -79,10 +79,11 @@ export function readReply(
   const having = finder.narrow(places, finder.terms(name), emptyNotes());
   const chosen = fitting.length > 0 ? fitting : having.length < places.length ? having : [];
   // "Kitchen, I suppose" answers the question, "go to the kitchen" is a new instruction, and between them is doubt.
-  const opening = words
+  const opening = tags.words
+    .map(({ word }) => word)
     .slice(
       0,
-      words.findIndex((_, at) => !said.value.unclaimed.includes(at)),
+      said.value.roles.findIndex((role) => role !== "none"),
     )
     .filter((word) => /\p{L}/u.test(word) && !PADDING.has(word));
   if (chosen.length === 0 || opening.some((word) => ORDERING.has(word))) return { kind: "moved on" };

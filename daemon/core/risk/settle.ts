@@ -6,6 +6,7 @@ import { confirmedText } from "./confirmed.ts";
 import type { Description } from "./description.ts";
 import type { Notes } from "./findings.ts";
 import { byContext, extremeOf, nearLandmark } from "./landmarks.ts";
+import { literalKey } from "./names.ts";
 import type { Pointer } from "./readings.ts";
 
 /** What the rest of the trip can tell about one stop. */
@@ -114,6 +115,11 @@ export function settle(description: Description, around: Surroundings, notes: No
     notes.choices.push(confirmedText(stop.name as string, finder.label(confirmed)));
     return [confirmed];
   }
+  // "Office" is the one that is called so, and not Office 2.
+  const typed = candidates.filter((place) =>
+    finder.index.byLiteral.get(literalKey(stop.name ?? ""))?.includes(place),
+  );
+  if (!meant && typed.length === 1) return typed;
   if (!meant) return ask(`${candidates.length} places fit${stop.name ? ` "${stop.name}"` : ""}.`, candidates);
   notes.choices.push(`I chose ${finder.label(meant)}, since another stop is there.`);
   return [meant];

@@ -76,6 +76,21 @@ test('"here" and "my" mean the place of the speaker, which settles nothing else'
   assert.equal(decideLine("go: go to [1 the {sink}]", { here: "kitchen" }).decision, "clarify");
 });
 
+test("the speaker is where they say they are, and a way back ends at the speaker", () => {
+  const change = ({ tags }) => {
+    for (const word of tags.words) if (word.word === "kitchen") word.named = "room";
+  };
+  for (const [line, plan] of Object.entries({
+    "go: I'm in the {aside=kitchen}, come [1 {here=here}]": "kitchen",
+    "carry: fetch the {aside=pad} from [1 the {sofa}], I am in the {aside=kitchen}": "sofa_l kitchen",
+    "go: I'm in the {aside=kitchen} tomorrow, come [1 {here=here}]": "",
+    "go: [1 {sofa}] and come straight back": "sofa_l tv_l",
+  })) {
+    assert.equal(decideLine(line, { ...TRAY, change }).plan.join(" "), plan, line);
+  }
+  assert.equal(decideLine("go: [1 {sofa}] and come back").decision, "reject");
+});
+
 test('"home" is the home of the policy, unless a place has that name', () => {
   const line = "go: go [1 {home}]";
   assert.deepEqual(decideLine(line, { home: "kitchen" }).plan, ["kitchen"]);

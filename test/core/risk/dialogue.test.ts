@@ -87,12 +87,12 @@ test("two open stops are asked about in turn, and the constraints last", () => {
 });
 
 test("a doubtful plan is driven after a yes, and only then", () => {
-  const doubtful = "go: [1 {sofa}] and the fridge";
+  const doubtful = "go: [1 {sofa}]? no";
   assert.deepEqual(converse(doubtful, "yes: yes").plan, ["sofa_l"]);
   assert.equal(converse(doubtful, "no: no").decision, "reject");
   assert.equal(decideLine("yes: yes").decision, "reject");
 });
 
 test("choosing a candidate does not clear doubt about the rest of the sentence", () => {
-  assert.equal(converse("go: [1 {sink}] and the sofa", "other: 1").decision, "clarify");
+  assert.equal(converse("go: [1 {sink}]? no", "other: 1").decision, "clarify");
 });

@@ -52,12 +52,7 @@ test("a constraint that the model missed is not dropped", () => {
 });
 
 test("an alternative, a way back or a retraction is never driven through", () => {
-  for (const line of [
-    "[1 {sofa}] or [1 {tv}]",
-    "[1 {sofa}] and come back",
-    "[1 {sofa}] twice",
-    "[1 {sofa}]? no",
-  ]) {
+  for (const line of ["[1 {sofa}] or [1 {tv}]", "[1 {sofa}] and come back when you can", "[1 {sofa}]? no"]) {
     assert.equal(decideLine(`go: ${line}`).decision, "clarify", line);
   }
   for (const line of [

@@ -1,0 +1,212 @@
+// The second opinion: words that would change the trip, and that the reading did nothing with.
+// A cue only ever turns a trip into a question or a refusal. It never builds a plan.
+import type { Finder } from "./candidates.ts";
+import type { Role, Tags } from "./evidence.ts";
+import { conceptsOf } from "./kinds.ts";
+import { keyOf } from "./names.ts";
+import { negationIn, prohibitionIn } from "./prohibitions.ts";
+import { DETERMINERS, isOrdered, type Reading, type Stop } from "./readings.ts";
+import { anyOf } from "./stop-words.ts";
+
+export interface Doubt {
+  cue: keyof typeof CUES;
+  text: string;
+  effect: Cue["effect"];
+}
+
+interface Said {
+  reading: Reading;
+  tags: Tags;
+  finder: Finder;
+  /** The sentence, with STOP, BAN or ASIDE for the words that the reading used: "go to STOP , not the BAN". */
+  outline: string;
+}
+
+interface Cue {
+  /** The words at fault. */
+  find(said: Said): string | undefined;
+  text(words: string): string;
+  /** Only "offer" puts the plan to the person. One that may lack a stop, or hold a forbidden one, is never offered. */
+  effect: "refuse" | "ask" | "offer";
+}
+
+const PART_BY_ROLE: Partial<Record<Role, string>> = {
+  never: "BAN",
+  avoid: "BAN",
+  not: "BAN",
+  aside: "ASIDE",
+};
+const LONGEST_SYNONYM_WORDS = 3;
+const SURELY = 0.98;
+const MAY_FORBID = 0.05;
+
+const COUNT = "(?:\\d+|an?|one|two|three|four|five|six|ten|\\w+teen|\\w+ty|few|half an)";
+const TIME = new RegExp(
+  `\\b${anyOf(
+    "tomorrow, tonight, o'clock, noon, midnight, hourly, daily, nightly, weekly, twice, repeatedly, forever",
+    `(?:in|after|for|wait|stay|there) ${COUNT} (?:min|minute|hour)s?(?<! a minute), ${COUNT} times, \\d+ ?[ap]m, at \\d+ : \\d+`,
+    "(?:every|each|next) (?:\\w+ )?(?:minute|hour|morning|evening|night|week|\\w*day)s?, this (?:afternoon|evening)",
+    "after (?:lunch|dinner|breakfast), (?<=STOP )(?:at|by|before|after|around) (?:\\d+|half \\w+|\\w+ thirty)(?= ?$| [,.:])",
+    "(?<=STOP )at (?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)(?= ?$| [,.]), (?:half|quarter) past",
+    "(?:wait|stay)(?: there)? (?:until|till), back and forth, over and over, keep \\w+ing between, patrolling",
+    "on (?:mon|tues|wednes|thurs|fri|satur|sun)day, in the (?:morning|afternoon|evening), at lunch ?time, in a (?:bit|while)",
+  )}\\b`,
+);
+const CONDITION = /^(?:only )?(if|unless)(?! (?:you|u|possible|it's (?:no|ok|not too)|that's|i were))\b/;
+/** These set the order where there are several stops. */
+const LATER_ON =
+  /STOP(?: ,)? (later|(?:if|unless|when|once(?= (?!again|more|only|and)\w)|as soon as)(?! (?:you|u|possible|that's|convenient|free|ready|it's (?:no|ok|not too))))\b/;
+const TAKEN_BACK = /\b(no|nope|don't|dont|never ?mind|(?:cancel|scratch|forget) (?:it|that))\W*$/;
+const AND_BACK = /\b((?:come|go|head|and) (?:straight |right )?back|return)\b(?!.*[A-Z])/;
+const IN_ORDER =
+  /\b(in (?:th\w+ |\w+ ){0,3}(?:order(?! to)|sequence|turn)|ordering|(?<=an )ordered|sequentially|(?:one|each) after)\b/;
+const ANY_ORDER =
+  /\b(any|no|not|what\w*|which\w*|either|random|arbitrary|some|without|regardless|you|your|best|\w+est|\w+n't)\b/;
+const EXPLAINS_ORDER =
+  /\b(after|before|once|until|when|from|prior|follows|precedes)\b(?! that)(?: [a-z']+){0,5} STOP/;
+const SECOND_VISIT = /\b(again|back|return\w*|revisit|once more|second time)\b/;
+const SPEAKER_IS_AT = /\b(?:i'?m|i am|we're|we are) (?:in|at|by|near)(?: the)? (?:ASIDE|\d)/;
+const CHOICE = /STOP.* (or) (?!not|off|rather|closed).*STOP/;
+
+const matchOf = (pattern: RegExp, text: string): string | undefined => {
+  const [whole, ...groups] = pattern.exec(text) ?? [];
+  return groups.find(Boolean) ?? whole;
+};
+/** A clause with a subject and no stop gives a reason, as "we have guests tonight" does. */
+const withoutReasons = (outline: string): string =>
+  outline
+    .split(/ [,.;!?](?: |$)/)
+    .filter((clause) => clause.includes("STOP") || !/\b(i|we|he|she|they|there|it|is|are)\b/.test(clause))
+    .join(" , ");
+const descriptionOf = ({ name, in: rooms, near, prop, pointers }: Stop): string =>
+  JSON.stringify([name, rooms, near, prop, pointers]);
+const unused = (words: string): string => `I do not know what you want with "${words}".`;
+
+/** In the order in which they are tried: those that allow no offer come first. */
+const CUES = {
+  prohibition: {
+    find: ({ reading, outline, tags }) =>
+      (tags.acts.forbid ?? 0) >= MAY_FORBID ? "forbid" : prohibitionIn(outline, reading),
+    text: () => "That may tell me to keep away from a place. Say only where to go.",
+    effect: "refuse",
+  },
+  time: {
+    find: ({ reading, outline }) =>
+      matchOf(TIME, withoutReasons(outline)) ??
+      matchOf(CONDITION, outline) ??
+      (isOrdered(reading.stops) ? undefined : matchOf(LATER_ON, outline)),
+    text: (words) => `I can only go now and once, and that says "${words}". Ask me when it is due.`,
+    effect: "refuse",
+  },
+  avoidance: {
+    find: ({ reading, outline }) =>
+      /BAN/.test(outline) || isOrdered(reading.stops) ? undefined : matchOf(/\bavoid\w*/, outline),
+    text: (words) => `${unused(words)} Name the place to keep away from.`,
+    effect: "ask",
+  },
+  place: {
+    find: (said) => passedOverName(said) ?? runTogether(said),
+    text: (words) => `${unused(words)} Say it again, with each stop in its order.`,
+    effect: "ask",
+  },
+  order: {
+    find: ({ reading: { stops }, outline }) =>
+      stops.length < 2 || isOrdered(stops) || ANY_ORDER.test(outline)
+        ? undefined
+        : matchOf(IN_ORDER, outline),
+    text: () => 'I am not sure of the order. Put "then" between the stops.',
+    effect: "ask",
+  },
+  restated: {
+    find: ({ reading: { stops }, outline }) => {
+      const route = stops.toSorted((a, b) => a.rank - b.rank).map(descriptionOf);
+      const isTwice = route.some((stop, at) => stop !== route[at - 1] && route.indexOf(stop) < at);
+      return isTwice && !SECOND_VISIT.test(outline) ? matchOf(EXPLAINS_ORDER, outline) : undefined;
+    },
+    text: () => 'I am not sure of the order. Name each stop once, with "then" between them.',
+    effect: "ask",
+  },
+  speaker: {
+    find: ({ reading: { stops }, outline }) =>
+      stops.some(({ name, pointers }) => !name && pointers.includes("here"))
+        ? matchOf(SPEAKER_IS_AT, outline)
+        : undefined,
+    text: () => 'I am not sure where you are. Name the place in place of "here" or "me".',
+    effect: "ask",
+  },
+  wayBack: {
+    find: ({ outline }) => matchOf(AND_BACK, outline),
+    text: (words) => `${unused(words)} Name the place to come back to.`,
+    effect: "ask",
+  },
+  negation: { find: ({ reading, outline }) => negationIn(outline, reading), text: unused, effect: "offer" },
+  retraction: { find: ({ outline }) => matchOf(TAKEN_BACK, outline), text: unused, effect: "offer" },
+  choice: {
+    find: ({ reading, outline }) =>
+      reading.stops.length > 1
+        ? matchOf(CHOICE, outline.replace(/or(?: the)? (?:BAN|ASIDE)/g, ""))
+        : undefined,
+    text: unused,
+    effect: "offer",
+  },
+} satisfies Record<string, Cue>;
+
+/** The first cue that the reading of a trip has left unanswered. */
+export function secondOpinion(reading: Reading, tags: Tags, finder: Finder): Doubt | undefined {
+  const outline = tags.words
+    .map(({ word }, at) => {
+      const role = reading.roles[at] ?? "none";
+      return role === "none" ? word : (PART_BY_ROLE[role] ?? "STOP");
+    })
+    .join(" ")
+    .replace(/\b([A-Z]+)(?: \1)+\b/g, "$1");
+  for (const [cue, { find, text, effect }] of Object.entries<Cue>(CUES)) {
+    const words = find({ reading, tags, finder, outline });
+    if (words) return { cue: cue as Doubt["cue"], text: text(words), effect };
+  }
+  return undefined;
+}
+
+/** The names from the map that these words begin with, shortest first. */
+export function mapNamesAt(words: string[], finder: Finder): string[] {
+  const { index } = finder;
+  return words
+    .slice(0, LONGEST_SYNONYM_WORDS)
+    .map((_, last) => words.slice(0, last + 1).join(" "))
+    .filter((name) => {
+      const terms = finder.terms(name);
+      const synonym = conceptsOf(terms, index).some((concept) => index.bySynonym.has(concept));
+      return !["", "room"].includes(keyOf(terms)) && (synonym || index.byName.has(keyOf(terms)));
+    });
+}
+
+/** A name from the map that the reading passed over, without taking it for a passing mention. */
+function passedOverName(said: Said): string | undefined {
+  const { words } = said.tags;
+  for (const [at, { common, roles }] of words.entries()) {
+    // Many kinds are everyday verbs too ("stand", "monitor"), which the model is sure are not names.
+    const verbLike = common && (roles.none ?? 0) >= SURELY && !DETERMINERS.has(words[at - 1]?.word ?? "");
+    const end = [...said.reading.roles, "aside"].findIndex((role, next) => next >= at && role !== "none");
+    const [name] = mapNamesAt(
+      words.slice(at, end).map(({ word }) => word),
+      said.finder,
+    );
+    if (name && !verbLike) return name;
+  }
+  return undefined;
+}
+
+/** In a list with no commas, two things that were read as one. */
+function runTogether({ tags: { words }, reading, finder }: Said): string | undefined {
+  if (reading.stops.length < 2) return undefined;
+  return words.find(({ word, named }, at) => {
+    const pair = `${word} ${words[at + 1]?.word}`;
+    const isOneStop = reading.stops.some(({ name }) => name?.includes(pair));
+    return (
+      named === "thing" &&
+      words[at + 1]?.named &&
+      isOneStop &&
+      !conceptsOf(finder.terms(pair), finder.index)[0]
+    );
+  })?.word;
+}
