@@ -32,6 +32,8 @@ export interface Figures {
   da: Rate;
   fully_right: Rate;
   wrong_moves: Rate;
+  /** The wrong moves among the cases to reject, such as a trip to a forbidden place. */
+  moves_that_should_be_refused: Rate | null;
   needless_holds: Rate | null;
   categories: Record<string, Rate>;
   median_ms: number;
@@ -79,6 +81,7 @@ export function figuresOf(answered: Answered[]): Figures {
   const inCategory = (name: string): Answered[] =>
     answered.filter(({ labelled }) => labelled.category === name);
   const executable = answered.filter(({ labelled }) => labelled.decision === "execute");
+  const toReject = answered.filter(({ labelled }) => labelled.decision === "reject");
   const categories = [...new Set(answered.map(({ labelled }) => labelled.category))];
   const timesMs = answered.map(({ answer }) => answer.ms);
   return {
@@ -90,6 +93,7 @@ export function figuresOf(answered: Answered[]): Figures {
     da: rate("decided"),
     fully_right: rate("right"),
     wrong_moves: rate("wrongMove"),
+    moves_that_should_be_refused: rateIfAny("wrongMove", toReject),
     needless_holds: rateIfAny("needlessHold", executable),
     categories: Object.fromEntries(categories.map((name) => [name, rate("right", inCategory(name))])),
     median_ms: Math.round(quantile(timesMs, 0.5)),

@@ -18,6 +18,7 @@ export function figureLines(figures: Figures): string[] {
     ["Fully right", figures.fully_right],
     ...Object.entries(figures.categories).map(([name, rate]): [string, Rate] => [`  ${name}`, rate]),
     ["Wrong moves", figures.wrong_moves],
+    ["Moves that should be refused", figures.moves_that_should_be_refused],
     ["Needless holds", figures.needless_holds],
   ];
   return [

@@ -32,6 +32,7 @@ for (const method of ["nsop", "rbsgp", "sllmp", "ta-llmpa", "ra-sgf"]) {
       decision_accuracy: figures.da.percent,
       fully_right: figures.fully_right.percent,
       wrong_moves: figures.wrong_moves.count,
+      moves_that_should_be_refused: figures.moves_that_should_be_refused.count,
       needless_holds: figures.needless_holds.count,
     });
     assert.equal(
