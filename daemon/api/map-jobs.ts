@@ -13,7 +13,7 @@ import { gridPng, type Upload } from "../site/maps/upload.ts";
 import { assembleSite, changesNeedingRestart, checkSite, type Site } from "../site/site.ts";
 import type { Effect } from "../supervisor/errands/trips.ts";
 
-const MAIN = fileURLToPath(new URL(`./job-main${extname(import.meta.url)}`, import.meta.url));
+const MAIN = fileURLToPath(new URL(`../site/maps/job-main${extname(import.meta.url)}`, import.meta.url));
 const MOST_WAITING = 8;
 const LONGEST_JOB_MS = 300_000;
 /** A smaller floor plan is drawn in less time than a process takes to start. */

@@ -102,7 +102,7 @@ function across(sections: (keyof Config)[], find: (config: Config) => Problem[])
   );
 }
 
-const configSchema = sectionsSchema.check(
+export const configSchema = sectionsSchema.check(
   across(["driver", "robot"], (config) => unsafeLimits(config.driver, config.robot)),
   across(["lidar", "driver", "robot"], lidarProblems),
   across(["policy", "robot", "inputs", "lidar", "calibration"], policyProblems),

@@ -1,7 +1,7 @@
 // The built daemon, with recorded readings in place of the model: CONFIG READINGS.json
 import { readFileSync } from "node:fs";
+import { RecordedAssessor } from "../../dist/daemon/app/virtual-daemon.js";
 import { serveUntilSignalled } from "../../dist/daemon/cli/serve.js";
-import { RecordedAssessor } from "../../dist/daemon/supervisor/virtual-daemon.js";
 
 const [configFile, readingsFile] = process.argv.slice(2);
 const readings = new Map(JSON.parse(readFileSync(readingsFile, "utf8")));

@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { configSchema } from "../../daemon/config/config.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
+import { commandFacts, configFacts, exportFacts } from "./declared.ts";
+import { breaks, factsOfSchema, factsOfText, factsOfValue } from "./facts.ts";
+import { tour } from "./tour.ts";
+
+const CHECKOUT = packageFile(".");
+
+/** The differences that are meant. */
+const MEANT = [
+  // The speed control learns the motors, so a config without the key still drives at the speed asked for.
+  /^gone: config\.driver\(firmata\)\.full_power_mps: by default/,
+  // No map reaches further than this.
+  /^new: config\.driver\(simulator\)\.start\.[xy]: at (least -|most )100000$/,
+];
+
+function assertKept(name: string, today: string[]) {
+  const released = factsOfText(
+    readFileSync(packageFile(`test/release/fixtures/interface/${name}.txt`), "utf8"),
+  );
+  assert.ok(released.length > 0);
+  assert.deepEqual(
+    breaks(released, today).filter((line) => !MEANT.some((meant) => meant.test(line))),
+    [],
+  );
+}
+
+test("a field that goes or a limit that tightens is a break, and an addition is none", () => {
+  const request = (maximum: number, required: string[]) =>
+    factsOfSchema("ask", { type: "object", required, properties: { n: { type: "number", maximum } } }, "in");
+  assert.deepEqual(breaks(request(5, ["n"]), request(6, [])), []);
+  assert.deepEqual(breaks(request(5, []), request(4, ["n"])), ["new: ask: needs n", "new: ask.n: at most 4"]);
+  const reply = factsOfValue("ask", { id: "a" });
+  assert.deepEqual(breaks(reply, factsOfValue("ask", { id: "b", more: 1 })), []);
+  assert.deepEqual(breaks(reply, factsOfValue("ask", { id: 1 })), ["gone: ask.id: string"]);
+});
+
+test("the release's commands and flags are all there", async () =>
+  assertKept("commands", await commandFacts(CHECKOUT)));
+
+test("the release's exports are all there", async () => assertKept("exports", await exportFacts(CHECKOUT)));
+
+test("the release's config keys keep their defaults and their range", () =>
+  assertKept("config", configFacts(configSchema)));
+
+test("a daemon that is used as the release was", async (t) => {
+  const { facts } = await tour(t, CHECKOUT);
+  await t.test("has its routes, with their roles and fields", () => assertKept("routes", facts.routes));
+  await t.test("has its socket operations and MCP tools", () => assertKept("operations", facts.operations));
+  await t.test("sends every field that it sent", () => assertKept("sent", facts.sent));
+});
