@@ -32,6 +32,11 @@ const median = (values: number[]): number => values.toSorted((a, b) => a - b)[va
 const most = (values: number[]): number => values.reduce((a, b) => Math.max(a, b));
 const figure = (value: number): string => String(Number(value.toPrecision(3)));
 
+function bytesOf(data: object): number {
+  const sizeOf = (part): number => part?.byteLength ?? (typeof part === "object" ? bytesOf(part) : 0);
+  return Object.values(data).reduce((sum, part) => sum + sizeOf(part), 0);
+}
+
 function report(line: string, isMet = true): void {
   console.log(`  ${line}${isMet ? "" : "  <- SHORT OF THE TARGET"}`);
   if (!isMet) process.exitCode = 1;
@@ -95,10 +100,8 @@ function speed(): void {
   const map = routedMap(withFloorPlan({ rooms: [], objects }, grid), ROOMS);
   const { tables, distances, places } = map;
   const { ms: buildMs, result: data } = timed(() => tables.data);
-  const ownBytes = [data.distances, data.hops, data.betweenM, data.approaches].reduce(
-    (sum, array) => sum + array.byteLength,
-    0,
-  );
+  const { distances: toHubs, hops, betweenM, approaches, entryNodes, entryGapsM } = data;
+  const ownBytes = bytesOf({ toHubs, hops, betweenM, approaches, entryNodes, entryGapsM });
   report(
     `${objects.length} places: ${figure(buildMs / objects.length)} ms and ${figure(ownBytes / objects.length / 1000)} kB each`,
   );

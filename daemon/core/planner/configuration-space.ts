@@ -1,9 +1,9 @@
-import { crossingsAtY, edgesOf, type Point, type Polygon } from "../geometry/geometry.ts";
+import type { Point, Polygon } from "../geometry/geometry.ts";
 import { fromGrid, type OccupancyGrid, toGrid } from "../world/grid.ts";
-import { alongLine, boundsOf } from "../world/walls.ts";
-import { AMPLE_CLEARANCE_M, AMPLE_LEVEL, LEAST_CLEARANCE_M, levelOf, tollOf } from "./clearance.ts";
+import { AMPLE_CLEARANCE_M, AMPLE_LEVEL, LEAST_CLEARANCE_M, tollOf } from "./clearance.ts";
 import { GapField, type Runs, runsOf } from "./gap-field.ts";
-import { type Regions, regionsOf } from "./regions.ts";
+import { type Barriers, inflate, runsOfBarriers } from "./inflation.ts";
+import { labelOf, type Regions, regionsOf } from "./regions.ts";
 
 /** Zones and things in the way get this much more clearance than walls: the guard stops short of them. */
 const BARRIER_MARGIN_M = 0.1;
@@ -14,62 +14,6 @@ const SAG_M = 0.002;
 const SAMPLE_M = 0.05;
 /** A region smaller than this is the space under a table or inside a shelf, unless there is no larger. */
 const ISLAND_M2 = 2;
-
-/** What is on a floor besides its walls, in the floor's frame. */
-export interface Barriers {
-  zones: Polygon[];
-  points: Point[];
-}
-
-function markBarriers(grid: OccupancyGrid, { zones, points }: Barriers): Uint8Array {
-  const { columns, rows, cellM } = grid;
-  const marked = new Uint8Array(columns * rows);
-  const inCells = ({ x, y }: Point): Point => ({ x: x / cellM, y: y / cellM });
-  const mark = (index: number): void => {
-    marked[index] = 1;
-  };
-  const columnAt = (x: number): number => Math.min(columns, Math.max(0, Math.round(x)));
-  for (const outline of zones.map((zone) => zone.map(inCells))) {
-    // Half a cell's diagonal takes in every cell that an edge touches.
-    for (const edge of edgesOf(outline)) alongLine(grid, edge, Math.SQRT1_2, mark);
-    const { least, most } = boundsOf(outline);
-    for (let row = Math.max(0, Math.floor(least.y)); row < Math.min(rows, most.y); row++) {
-      const xs = crossingsAtY(outline, row + 0.5).sort((a, b) => a - b);
-      for (let index = 0; index + 1 < xs.length; index += 2) {
-        const [left, right] = xs.slice(index, index + 2).map(columnAt) as [number, number];
-        marked.fill(1, row * columns + left, row * columns + right);
-      }
-    }
-  }
-  for (const { x, y } of points.map(inCells)) {
-    if (x >= 0 && x < columns && y >= 0 && y < rows) mark(Math.floor(y) * columns + Math.floor(x));
-  }
-  return marked;
-}
-
-/** Lowers each cell's level to the clearance that it has `reachM` from the marked cells, which lie between two heights. */
-function inflate(
-  grid: OccupancyGrid,
-  runs: Runs,
-  reachM: number,
-  levels: Uint8Array,
-  [lowestM, highestM] = [0, Infinity],
-): Uint8Array {
-  const { columns, rows, cellM } = grid;
-  const field = new GapField(runs, grid);
-  const cap = (reachM + AMPLE_CLEARANCE_M) / cellM;
-  const squares = new Float64Array(columns);
-  const endRow = Math.min(rows, highestM / cellM + cap + 2);
-  for (let row = Math.max(0, Math.floor(lowestM / cellM - cap - 2)); row < endRow; row++) {
-    field.squaredGapsOfRow(row, cap, squares);
-    for (let column = 0, cell = row * columns; column < columns; column++, cell++) {
-      const square = squares[column] as number;
-      if (square >= cap * cap) continue;
-      levels[cell] = Math.min(levels[cell] as number, levelOf(Math.sqrt(square) * cellM - reachM));
-    }
-  }
-  return levels;
-}
 
 /** All that takes time to work out, as plain data that can pass between processes. */
 export interface ConfigurationSpaceData {
@@ -106,12 +50,13 @@ export class ConfigurationSpace {
     this.barriers = data.barriers;
     this.under = under;
     this.bare = under?.bare ?? this;
-    this.field = new GapField(data.runs, grid);
+    this.field = new GapField(data.runs);
     this.reachM = radiusM + (under ? BARRIER_MARGIN_M : 0);
   }
 
   static of(grid: OccupancyGrid, radiusM: number): ConfigurationSpace {
-    const runs = runsOf(grid.cells, grid, true);
+    const { columns, rows } = grid;
+    const runs = runsOf(grid.cells, { column: 0, row: 0, columns, rows, margin: 0 }, grid.cellM);
     const levels = inflate(grid, runs, radiusM, new Uint8Array(grid.cells.length).fill(AMPLE_LEVEL));
     const barriers = { zones: [], points: [] };
     return new ConfigurationSpace(grid, radiusM, {
@@ -132,9 +77,9 @@ export class ConfigurationSpace {
       points: [...this.barriers.points, ...added.points],
     };
     const { grid, radiusM } = this;
-    const runs = runsOf(markBarriers(grid, added), grid, false);
-    const { least, most } = boundsOf([...added.zones.flat(), ...added.points]);
-    const levels = inflate(grid, runs, radiusM + BARRIER_MARGIN_M, this.levels.slice(), [least.y, most.y]);
+    const reachM = radiusM + BARRIER_MARGIN_M;
+    const runs = runsOfBarriers(grid, added, reachM + FAR_M);
+    const levels = inflate(grid, runs, reachM, this.levels.slice());
     const regions = regionsOf(levels, grid);
     return new ConfigurationSpace(grid, radiusM, { barriers, runs, levels, regions, under: this.data }, this);
   }
@@ -150,7 +95,8 @@ export class ConfigurationSpace {
   /** -1 off the grid. */
   cellAt({ x, y }: Point): number {
     const { columns, rows, cellM } = this.grid;
-    const [column, row] = [Math.floor(x / cellM), Math.floor(y / cellM)];
+    const column = Math.floor(x / cellM);
+    const row = Math.floor(y / cellM);
     return column >= 0 && column < columns && row >= 0 && row < rows ? row * columns + column : -1;
   }
 
@@ -161,7 +107,7 @@ export class ConfigurationSpace {
 
   /** 0 where the robot does not fit. */
   regionOf(cell: number): number {
-    return this.data.regions.labels[cell] ?? 0;
+    return this.levels[cell] ? labelOf(this.data.regions, cell, (cell / this.grid.columns) | 0) : 0;
   }
 
   regionSizeOf(cell: number): number {
@@ -176,13 +122,22 @@ export class ConfigurationSpace {
 
   /** Negative where the body overlaps something. */
   clearanceM(x: number, y: number, mostM = FAR_M): number {
-    return this.ownClearanceM(x, y, this.under ? this.under.clearanceM(x, y, mostM) : mostM);
+    return Math.min(mostM, this.probeM(x, y, mostM));
   }
 
-  /** From the barriers that were added last, alone. */
-  ownClearanceM(x: number, y: number, mostM: number): number {
+  /** The clearance, where that is under `mostM`. Elsewhere it is from `mostM` up to the clearance. */
+  private probeM(x: number, y: number, mostM: number): number {
+    const { field, reachM, under } = this;
     const { cellM } = this.grid;
-    return this.field.gapAt(x / cellM, y / cellM, (mostM + this.reachM) / cellM) * cellM - this.reachM;
+    let ownM = this.leastOwnClearanceM(x, y);
+    if (ownM < mostM) ownM = field.gapAt(x / cellM, y / cellM, (mostM + reachM) / cellM) * cellM - reachM;
+    return under ? Math.min(ownM, under.probeM(x, y, mostM)) : ownM;
+  }
+
+  /** No more than the clearance from the barriers that were added last. */
+  leastOwnClearanceM(x: number, y: number): number {
+    const { cellM } = this.grid;
+    return this.field.leastGapAt(x / cellM, y / cellM) * cellM - this.reachM;
   }
 
   /** Whether the robot fits all along a line. */
@@ -191,7 +146,7 @@ export class ConfigurationSpace {
     const lengthM = Math.sqrt(dx * dx + dy * dy);
     for (let doneM = 0; ; ) {
       const share = doneM >= lengthM ? 1 : doneM / lengthM;
-      const clearanceM = this.clearanceM(from.x + share * dx, from.y + share * dy, AMPLE_CLEARANCE_M);
+      const clearanceM = this.probeM(from.x + share * dx, from.y + share * dy, AMPLE_CLEARANCE_M);
       if (clearanceM < LEAST_CLEARANCE_M - 1e-7) return false;
       if (share === 1) return true;
       doneM += this.safeStepM(clearanceM);

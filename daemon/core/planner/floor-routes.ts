@@ -1,8 +1,9 @@
 // Routes on a floor plan: from the tables where their way is open, and by a search where it is not.
 import type { Leg } from "../contract/permit.ts";
-import { distanceM, type Point, pathLengthM, pointAlong, segmentsOf } from "../geometry/geometry.ts";
+import { distanceM, type Point, pointAlong, segmentsOf } from "../geometry/geometry.ts";
 import type { Place } from "../world/places.ts";
 import type { ConfigurationSpace } from "./configuration-space.ts";
+import { detour } from "./detour.ts";
 import { directRoute } from "./directness.ts";
 import { searchGrid } from "./grid-search.ts";
 import { barredReason, NO_FLOOR, WALLED_OFF } from "./no-route.ts";
@@ -12,8 +13,6 @@ import { type Layout, StopArea } from "./stopping.ts";
 import type { Tables } from "./tables.ts";
 
 const STOP_SAMPLE_M = 0.02;
-/** A detour that adds more than this may have missed a gap beside the thing in the way, so the grid is searched. */
-const SIDESTEP_M = 3;
 
 /** Text says why there is no route. */
 export type Route = Point[] | string;
@@ -77,13 +76,8 @@ function pathToStop({ space, tables }: Surroundings, cell: number, id: string, s
     (space === tables?.space || segmentsOf(known).every(([from, to]) => space.isClear(from, to)));
   if (isOpen) return known;
   const goal = space.cellAt(stop);
-  const found = tables?.search(space, cell, goal);
-  const mayHaveMissedGap =
-    space.barriers.points.length > 0 &&
-    found &&
-    known &&
-    pathLengthM(found) > pathLengthM(known) + SIDESTEP_M;
-  return [...(found && !mayHaveMissedGap ? found : (searchGrid(space, cell, goal) as Point[])), stop];
+  const found = tables && detour(tables, space, known ?? [], [cell, goal]);
+  return [...(found ?? (searchGrid(space, cell, goal) as Point[])), stop];
 }
 
 function routeToPlace(around: Surroundings, start: Point, place: Place, position: Point): Route {

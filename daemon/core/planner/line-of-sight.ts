@@ -6,6 +6,11 @@ const SURFACE_M = 0.01;
 /** What lies beyond open floor is more likely a wall than more of the same thing. */
 const SECOND_THING_M = 0.5;
 
+/** How far along a ray it leaves a column, or a row. */
+function exitM(index: number, cellM: number, fromM: number, rate: number): number {
+  return rate === 0 ? Infinity : ((rate > 0 ? index + 1 : index) * cellM - fromM) / rate;
+}
+
 /** A ray from a place, which tells how deep the place is buried as seen from each point along it. */
 export class LineOfSight {
   private column: number;
@@ -34,12 +39,10 @@ export class LineOfSight {
   /** Zero for a clear view. Ask for ranges in rising order. */
   depthM(rangeM: number): number {
     const { columns, rows, cellM, cells } = this.grid;
-    const exitM = (index: number, from: number, rate: number): number =>
-      rate === 0 ? Infinity : ((index + Number(rate > 0)) * cellM - from) / rate;
     while (this.doneM < rangeM) {
       const { column, row } = this;
-      const sideM = exitM(column, this.from.x, this.cos);
-      const topM = exitM(row, this.from.y, this.sin);
+      const sideM = exitM(column, cellM, this.from.x, this.cos);
+      const topM = exitM(row, cellM, this.from.y, this.sin);
       const leftAtM = Math.min(sideM, topM);
       const isOnGrid = column >= 0 && column < columns && row >= 0 && row < rows;
       if (!(isOnGrid && cells[row * columns + column] === CELL.free) && leftAtM > SURFACE_M) {

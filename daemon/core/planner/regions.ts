@@ -2,7 +2,10 @@ import type { GridSize } from "./gap-field.ts";
 
 /** The parts of a floor between which the robot cannot drive. */
 export interface Regions {
-  /** For each cell; 0 where the robot does not fit. */
+  /** Each row is kept as its spans of open cells, which run from its entry here to the next row's. */
+  firstSpans: Int32Array;
+  /** Each span's first cell, and its region. */
+  firstCells: Int32Array;
   labels: Int32Array;
   /** In cells, by label. */
   sizes: number[];
@@ -27,10 +30,13 @@ function rootOf(span: Span): Span {
 
 function spansOf(levels: Uint8Array, rowStart: number, rowEnd: number): Span[] {
   const spans: Span[] = [];
-  for (let cell = rowStart; cell < rowEnd; cell++) {
-    const first = cell;
-    while (cell < rowEnd && levels[cell] !== 0) cell++;
-    if (cell > first) spans.push({ first, end: cell, parent: undefined, label: 0 });
+  const row = levels.subarray(0, rowEnd);
+  for (let first = rowStart; first < rowEnd; first++) {
+    if (row[first] === 0) continue;
+    const blocked = row.indexOf(0, first);
+    const end = blocked < 0 ? rowEnd : blocked;
+    spans.push({ first, end, parent: undefined, label: 0 });
+    first = end;
   }
   return spans;
 }
@@ -49,13 +55,31 @@ function joinRows(lower: Span[], upper: Span[], columns: number): void {
 export function regionsOf(levels: Uint8Array, { columns, rows }: GridSize): Regions {
   const spans = Array.from({ length: rows }, (_, row) => spansOf(levels, row * columns, (row + 1) * columns));
   for (let row = 1; row < rows; row++) joinRows(spans[row - 1] as Span[], spans[row] as Span[], columns);
-  const labels = new Int32Array(levels.length);
-  const sizes = [0];
-  for (const span of spans.flat()) {
-    const root = rootOf(span);
-    root.label ||= sizes.push(0) - 1;
-    labels.fill(root.label, span.first, span.end);
-    (sizes[root.label] as number) += span.end - span.first;
+  const firstSpans = new Int32Array(rows + 1);
+  for (const [row, own] of spans.entries()) firstSpans[row + 1] = (firstSpans[row] as number) + own.length;
+  const count = firstSpans[rows] as number;
+  const [firstCells, labels, sizes] = [new Int32Array(count), new Int32Array(count), [0]];
+  let index = 0;
+  for (const own of spans) {
+    for (const span of own) {
+      const root = rootOf(span);
+      root.label ||= sizes.push(0) - 1;
+      firstCells[index] = span.first;
+      labels[index++] = root.label;
+      (sizes[root.label] as number) += span.end - span.first;
+    }
   }
-  return { labels, sizes, largestSize: sizes.reduce((most, size) => Math.max(most, size)) };
+  const largestSize = sizes.reduce((most, size) => Math.max(most, size));
+  return { firstSpans, firstCells, labels, sizes, largestSize };
+}
+
+/** For a cell that the robot fits on. */
+export function labelOf({ firstSpans, firstCells, labels }: Regions, cell: number, row: number): number {
+  let low = firstSpans[row] as number;
+  for (let high = (firstSpans[row + 1] as number) - 1; low < high; ) {
+    const middle = (low + high + 1) >> 1;
+    if ((firstCells[middle] as number) <= cell) low = middle;
+    else high = middle - 1;
+  }
+  return labels[low] as number;
 }

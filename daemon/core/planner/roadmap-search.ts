@@ -1,137 +1,138 @@
 import { distanceM, type Point } from "../geometry/geometry.ts";
 import { AMPLE_CLEARANCE_M } from "./clearance.ts";
 import type { ConfigurationSpace } from "./configuration-space.ts";
+import type { Entry, Flood } from "./flood.ts";
 import { Heap } from "./heap.ts";
-import { longestLinkM, type Roadmap } from "./roadmap.ts";
-
-/** A node that can be driven to from a point, and how far that is. */
-export interface Entry {
-  node: number;
-  gapM: number;
-}
+import { gapToM, pointsWithin, positionOf } from "./point-index.ts";
+import { longestLinkM, type Roadmap, type RoadmapLengths } from "./roadmap.ts";
 
 /** In place of a link: the node is where a flood began, or it was never reached. */
 const NO_LINK = 255;
 
-export function positionOf({ positions }: Roadmap, node: number): Point {
-  return { x: positions[2 * node] as number, y: positions[2 * node + 1] as number };
+function seesNode(
+  roadmap: RoadmapLengths,
+  space: ConfigurationSpace,
+  point: Point,
+  region: number,
+  node: number,
+): boolean {
+  const position = positionOf(roadmap, node);
+  return space.regionOf(space.cellAt(position)) === region && space.isClear(position, point);
 }
 
-/** Of the owner of the point's cell and its neighbours, those that are in sight. */
-function entriesInSight(roadmap: Roadmap, space: ConfigurationSpace, point: Point, cell: number): Entry[] {
-  const { owners, firstLinks, targets } = roadmap;
-  const owner = owners[cell] as number;
-  return [owner, ...targets.subarray(firstLinks[owner], firstLinks[owner + 1])]
-    .filter((node) => space.isClear(point, positionOf(roadmap, node)))
-    .map((node) => ({ node, gapM: distanceM(point, positionOf(roadmap, node)) }));
+/** The nearest node in sight of a cell's centre. On the roadmap's own floor, each cell that the robot fits on has one. */
+export function ownerOf(roadmap: RoadmapLengths, space: ConfigurationSpace, cell: number): number {
+  const [centre, region] = [space.centreOf(cell), space.regionOf(cell)];
+  return (
+    pointsWithin(roadmap, centre, roadmap.spacingM + 1e-6)
+      .sort((a, b) => gapToM(roadmap, a, centre) - gapToM(roadmap, b, centre))
+      .find((node) => seesNode(roadmap, space, centre, region, node)) ?? -1
+  );
+}
+
+/** The nodes that are a link's length at most from a point, which joins the floor at `cell`. */
+export function entriesInSight(
+  roadmap: RoadmapLengths,
+  space: ConfigurationSpace,
+  point: Point,
+  cell: number,
+): Entry[] {
+  const region = space.regionOf(cell);
+  return pointsWithin(roadmap, point, longestLinkM(roadmap.spacingM))
+    .filter((node) => seesNode(roadmap, space, point, region, node))
+    .map((node) => ({ node, gapM: gapToM(roadmap, node, point) }));
 }
 
 /** On the roadmap's own floor there is always one: the owner, by way of the cell's centre. */
-export function entriesOf(roadmap: Roadmap, space: ConfigurationSpace, point: Point, cell: number): Entry[] {
-  const [owner, centre] = [roadmap.owners[cell] as number, space.centreOf(cell)];
-  const gapM = distanceM(point, centre) + distanceM(centre, positionOf(roadmap, owner));
-  const entries = entriesInSight(roadmap, space, point, cell);
-  return entries[0]?.node === owner ? entries : [{ node: owner, gapM }, ...entries];
+export function entriesOf(
+  roadmap: RoadmapLengths,
+  space: ConfigurationSpace,
+  point: Point,
+  cell: number,
+): Entry[] {
+  const [owner, centre] = [ownerOf(roadmap, space, cell), space.centreOf(cell)];
+  const gapM = distanceM(point, centre) + gapToM(roadmap, owner, centre);
+  return [{ node: owner, gapM }, ...entriesInSight(roadmap, space, point, cell)];
 }
 
-/** Dijkstra's search, whose working space is kept from one flood to the next. */
-export class Flood {
-  /** The least sum of weights from each node to an entry. */
-  readonly totals: Float64Array;
-  private readonly parents: Int32Array;
-  private readonly open = new Heap();
-
-  constructor(private readonly roadmap: Roadmap) {
-    this.totals = new Float64Array(roadmap.firstLinks.length - 1);
-    this.parents = new Int32Array(this.totals.length);
-  }
-
-  from(entries: Entry[], weights: Float32Array): void {
-    const { totals, parents, open } = this;
-    const { firstLinks, targets } = this.roadmap;
-    totals.fill(Infinity);
-    parents.fill(-1);
-    for (const { node, gapM } of entries) {
-      totals[node] = gapM;
-      open.push(node, gapM);
-    }
-    while (open.size > 0) {
-      const total = open.leastKey;
-      const node = open.pop();
-      if (total > (totals[node] as number)) continue;
-      for (let link = firstLinks[node] as number, end = firstLinks[node + 1] as number; link < end; link++) {
-        const next = targets[link] as number;
-        const nextTotal = total + (weights[link] as number);
-        if (nextTotal >= (totals[next] as number)) continue;
-        totals[next] = nextTotal;
-        parents[next] = node;
-        open.push(next, nextTotal);
-      }
-    }
-  }
-
-  /** From a node that the flood reached, back to the entries. */
-  pathFrom(first: number): Point[] {
-    const path: Point[] = [];
-    for (let node = first; node >= 0; node = this.parents[node] as number)
-      path.push(positionOf(this.roadmap, node));
-    return path;
-  }
-
-  /** For each node, which of its own links leads towards the entries. */
-  writeHops(hops: Uint8Array): void {
-    const { firstLinks, targets } = this.roadmap;
-    for (let node = 0; node < hops.length; node++) {
-      const [parent, first] = [this.parents[node] as number, firstLinks[node] as number];
-      hops[node] = parent < 0 ? NO_LINK : targets.indexOf(parent, first) - first;
-    }
+/** For each node, which of its own links leads towards `goal`, on the way that keeps clear of walls. */
+export function writeHops(roadmap: Roadmap, flood: Flood, goal: number, hops: Uint8Array): void {
+  const { firstLinks, targets, costsM } = roadmap;
+  hops.fill(NO_LINK);
+  for (const node of flood.from([{ node: goal, gapM: 0 }], costsM).subarray(1)) {
+    const first = firstLinks[node] as number;
+    hops[node] = targets.indexOf(flood.parents[node] as number, first) - first;
   }
 }
 
-/** Appends the nodes from `first` to where the hops end. */
-export function followHops(roadmap: Roadmap, hops: Uint8Array, first: number, path: Point[]): void {
+/** The nodes from `first` to where the hops end. */
+export function followHops(roadmap: Roadmap, hops: Uint8Array, first: number): Point[] {
   const { firstLinks, targets } = roadmap;
+  const path: Point[] = [];
   for (let node = first; ; ) {
     path.push(positionOf(roadmap, node));
     const hop = hops[node] as number;
-    if (hop === NO_LINK) return;
+    if (hop === NO_LINK) return path;
     node = targets[(firstLinks[node] as number) + hop] as number;
   }
 }
 
-/** The links' costs on a floor with one more set of barriers than the roadmap's. */
-export function costsOn(roadmap: Roadmap, space: ConfigurationSpace): Float32Array {
-  const { firstLinks, targets } = roadmap;
-  const costsM = roadmap.costsM.slice();
-  const farM = AMPLE_CLEARANCE_M + longestLinkM(space);
-  const clearancesM = Float64Array.from({ length: firstLinks.length - 1 }, (_, node) => {
-    const { x, y } = positionOf(roadmap, node);
-    return space.ownClearanceM(x, y, farM);
-  });
-  for (const [node, clearanceM] of clearancesM.entries()) {
-    for (let link = firstLinks[node] as number; link < (firstLinks[node + 1] as number); link++) {
-      const other = targets[link] as number;
-      const leastM = (clearanceM + (clearancesM[other] as number) - (roadmap.lengthsM[link] as number)) / 2;
-      if (leastM < AMPLE_CLEARANCE_M)
-        costsM[link] = space.costOf(positionOf(roadmap, node), positionOf(roadmap, other));
-    }
-  }
-  return costsM;
-}
+/** A* for the way that keeps clear of walls. Its working space is kept from one search to the next. */
+export class RoadmapSearch {
+  private readonly totalsM: Float64Array;
+  private readonly parents: Int32Array;
+  private readonly isSettled: Uint8Array;
+  private readonly open = new Heap();
 
-/** From the centre of one cell to that of another. It can miss a gap between barriers that the grid has. */
-export function searchRoadmap(
-  roadmap: Roadmap,
-  space: ConfigurationSpace,
-  costsM: Float32Array,
-  [start, goal]: [number, number],
-): Point[] | undefined {
-  const [from, to] = [space.centreOf(start), space.centreOf(goal)];
-  const flood = new Flood(roadmap);
-  flood.from(entriesInSight(roadmap, space, to, goal), costsM);
-  const [best] = entriesInSight(roadmap, space, from, start)
-    .map(({ node, gapM }) => ({ node, totalM: gapM + (flood.totals[node] as number) }))
-    .filter(({ totalM }) => totalM < Infinity)
-    .sort((a, b) => a.totalM - b.totalM);
-  return best && [from, ...flood.pathFrom(best.node), to];
+  constructor(private readonly roadmap: Roadmap) {
+    this.totalsM = new Float64Array(roadmap.firstLinks.length - 1);
+    this.parents = new Int32Array(this.totalsM.length);
+    this.isSettled = new Uint8Array(this.totalsM.length);
+  }
+
+  /**
+   * The nodes from one of `starts` to one of `ends`, whose gaps are straight lines to `goal`. `barred` is the floor
+   * with one more set of barriers than the roadmap's, and only the links near those are measured again.
+   */
+  between(starts: Entry[], ends: Entry[], goal: Point, barred?: ConfigurationSpace): Point[] | undefined {
+    const { roadmap, totalsM, parents, isSettled, open } = this;
+    const { firstLinks, targets, lengthsM, costsM } = roadmap;
+    const isEnd = new Set(ends.map(({ node }) => node));
+    totalsM.fill(Infinity);
+    isSettled.fill(0);
+    open.size = 0;
+    for (const { node, gapM } of starts) this.offer(node, -1, gapM, goal);
+    while (open.size > 0) {
+      const node = open.pop();
+      if (isSettled[node]) continue;
+      isSettled[node] = 1;
+      if (isEnd.has(node)) return this.pathTo(node);
+      const here = positionOf(roadmap, node);
+      const freeM = barred ? barred.leastOwnClearanceM(here.x, here.y) - AMPLE_CLEARANCE_M : Infinity;
+      const soFarM = totalsM[node] as number;
+      for (let link = firstLinks[node] as number, end = firstLinks[node + 1] as number; link < end; link++) {
+        const next = targets[link] as number;
+        let totalM = soFarM + (costsM[link] as number);
+        if (totalM >= (totalsM[next] as number) || isSettled[next]) continue;
+        if (barred && (lengthsM[link] as number) > freeM)
+          totalM = soFarM + barred.costOf(here, positionOf(roadmap, next));
+        this.offer(next, node, totalM, goal);
+      }
+    }
+    return undefined;
+  }
+
+  private offer(node: number, parent: number, totalM: number, goal: Point): void {
+    if (totalM >= (this.totalsM[node] as number)) return;
+    this.totalsM[node] = totalM;
+    this.parents[node] = parent;
+    this.open.push(node, totalM + gapToM(this.roadmap, node, goal));
+  }
+
+  private pathTo(last: number): Point[] {
+    const path: Point[] = [];
+    for (let node = last; node >= 0; node = this.parents[node] as number)
+      path.push(positionOf(this.roadmap, node));
+    return path.reverse();
+  }
 }

@@ -2,8 +2,12 @@
 import type { Point } from "../geometry/geometry.ts";
 import { AMPLE_LEVEL, LEAST_CLEARANCE_M, LEVEL_M } from "./clearance.ts";
 import type { ConfigurationSpace } from "./configuration-space.ts";
+import type { Graph } from "./flood.ts";
+import { gapToM, indexPoints, type PointIndex, pointsWithin } from "./point-index.ts";
 
-const SPACING_M = { least: 0.04, most: 0.33 };
+const SPACING_M = { corners: 0.04, open: 0.33 };
+/** On a floor with more squares of the open spacing than this, the spacing grows. */
+const MOST_SQUARES = 25_000;
 /** A node is linked to the nearest that it sees in each of these directions. */
 const SECTORS = 32;
 /** Links are this many of the widest spacings long at most. */
@@ -11,23 +15,26 @@ const LINK_SPACINGS = 3.3;
 /** A table names a node's link in a byte. The rest of it is kept for bridges. */
 const MOST_LINKS = 200;
 
-/** Every link is a line along which the robot fits, and is listed at both of its ends. */
-export interface Roadmap {
-  /** For each cell that the robot fits on, a node in a straight line from it; otherwise -1. */
-  owners: Int32Array;
-  /** Each node's x and y, in the floor's frame. */
-  positions: Float64Array;
-  /** A node's links run from its entry here to the next node's. */
-  firstLinks: Int32Array;
-  targets: Int32Array;
+/** Every link is a line along which the robot fits, and is listed at both of its ends. Nodes are in the floor's frame. */
+export interface RoadmapLengths extends Graph, PointIndex {
+  /** Each cell that the robot fits on has a node in sight within this distance. */
+  spacingM: number;
   lengthsM: Float32Array;
+}
+
+export interface Roadmap extends RoadmapLengths {
   /** Lengths with their tolls. */
   costsM: Float32Array;
 }
 
 /** On a coarse grid, cells are too far apart for the usual spacing. */
-function widestSpacingM(space: ConfigurationSpace): number {
-  return Math.max(SPACING_M.most, 3 * space.grid.cellM);
+function widestSpacingM({ grid: { cellM }, data }: ConfigurationSpace): number {
+  const floorCells = data.regions.sizes.reduce((sum, size) => sum + size);
+  return Math.max(SPACING_M.open, 3 * cellM, cellM * Math.sqrt(floorCells / MOST_SQUARES));
+}
+
+export function longestLinkM(spacingM: number): number {
+  return LINK_SPACINGS * spacingM;
 }
 
 /** Where a shortest path can bend: beside a blocked cell that it can pass on two sides. */
@@ -41,42 +48,39 @@ function isCorner({ levels, grid: { columns } }: ConfigurationSpace, cell: numbe
   return false;
 }
 
-/** The roomiest first, which puts nodes down the middle of doors and corridors. */
-function cellsByRoom({ levels }: ConfigurationSpace): Int32Array {
+/** Those short of ample clearance, the roomiest first, which puts nodes down the middle of doors and corridors. */
+function cellsNearWalls({ levels }: ConfigurationSpace): Int32Array {
   const starts = new Int32Array(AMPLE_LEVEL + 2);
-  for (const level of levels) (starts[AMPLE_LEVEL - level + 1] as number)++;
+  for (let cell = 0; cell < levels.length; cell++) {
+    const level = levels[cell] as number;
+    if (level < AMPLE_LEVEL) (starts[AMPLE_LEVEL - level + 1] as number)++;
+  }
   for (let rank = 1; rank < starts.length; rank++) (starts[rank] as number) += starts[rank - 1] as number;
   const cells = new Int32Array(starts[AMPLE_LEVEL] as number);
   for (let cell = 0; cell < levels.length; cell++) {
     const level = levels[cell] as number;
-    if (level > 0) cells[(starts[AMPLE_LEVEL - level] as number)++] = cell;
+    if (level > 0 && level < AMPLE_LEVEL) cells[(starts[AMPLE_LEVEL - level] as number)++] = cell;
   }
   return cells;
 }
 
-export function longestLinkM(space: ConfigurationSpace): number {
-  return LINK_SPACINGS * widestSpacingM(space);
-}
-
-function placeNodes(space: ConfigurationSpace): { owners: Int32Array; nodes: Point[] } {
+/** `owners` has, for each cell that the robot fits on, a node in a straight line from it; otherwise -1. */
+function placeNodes(space: ConfigurationSpace, widestM: number): { owners: Int32Array; nodes: Point[] } {
   const { levels } = space;
   const { columns, rows, cellM } = space.grid;
   const owners = new Int32Array(levels.length).fill(-1);
   const nodes: Point[] = [];
   const spareM = (cell: number): number => (levels[cell] as number) * LEVEL_M - LEAST_CLEARANCE_M;
   const addNode = (centre: number, spacingM: number): void => {
-    const node = space.centreOf(centre);
-    const [column, row, reach] = [
-      centre % columns,
-      Math.floor(centre / columns),
-      Math.floor(spacingM / cellM),
-    ];
+    const [node, region] = [space.centreOf(centre), space.regionOf(centre)];
+    const [column, row] = [centre % columns, Math.floor(centre / columns)];
+    const reach = Math.floor(spacingM / cellM);
     for (let atRow = Math.max(0, row - reach); atRow <= Math.min(rows - 1, row + reach); atRow++) {
       for (let at = Math.max(0, column - reach); at <= Math.min(columns - 1, column + reach); at++) {
         const cell = atRow * columns + at;
-        if (owners[cell] !== -1 || space.regionOf(cell) !== space.regionOf(centre)) continue;
+        if (owners[cell] !== -1) continue;
         const gapM = Math.sqrt((at - column) ** 2 + (atRow - row) ** 2) * cellM;
-        if (gapM > spacingM) continue;
+        if (gapM > spacingM || space.regionOf(cell) !== region) continue;
         if (gapM <= spareM(centre) + spareM(cell) || space.isClear(node, space.centreOf(cell))) {
           owners[cell] = nodes.length;
         }
@@ -84,50 +88,41 @@ function placeNodes(space: ConfigurationSpace): { owners: Int32Array; nodes: Poi
     }
     nodes.push(node);
   };
-  const cells = cellsByRoom(space);
-  for (const cell of cells) if (owners[cell] === -1 && isCorner(space, cell)) addNode(cell, SPACING_M.least);
-  for (const cell of cells) {
-    if (owners[cell] !== -1) continue;
-    addNode(
-      cell,
-      Math.max(SPACING_M.least, (widestSpacingM(space) * (levels[cell] as number)) / AMPLE_LEVEL),
-    );
-  }
+  const nearWalls = cellsNearWalls(space);
+  const eachUnowned = (visit: (cell: number) => void): void => {
+    for (let cell = 0; cell < levels.length; cell++)
+      if (levels[cell] === AMPLE_LEVEL && owners[cell] === -1) visit(cell);
+    for (const cell of nearWalls) if (owners[cell] === -1) visit(cell);
+  };
+  eachUnowned((cell) => isCorner(space, cell) && addNode(cell, SPACING_M.corners));
+  eachUnowned((cell) =>
+    addNode(cell, Math.max(SPACING_M.corners, (widestM * (levels[cell] as number)) / AMPLE_LEVEL)),
+  );
   return { owners, nodes };
 }
 
-function linkNearest(space: ConfigurationSpace, nodes: Point[]): number[][] {
-  const reachM = longestLinkM(space);
-  const keyOf = (x: number, y: number): number => Math.floor(x / reachM) * 2 ** 26 + Math.floor(y / reachM);
-  const squares = new Map<number, number[]>();
-  for (const [index, { x, y }] of nodes.entries()) {
-    if (!squares.get(keyOf(x, y))?.push(index)) squares.set(keyOf(x, y), [index]);
-  }
+function linkNearest(space: ConfigurationSpace, nodes: Point[], spacingM: number): number[][] {
+  const index = indexPoints(nodes, spacingM);
   // A line can pass a slanting gap that no cell fits in, but the floor's regions say what is joined.
   const regions = nodes.map((node) => space.regionOf(space.cellAt(node)));
   const links = nodes.map((): number[] => []);
-  for (const [index, node] of nodes.entries()) {
-    const near: { other: number; squareM2: number; sector: number }[] = [];
-    for (let square = 0; square < 9; square++) {
-      const key = keyOf(node.x, node.y) + ((square % 3) - 1) * 2 ** 26 + Math.floor(square / 3) - 1;
-      for (const other of squares.get(key) ?? []) {
-        const [dx, dy] = [(nodes[other] as Point).x - node.x, (nodes[other] as Point).y - node.y];
-        const squareM2 = dx * dx + dy * dy;
-        if (other === index || regions[other] !== regions[index] || squareM2 > reachM * reachM) continue;
-        const sector = Math.round((Math.atan2(dy, dx) / (2 * Math.PI) + 1) * SECTORS) % SECTORS;
-        near.push({ other, squareM2, sector });
-      }
-    }
-    const own = links[index] as number[];
+  for (const [at, node] of nodes.entries()) {
+    const near = pointsWithin(index, node, longestLinkM(spacingM))
+      .filter((other) => other !== at && regions[other] === regions[at])
+      .map((other) => ({ other, gapM: gapToM(index, other, node) }))
+      .sort((a, b) => a.gapM - b.gapM);
+    const own = links[at] as number[];
     let filled = 0;
-    for (const { other, sector } of near.sort((a, b) => a.squareM2 - b.squareM2)) {
+    for (const { other } of near) {
+      const to = nodes[other] as Point;
+      const sector =
+        Math.round((Math.atan2(to.y - node.y, to.x - node.x) / (2 * Math.PI) + 1) * SECTORS) % SECTORS;
       if (filled & (1 << sector)) continue;
       const theirs = links[other] as number[];
       if (!own.includes(other)) {
-        if (Math.max(own.length, theirs.length) >= MOST_LINKS) continue;
-        if (!space.isClear(node, nodes[other] as Point)) continue;
+        if (Math.max(own.length, theirs.length) >= MOST_LINKS || !space.isClear(node, to)) continue;
         own.push(other);
-        theirs.push(index);
+        theirs.push(at);
       }
       filled |= 1 << sector;
     }
@@ -138,13 +133,14 @@ function linkNearest(space: ConfigurationSpace, nodes: Point[]): number[][] {
 /** Joins the owners of neighbouring cells where no link or two does, so that the graph has every way that the grid has. */
 function bridgeGaps(space: ConfigurationSpace, owners: Int32Array, nodes: Point[], links: number[][]): void {
   const { columns } = space.grid;
-  const seen = new Set<number>();
+  const bridged = new Set<number>();
   const linksOf = (node: number): number[] => links[node] as number[];
   const bridge = (cell: number, next: number): void => {
-    const [from, to] = [owners[cell] as number, owners[next] ?? -1];
-    if (to === -1 || to === from || seen.has(from * 2 ** 26 + to)) return;
-    seen.add(from * 2 ** 26 + to);
-    if (linksOf(from).includes(to) || linksOf(from).some((via) => linksOf(to).includes(via))) return;
+    const from = owners[cell] as number;
+    const to = owners[next] ?? -1;
+    if (to === -1 || to === from || linksOf(from).includes(to)) return;
+    if (bridged.has(from * 2 ** 26 + to) || linksOf(from).some((via) => linksOf(to).includes(via))) return;
+    bridged.add(from * 2 ** 26 + to);
     const near = nodes.push(space.centreOf(cell), space.centreOf(next)) - 2;
     links.push([from, near + 1], [near, to]);
     linksOf(from).push(near);
@@ -158,8 +154,9 @@ function bridgeGaps(space: ConfigurationSpace, owners: Int32Array, nodes: Point[
 }
 
 export function buildRoadmap(space: ConfigurationSpace): Roadmap {
-  const { owners, nodes } = placeNodes(space);
-  const links = linkNearest(space, nodes);
+  const spacingM = widestSpacingM(space);
+  const { owners, nodes } = placeNodes(space, spacingM);
+  const links = linkNearest(space, nodes, spacingM);
   bridgeGaps(space, owners, nodes, links);
   const firstLinks = new Int32Array(nodes.length + 1);
   for (const [node, own] of links.entries()) firstLinks[node + 1] = (firstLinks[node] as number) + own.length;
@@ -180,6 +177,5 @@ export function buildRoadmap(space: ConfigurationSpace): Roadmap {
       costsM[there] = costsM[back] = space.costOf(from, to, 1, -Infinity);
     }
   }
-  const positions = Float64Array.from(nodes.flatMap(({ x, y }) => [x, y]));
-  return { owners, positions, firstLinks, targets, lengthsM, costsM };
+  return { ...indexPoints(nodes, spacingM), spacingM, firstLinks, targets, lengthsM, costsM };
 }

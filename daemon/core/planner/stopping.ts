@@ -54,6 +54,11 @@ function leastOf(spots: Spot[], key: "rangeM" | "depthM"): number {
   return spots.reduce((least, spot) => Math.min(least, spot[key]), Infinity);
 }
 
+function isJoinedTo(space: ConfigurationSpace, region: number, point: Point): boolean {
+  const cell = space.cellAt(point);
+  return space.regionOf(cell) === region && space.isClear(point, space.centreOf(cell));
+}
+
 /** The middle of a room can be a lift core or a rack. Then it is the nearest of the floor that most of the room is. */
 function middleOfFloor(space: ConfigurationSpace, outline: Polygon, middle: Point): Point {
   const { least, most } = boundsOf(outline);
@@ -109,7 +114,7 @@ export class StopArea {
       0.05 * spot.clearanceM +
       0.02 * distanceM(spot, middle) +
       (objects.some((object) => distanceM(spot, object) < space.radiusM + 0.2) ? 0.6 : 0);
-    this.spots = this.nearestBand(this.onItsSide(this.standingSpots()))
+    this.spots = this.nearestBand(this.onItsSide(this.candidates()))
       .map((spot) => ({ spot, score: scoreOf(spot) }))
       .sort((a, b) => a.score - b.score)
       .map(({ spot }) => spot);
@@ -121,11 +126,12 @@ export class StopArea {
 
   /** The best spot that the barriers leave, in `region` or else in the largest that has one. */
   bestSpot(space: ConfigurationSpace, region = this.largestRegion(space)): Point | undefined {
-    const joined = this.spotsIn(space, region);
     // Barriers take clearance too, so a spot that keeps its own comes first.
     for (const wantedM of [COMFORTABLE_M, CRAMPED_M, LEAST_CLEARANCE_M]) {
-      const spot = joined.find(
-        ({ x, y, clearanceM }) => space.clearanceM(x, y) >= Math.min(clearanceM, wantedM) - 1e-6,
+      const spot = this.spots.find(
+        (spot) =>
+          isJoinedTo(space, region, spot) &&
+          space.clearanceM(spot.x, spot.y) >= Math.min(spot.clearanceM, wantedM) - 1e-6,
       );
       if (spot) return { x: spot.x, y: spot.y };
     }
@@ -135,11 +141,9 @@ export class StopArea {
   /** The place itself, if the robot fits there. Otherwise, the nearest that it can come from each side. */
   approaches(space: ConfigurationSpace, region: number): Approach[] {
     const { target } = this;
-    const isJoined = (point: Point): boolean =>
-      space.regionOf(space.cellAt(point)) === region &&
-      space.isClear(point, space.centreOf(space.cellAt(point)));
-    if (isJoined(target)) return [{ ...target, rangeM: 0 }];
-    const byRay = new Map(this.spotsIn(space, region).map((spot) => [spot.ray, spot]));
+    if (isJoinedTo(space, region, target)) return [{ ...target, rangeM: 0 }];
+    const joined = this.spots.filter((spot) => isJoinedTo(space, region, spot));
+    const byRay = new Map(joined.map((spot) => [spot.ray, spot]));
     const stride = Math.ceil(byRay.size / MOST_APPROACHES);
     const spots = [...byRay.values()]
       .sort((a, b) => a.ray - b.ray)
@@ -147,7 +151,8 @@ export class StopArea {
     return spots.map((spot) => {
       const at = (rangeM: number): Point => pointAlong(target, spot, rangeM / spot.rangeM);
       let { rangeM } = spot;
-      while (rangeM > RANGE_STEP_M && isJoined(at(rangeM - RANGE_STEP_M))) rangeM -= RANGE_STEP_M;
+      while (rangeM > RANGE_STEP_M && isJoinedTo(space, region, at(rangeM - RANGE_STEP_M)))
+        rangeM -= RANGE_STEP_M;
       return { ...(rangeM === spot.rangeM ? { x: spot.x, y: spot.y } : at(rangeM)), rangeM };
     });
   }
@@ -171,12 +176,6 @@ export class StopArea {
     return space.regionOf(this.spots.map((spot) => spot.cell).reduce(largest, -1));
   }
 
-  private spotsIn(space: ConfigurationSpace, region: number): Spot[] {
-    return this.spots.filter(
-      (spot) => space.regionOf(spot.cell) === region && space.isClear(spot, space.centreOf(spot.cell)),
-    );
-  }
-
   get furthestM(): number {
     return standOffM(this.space.radiusM) + FURTHER_M;
   }
@@ -185,12 +184,30 @@ export class StopArea {
     return !this.outline || encloses(this.outline, point);
   }
 
-  private standingSpots(): Spot[] {
-    const { space, nearestM, furthestM } = this;
+  private get besideM(): number {
+    return standOffM(this.space.radiusM) + BAND_M + 1e-6;
+  }
+
+  /** One spot beside the place that is good in every way rules out all that are further off. */
+  private candidates(): Spot[] {
+    const beside = this.standingSpots(this.nearestM - 1e-9, this.besideM);
+    const isEnough = beside.some(
+      (spot) =>
+        spot.depthM === 0 &&
+        spot.clearanceM >= CRAMPED_M &&
+        !this.space.isIsland(spot.cell) &&
+        this.isInRoom(spot),
+    );
+    return isEnough ? beside : this.standingSpots(0, this.furthestM);
+  }
+
+  private standingSpots(fromM: number, toM: number): Spot[] {
+    const { space, nearestM } = this;
     const spots: Spot[] = [];
     for (let ray = 0; ray < RAYS; ray++) {
       const sight = new LineOfSight(space.grid, this.target, FIRST_RAY_RAD + (2 * Math.PI * ray) / RAYS);
-      for (let rangeM = nearestM % RANGE_STEP_M; rangeM <= furthestM; rangeM += RANGE_STEP_M) {
+      for (let rangeM = nearestM % RANGE_STEP_M; rangeM <= toM; rangeM += RANGE_STEP_M) {
+        if (rangeM < fromM) continue;
         const { x, y } = sight.pointAt(rangeM);
         const cell = space.cellAt({ x, y });
         const clearanceM = space.levels[cell] ? space.clearanceM(x, y, AMPLE_CLEARANCE_M) : 0;
@@ -217,7 +234,7 @@ export class StopArea {
   }
 
   private nearestBand(spots: Spot[]): Spot[] {
-    const besideM = standOffM(this.space.radiusM) + BAND_M + 1e-6;
+    const { besideM } = this;
     const roomy = preferring(spots, (spot) => spot.clearanceM >= CRAMPED_M);
     const nearestM = leastOf(roomy, "rangeM");
     this.bandEndM = nearestM <= besideM ? besideM : nearestM + 2 * BAND_M;

@@ -1,19 +1,18 @@
-import { type Point, type Polygon, pathLengthM } from "../geometry/geometry.ts";
+import type { Point, Polygon } from "../geometry/geometry.ts";
 import type { ConfigurationSpace } from "./configuration-space.ts";
-import { type DistanceTable, distanceTableOf } from "./distance-table.ts";
-import { costsOn, entriesOf, followHops, searchRoadmap } from "./roadmap-search.ts";
-import { startCellOf } from "./start-cell.ts";
+import type { DistanceTable } from "./distance-table.ts";
+import { positionOf } from "./point-index.ts";
+import { entriesInSight, followHops, ownerOf, RoadmapSearch } from "./roadmap-search.ts";
 import type { Layout } from "./stopping.ts";
-import { buildTableData, lookUpM, type Source, sourceOf, stopOf, type TableData } from "./table-data.ts";
+import { buildTableData, hopsOf, stopOf, type TableData } from "./table-data.ts";
+import { travelDistances } from "./travel-distances.ts";
 
 /** Distances and ways to every place on one floor, for one size of robot. */
 export class Tables {
   readonly distances: DistanceTable;
-  /** A decision asks about many places from the one spot where the robot stands. */
-  private standing: { spot: Point; source: Source } | undefined;
-
   /** The legs of a trip, and its proposals in turn, avoid the same places. */
-  private avoiding: { key: string; space: ConfigurationSpace; costsM?: Float32Array } | undefined;
+  private avoiding: { key: string; space: ConfigurationSpace } | undefined;
+  private searcher: RoadmapSearch | undefined;
 
   /** Without `built`, the tables are built here when they are first needed. */
   constructor(
@@ -21,11 +20,7 @@ export class Tables {
     readonly layout: Layout,
     private built?: TableData,
   ) {
-    const count = layout.places.size;
-    this.distances = distanceTableOf(layout.places, {
-      betweenM: (from, to) => this.data.betweenM[from * count + to] as number,
-      fromSpotM: (spot, to) => lookUpM(this.data, space, this.sourceAt(spot), to),
-    });
+    this.distances = travelDistances(space, layout.places, () => this.data);
   }
 
   get data(): TableData {
@@ -40,50 +35,40 @@ export class Tables {
     const stop = stopOf(data, place);
     const goal = space.cellAt(stop);
     if (goal < 0 || space.regionOf(cell) !== space.regionOf(goal)) return undefined;
-    const nodes = data.firstLinks.length - 1;
-    const path = [space.centreOf(cell)];
-    followHops(
-      data,
-      data.hops.subarray(place * nodes, (place + 1) * nodes),
-      data.owners[cell] as number,
-      path,
-    );
-    path.push(space.centreOf(goal), stop);
-    return path;
+    const [first, hops] = [ownerOf(data, space, cell), hopsOf(data, place)];
+    const nodes = hops ? followHops(data, hops, first) : this.nodesBetween(first, ownerOf(data, space, goal));
+    return nodes && [space.centreOf(cell), ...nodes, space.centreOf(goal), stop];
   }
 
   /** The floor with more barriers, which are in the map's frame. */
   floorWith(zones: Polygon[], points: Point[]): ConfigurationSpace {
+    if (zones.length + points.length === 0) return this.space;
     const key = JSON.stringify([zones, points]);
     if (this.avoiding?.key !== key) this.avoiding = { key, space: this.space.with(zones, points) };
     return this.avoiding.space;
   }
 
-  /** On the latest `floorWith`. It searches the roadmap, which is far quicker than the grid. */
+  /**
+   * From the centre of one cell to that of another, on this floor or the latest `floorWith`. It searches the roadmap,
+   * which is far quicker than the grid, but can miss a gap between barriers.
+   */
   search(space: ConfigurationSpace, start: number, goal: number): Point[] | undefined {
-    const { data, avoiding } = this;
-    if (space !== avoiding?.space) return undefined;
-    avoiding.costsM ??= space === this.space ? data.costsM : costsOn(data, space);
-    return searchRoadmap(data, space, avoiding.costsM, [start, goal]);
+    const { data } = this;
+    const barred = space === this.space ? undefined : space;
+    if (barred && barred !== this.avoiding?.space) return undefined;
+    const [from, to] = [space.centreOf(start), space.centreOf(goal)];
+    const [starts, ends] = [entriesInSight(data, space, from, start), entriesInSight(data, space, to, goal)];
+    const nodes = this.roadmapSearch.between(starts, ends, to, barred);
+    return nodes && [from, ...nodes, to];
   }
 
-  private sourceAt({ x, y }: Point): Source {
-    if (this.standing?.spot.x !== x || this.standing.spot.y !== y) {
-      this.standing = { spot: { x, y }, source: this.join(this.space.fromMap({ x, y })) };
-    }
-    return this.standing.source;
+  private get roadmapSearch(): RoadmapSearch {
+    this.searcher ??= new RoadmapSearch(this.data);
+    return this.searcher;
   }
 
-  private join(start: Point): Source {
-    const { data, space } = this;
-    const startCell = startCellOf(space, start);
-    if (typeof startCell === "string") return sourceOf([], []);
-    const from = startCell.wayOut.length > 0 ? space.centreOf(startCell.cell) : start;
-    const rangeM = pathLengthM([...startCell.wayOut, from]);
-    const entries = entriesOf(data, space, from, startCell.cell);
-    return sourceOf(
-      [{ ...from, rangeM }],
-      entries.map(({ node, gapM }) => ({ node, gapM: rangeM + gapM })),
-    );
+  private nodesBetween(first: number, last: number): Point[] | undefined {
+    const [starts, ends] = [[{ node: first, gapM: 0 }], [{ node: last, gapM: 0 }]];
+    return this.roadmapSearch.between(starts, ends, positionOf(this.data, last));
   }
 }

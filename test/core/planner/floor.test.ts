@@ -3,11 +3,13 @@ import { test } from "node:test";
 import { wallGapM } from "../../../daemon/core/gate/walls.ts";
 import { levelOf } from "../../../daemon/core/planner/clearance.ts";
 import { ConfigurationSpace } from "../../../daemon/core/planner/configuration-space.ts";
+import { Flood } from "../../../daemon/core/planner/flood.ts";
 import { routeToPoint } from "../../../daemon/core/planner/floor-routes.ts";
 import { searchGrid } from "../../../daemon/core/planner/grid-search.ts";
 import { buildRoadmap } from "../../../daemon/core/planner/roadmap.ts";
-import { Flood } from "../../../daemon/core/planner/roadmap-search.ts";
+import { ownerOf } from "../../../daemon/core/planner/roadmap-search.ts";
 import { leastGapM, seeded, spotOn } from "../../site/tables/samples.ts";
+import { box } from "../../support/home.ts";
 
 /** Specks of wall and of unknown, on a grid that is moved and turned. */
 function speckled(seed: number): ConfigurationSpace {
@@ -43,15 +45,38 @@ test("the planner, the gate and a brute force agree on the gap to a wall", () =>
   }
 });
 
+test("a barrier costs the clearance that a wall 10 cm thicker would, wherever on the floor it is", () => {
+  const random = seeded(4);
+  const origin = { x: 0, y: 0, heading: 0 };
+  const grid = { columns: 130, rows: 110, cellM: 0.05, origin, cells: new Uint8Array(130 * 110) };
+  const bare = ConfigurationSpace.of(grid, 0.17);
+  const anywhere = () => ({ x: 6.5 * random(), y: 5.5 * random() });
+  for (let trial = 0; trial < 20; trial++) {
+    const thing = anywhere();
+    const [space, middle] = [bare.with([], [thing]), bare.centreOf(bare.cellAt(thing))];
+    const trueM = ({ x, y }) =>
+      Math.min(
+        bare.clearanceM(x, y),
+        Math.hypot(...[x - middle.x, y - middle.y].map((gapM) => Math.max(0, Math.abs(gapM) - 0.025))) - 0.27,
+      );
+    for (const point of Array.from({ length: 200 }, anywhere)) {
+      const cell = space.cellAt(point);
+      assert.ok(Math.abs(space.clearanceM(point.x, point.y) - trueM(point)) < 1e-9);
+      assert.equal(space.levels[cell], levelOf(trueM(space.centreOf(cell))));
+    }
+  }
+  assert.deepEqual(bare.with([box(-9, 40, -8, 41)]).levels, bare.levels);
+});
+
 test("the roadmap joins exactly the cells that the grid does", () => {
   for (const space of FLOORS) {
     const roadmap = buildRoadmap(space);
     const cells = [...space.levels.keys()].filter((cell) => space.levels[cell] > 0);
     const first = space.cellAt(space.fromMap(spotOn(space, seeded(2))));
     const flood = new Flood(roadmap);
-    flood.from([{ node: roadmap.owners[first], gapM: 0 }], roadmap.lengthsM);
+    flood.from([{ node: ownerOf(roadmap, space, first), gapM: 0 }], roadmap.lengthsM);
     for (const cell of cells) {
-      const isJoined = flood.totals[roadmap.owners[cell]] < Infinity;
+      const isJoined = flood.totals[ownerOf(roadmap, space, cell)] < Infinity;
       assert.equal(isJoined, space.regionOf(cell) === space.regionOf(first));
       if (cell % 50 === 0) assert.equal(searchGrid(space, first, cell) !== undefined, isJoined);
     }

@@ -109,7 +109,7 @@ test("a cache that cannot be written is a warning, and a bad map is the user's t
 test("tables that would be too large are refused before they are allocated", () => {
   const map = prepareMap(flatValue());
   const places = new Map(
-    Array.from({ length: 20_000 }, (_, index) => [String(index), map.places.get("desk")]),
+    Array.from({ length: 25_000 }, (_, index) => [String(index), map.places.get("desk")]),
   );
   assert.throws(
     () => buildTableData(configurationSpaceOf(map, { radiusM: 0.17 }), { ...map, places }),
