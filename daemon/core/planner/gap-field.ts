@@ -126,7 +126,7 @@ export class GapField {
         if (across * across >= least) break;
         const top = (above[rowStart + at] as number) - up;
         const bottom = (below[rowStart + at] as number) - 1 + up;
-        const along = top < bottom ? top : bottom;
+        const along = Math.min(top, bottom);
         const square = along > 0 ? across * across + along * along : across * across;
         if (square < least) least = square;
       }

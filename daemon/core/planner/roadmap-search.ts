@@ -95,7 +95,7 @@ export class RoadmapSearch {
    * with one more set of barriers than the roadmap's, and only the links near those are measured again.
    */
   between(starts: Entry[], ends: Entry[], goal: Point, barred?: ConfigurationSpace): Point[] | undefined {
-    const { roadmap, totalsM, parents, isSettled, open } = this;
+    const { roadmap, totalsM, isSettled, open } = this;
     const { firstLinks, targets, lengthsM, costsM } = roadmap;
     const isEnd = new Set(ends.map(({ node }) => node));
     totalsM.fill(Infinity);
