@@ -10,9 +10,18 @@ const MAX_LINES = 400;
 
 /** A folder imports only itself and folders that are listed before it. */
 const LAYERS = [
-  ...["geometry", "world", "contract", "planner", "risk", "gate", "localize", "mapping", "control"].map(
-    (name) => `daemon/core/${name}/`,
-  ),
+  ...[
+    "geometry",
+    "world",
+    "contract",
+    "planner",
+    "risk",
+    "gate",
+    "localize",
+    "mapping",
+    "control",
+    "errands",
+  ].map((name) => `daemon/core/${name}/`),
   "drivers/",
   "daemon/platform/",
   "models/",

@@ -7,12 +7,12 @@ import {
   requireToSpeakFor,
 } from "../core/contract/caller.ts";
 import { type Input, inputSchema } from "../core/contract/inputs.ts";
+import { requesterOf } from "../core/errands/advance.ts";
 import { poseSchema } from "../core/geometry/schemas.ts";
 import { summarise } from "../journal/describe.ts";
 import { rowsOfType } from "../journal/entries.ts";
 import { explain } from "../journal/explain.ts";
 import { InputError, validate } from "../platform/input-error.ts";
-import { requesterOf } from "../supervisor/errands/history.ts";
 import type { Reloaded, Supervisor } from "../supervisor/supervisor.ts";
 
 export interface Operation<Request, Response = unknown> {

@@ -5,11 +5,13 @@ import { serve } from "../api/server.ts";
 import type { Config } from "../config/config.ts";
 import { lockStateFolder } from "../config/folder-lock.ts";
 import { stateFolderAt } from "../config/state-folder.ts";
+import { GATE } from "../core/gate/gate.ts";
 import { openJournal } from "../journal/journal.ts";
 import { type LidarProcess, startLidarProcess } from "../lidar/process-link.ts";
 import type { MotionLink } from "../motion/link.ts";
 import { startMotionProcess } from "../motion/process-link.ts";
 import type { MotionEvent } from "../motion/protocol.ts";
+import { LOCAL_PLANNER } from "../planning/planner.ts";
 import { systemClock } from "../platform/clock.ts";
 import { messageOf } from "../platform/input-error.ts";
 import type { LogLevel } from "../platform/log.ts";
@@ -118,6 +120,8 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       journal,
       motion,
       lidar,
+      gate: GATE,
+      planner: LOCAL_PLANNER,
       newId: randomId,
       version,
     });

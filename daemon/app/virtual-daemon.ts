@@ -1,13 +1,14 @@
+import type { Control } from "../core/control/control.ts";
+import { GATE, type Gate } from "../core/gate/gate.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import type { Assessment } from "../core/risk/assessment.ts";
 import { type Journal, openJournal } from "../journal/journal.ts";
-import type { Sabotage } from "../motion/motion.ts";
 import type { VirtualLidarOptions } from "../motion/virtual-lidar.ts";
 import { VirtualMotion, type VirtualMotionOptions } from "../motion/virtual-motion.ts";
+import { LOCAL_PLANNER, type Planner } from "../planning/planner.ts";
 import type { Assessor, AssessRequest, ModelState } from "../reader/assessor.ts";
 import { reassess } from "../reader/reassess.ts";
 import type { Site } from "../site/site.ts";
-import type { PlantedFaults } from "../supervisor/services.ts";
 import { Supervisor, TICK_S } from "../supervisor/supervisor.ts";
 
 const EPOCH_MS = Date.UTC(2026, 0, 1);
@@ -47,10 +48,10 @@ export interface VirtualDaemonOptions {
   simulator?: VirtualMotionOptions["simulator"];
   /** In memory by default. Hand a second daemon the first one's journal to play a restart. */
   journal?: Journal;
-  /** Planted in the supervisor. */
-  faults?: PlantedFaults;
-  /** Planted in motion. */
-  sabotage?: Sabotage;
+  /** The real ones by default. */
+  gate?: Gate;
+  planner?: Planner;
+  control?: Control;
 }
 
 /**
@@ -65,7 +66,8 @@ export class VirtualDaemon {
   wallOffsetMs = 0;
 
   constructor(options: VirtualDaemonOptions) {
-    const { site, assessor, start, seed, lidarModel, simulator, journal, faults, sabotage } = options;
+    const { site, assessor, start, seed, lidarModel, simulator, journal, control } = options;
+    const { gate = GATE, planner = LOCAL_PLANNER } = options;
     const { robot, inputs, lidar } = site.config;
     const motion = new VirtualMotion({
       robot,
@@ -73,7 +75,7 @@ export class VirtualDaemon {
       start,
       seed,
       simulator,
-      sabotage,
+      control,
       walls: site.map.grid,
       lidar: lidar && {
         floorPlan: site.map.lidarGrid ?? null,
@@ -101,7 +103,8 @@ export class VirtualDaemon {
       lidar: motion.lidar?.scanProcessor,
       newId,
       version: "virtual",
-      faults,
+      gate,
+      planner,
     };
     this.supervisor = new Supervisor(parts);
 

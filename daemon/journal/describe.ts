@@ -86,6 +86,12 @@ function describe(entry: Entry): string {
       return describeEnd(entry);
     case "queued":
       return `${entry.proposalId}, with ${entry.ahead} ahead of it`;
+    case "dropped":
+      return entry.reason;
+    case "unconfirmed":
+      return `the robot was ${entry.cause}, so it waits to be confirmed`;
+    case "turn":
+      return "its turn has come";
     case "confirmed":
       return "still wanted";
     case "detour":

@@ -7,13 +7,14 @@ import type { Permit } from "../core/contract/permit.ts";
 import type { RobotConfig } from "../core/contract/robot-config.ts";
 import type { Stop } from "../core/contract/stop.ts";
 import { speedsForBoard } from "../core/contract/wiring.ts";
+import { CONTROL, type Control } from "../core/control/control.ts";
 import type { WheelSample } from "../core/control/estimate/odometry.ts";
 import { StateEstimator } from "../core/control/estimate/state-estimator.ts";
 import { Manoeuvre } from "../core/control/follow/manoeuvre.ts";
 import { PermitRun } from "../core/control/follow/permit-run.ts";
 import { OPEN_WAY, wayAhead } from "../core/control/follow/way-ahead.ts";
-import { type Finding, guard } from "../core/control/guard/guard.ts";
-import { type GuardCheckName, isZeroOverdue } from "../core/control/guard/guard-checks.ts";
+import type { Finding } from "../core/control/guard/guard.ts";
+import { isZeroOverdue } from "../core/control/guard/guard-checks.ts";
 import type { TripFacts } from "../core/control/guard/guard-facts.ts";
 import { Latch, type Refusal } from "../core/control/guard/latch.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
@@ -25,13 +26,6 @@ import { isNews, statusOf } from "./status.ts";
 const MOVING_STATUS_TICKS = 3;
 /** With no trip, news goes out at once. This keeps the report fresh enough for the gate. */
 const PARKED_STATUS_S = 0.19;
-
-/** Ways to break motion on purpose, for tests and drills. The motion process has none of them. */
-export interface Sabotage {
-  disabledChecks?: readonly GuardCheckName[];
-  /** Stands for a defect in the follower: changes its command before the guard sees it. */
-  distortCommand?: (wheels: WheelSpeeds) => WheelSpeeds;
-}
 
 /** The stops for wheels that did not do as their power says. */
 const DISOBEDIENCE: readonly string[] = ["overspeed", "standstill"];
@@ -46,7 +40,8 @@ export interface MotionParts {
   bringUp?: boolean | undefined;
   /** The robot has a lidar, and this hears the first reading of the encoders and each that shows movement. */
   tellLidar?: ((sample: WheelSample) => void) | undefined;
-  sabotage?: Sabotage;
+  /** The real one by default. */
+  control?: Control | undefined;
 }
 
 const armAttemptSchema = z.object({ command: z.object({ armId: z.string() }) });
@@ -55,6 +50,7 @@ const driveAttemptSchema = z.object({ command: z.object({ permit: z.object({ id:
 /** All of motion's logic. It has no clock, timer or socket: its host brings those. */
 export class Motion {
   private readonly parts: MotionParts;
+  private readonly control: Control;
   private readonly limits: MotionLimits;
   private readonly parkedTickS: number;
   private readonly estimator: StateEstimator;
@@ -70,6 +66,7 @@ export class Motion {
 
   constructor(parts: MotionParts, nowS: number) {
     this.parts = parts;
+    this.control = parts.control ?? CONTROL;
     this.limits = motionLimits(parts.robot, parts.driver.traits);
     this.parkedTickS = parts.bringUp ? TICK_S : parkedTickS(parts.inputs);
     this.estimator = new StateEstimator(this.limits, parts.inputs, parts.tellLidar !== undefined);
@@ -207,7 +204,7 @@ export class Motion {
     }
     if (pose) this.estimator.place(pose, nowS);
     this.estimator.wheels.forgive();
-    const verdict = guard(this.estimator.facts(null, nowS), this.parts.sabotage?.disabledChecks);
+    const verdict = this.control.guard(this.estimator.facts(null, nowS));
     if (verdict.action === "stop") {
       return { reason: verdict.stop.detail, remedy: verdict.stop.remedy };
     }
@@ -241,7 +238,7 @@ export class Motion {
   private steerAndJudge(gapS: number, nowS: number): void {
     const { trip } = this;
     const proposed = trip && this.steer(trip, gapS, nowS);
-    const verdict = guard(this.estimator.facts(proposed, nowS), this.parts.sabotage?.disabledChecks);
+    const verdict = this.control.guard(this.estimator.facts(proposed, nowS));
     if (verdict.action === "stop") {
       if (verdict.pose) this.estimator.doubtPose(verdict.pose);
       this.stop(verdict.stop, nowS, verdict.findings);
@@ -262,19 +259,20 @@ export class Motion {
   }
 
   private steer(trip: PermitRun, tickGapS: number, nowS: number): TripFacts {
-    const { inputs, sabotage, tellLidar } = this.parts;
+    const { inputs, tellLidar } = this.parts;
     const sensor = obstacleTerms(inputs, tellLidar !== undefined);
     if (trip instanceof Manoeuvre) trip.noteTime(nowS);
     const forwardMps = Math.max(0, (this.command.leftMps + this.command.rightMps) / 2);
     const way = sensor ? wayAhead(trip, this.estimator, forwardMps, sensor, this.limits) : OPEN_WAY;
-    const command = trip.steer(
+    const command = this.control.steer(
+      trip,
       this.estimator.forecast(this.command, nowS),
       this.estimator.driftM,
       this.command,
       way,
     );
     return {
-      command: sabotage?.distortCommand?.(command) ?? command,
+      command,
       leg: trip.leg,
       bounds: trip.bounds,
       expiresInS: trip.permit.expiresAtS - nowS,

@@ -4,10 +4,11 @@ import type { InputsConfig } from "../core/contract/inputs.ts";
 import { TICK_S } from "../core/contract/limits.ts";
 import type { RobotConfig } from "../core/contract/robot-config.ts";
 import { operatorStop, shutdownStop } from "../core/contract/stop.ts";
+import type { Control } from "../core/control/control.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
 import type { MotionLink, MotionListener } from "./link.ts";
-import { Motion, type Sabotage } from "./motion.ts";
+import { Motion } from "./motion.ts";
 import { MotionWatchdog } from "./motion-watchdog.ts";
 import type { Envelope, MotionCommand, MotionEvent, MotionStatus } from "./protocol.ts";
 import { VirtualLidar, type VirtualLidarOptions } from "./virtual-lidar.ts";
@@ -25,8 +26,7 @@ export interface VirtualMotionOptions {
   lidar?: VirtualLidarOptions;
   /** A robot on another board, which stands in for the plain simulator. */
   simulator?: Simulator;
-  /** Read on every tick, so a fault can be switched on in mid-trip. */
-  sabotage?: Sabotage;
+  control?: Control | undefined;
 }
 
 /**
@@ -167,9 +167,9 @@ export class VirtualMotion implements MotionLink {
   }
 
   private newMotion(knownPose: Pose | undefined): Motion {
-    const { robot, inputs = {}, sabotage = {}, bringUp } = this.options;
+    const { robot, inputs = {}, control, bringUp } = this.options;
     const emit = (event: MotionEvent): void => void this.toSupervisor.push(event);
-    const parts = { driver: this.simulator, robot, inputs, emit, knownPose, sabotage, bringUp };
+    const parts = { driver: this.simulator, robot, inputs, emit, knownPose, control, bringUp };
     const scanProcessor = this.lidar?.scanProcessor;
     return new Motion({ ...parts, tellLidar: scanProcessor?.readWheels.bind(scanProcessor) }, this.nowS());
   }

@@ -1,3 +1,5 @@
+import { orderOf, PLAIN_TERMS, type Terms } from "../core/errands/errand.ts";
+import { type Step, stopIdsOf } from "../core/errands/steps.ts";
 import { basisOf, type Proposal } from "../core/gate/proposal.ts";
 import { keepOutOf, speedLimitMps, startsIn } from "../core/gate/rules.ts";
 import type { Moment } from "../core/gate/snapshot.ts";
@@ -11,38 +13,19 @@ import type { Refusal } from "../journal/entries.ts";
 import type { Site } from "../site/site.ts";
 
 /** Where to go and how, before there is a route. */
-export type Intent = { stops: string[] } & Pick<
-  Proposal,
-  "constraints" | "risk" | "confidence" | "choices" | "unchecked"
->;
+export type Intent = { stops: string[] } & Terms;
 
-export function intentOfAssessment({
-  plan,
-  constraints,
-  risk,
-  confidence,
-  choices,
-  unchecked,
-}: Assessment): Intent {
-  return { stops: plan, constraints, risk: risk.overall, confidence, choices, unchecked };
+export function intentOf(steps: Step[], terms: Terms): Intent {
+  return { stops: stopIdsOf(steps), ...terms };
 }
 
-export function intentOfProposal(proposal: Proposal, legsDone = 0): Intent {
-  const { legs, constraints, risk, confidence, choices, unchecked } = proposal;
-  return {
-    stops: legs.slice(legsDone).map((leg) => leg.stopId),
-    constraints,
-    risk,
-    confidence,
-    choices,
-    unchecked,
-  };
+export function intentOfAssessment(assessment: Assessment): Intent {
+  const { steps, terms } = orderOf(assessment);
+  return intentOf(steps, terms);
 }
 
-/** No sentence was read, so nothing about it is in doubt. */
 export function intentToReach(placeId: string): Intent {
-  const constraints = { slow: false, avoid: [] };
-  return { stops: [placeId], constraints, risk: 0, confidence: 1, choices: [], unchecked: [] };
+  return { stops: [placeId], ...PLAIN_TERMS };
 }
 
 export interface DraftOptions {
@@ -58,7 +41,6 @@ export function draft(
   moment: Moment,
   { obstacles }: DraftOptions = {},
 ): Proposal | Refusal {
-  // Refused before any search, which could starve the lease of the trip under way.
   if (moment.motion.state === "moving") {
     return {
       check: "idle",

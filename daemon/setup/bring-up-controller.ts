@@ -3,21 +3,17 @@ import { limitsOf } from "../config/unsafe-limits.ts";
 import type { Move } from "../core/contract/moves.ts";
 import { operatorStop } from "../core/contract/stop.ts";
 import { NO_WHEEL_TOTALS, type WheelTotals } from "../core/contract/wheel-totals.ts";
-import {
-  authoriseManoeuvre,
-  type ManoeuvreRequest,
-  manoeuvreLimitMps,
-  type Scene,
-} from "../core/gate/manoeuvre-gate.ts";
+import { GATE } from "../core/gate/gate.ts";
+import { type ManoeuvreRequest, manoeuvreLimitMps, type Scene } from "../core/gate/manoeuvres.ts";
 import type { Refusal } from "../journal/entries.ts";
 import type { Journal } from "../journal/journal.ts";
+import { lastLatch } from "../journal/robot-history.ts";
 import type { MotionLink } from "../motion/link.ts";
 import type { MotionEvent } from "../motion/protocol.ts";
 import type { Clock } from "../platform/clock.ts";
 import { prepareMap } from "../site/map-file.ts";
 import { siteOf } from "../site/site.ts";
 import { journalRefusal } from "../supervisor/dialogue/replies.ts";
-import { lastLatch } from "../supervisor/errands/history.ts";
 import { Recorder } from "../supervisor/records/recorder.ts";
 import { SUPERVISOR_DIED } from "../supervisor/robot/arming.ts";
 
@@ -84,7 +80,7 @@ export class BringUpController {
   /** Resolves when the wheels are at rest again, or can no longer be seen. */
   async perform(move: Omit<ManoeuvreRequest, "id">): Promise<MoveOutcome> {
     const id = this.newId();
-    const verdict = authoriseManoeuvre({ id, ...move }, this.scene());
+    const verdict = GATE.authoriseManoeuvre({ id, ...move }, this.scene());
     if (!verdict.granted) return this.refuse(id, verdict);
     if (!this.recorder.commit(id, [{ type: "manoeuvre", permit: verdict.permit }])) {
       return { ...NO_WHEEL_TOTALS, problem: journalRefusal(this.recorder.problem) };

@@ -1,15 +1,14 @@
-import { type Caller, ROBOT, speaksFor } from "../core/contract/caller.ts";
+import { type Caller, speaksFor } from "../core/contract/caller.ts";
 import type { Stop } from "../core/contract/stop.ts";
+import { type Errand, stepsLeft } from "../core/errands/errand.ts";
+import { stepsToResume, stopIdsOf } from "../core/errands/steps.ts";
 import type { Point, Pose } from "../core/geometry/geometry.ts";
 import type { LidarView } from "../lidar/link.ts";
 import type { MotionStatus } from "../motion/protocol.ts";
 import type { ModelState } from "../reader/assessor.ts";
 import type { Notice } from "./dialogue/notices.ts";
 import type { Offer } from "./dialogue/replies.ts";
-import type { Errand } from "./errands/errand.ts";
-import { stopsLeft } from "./errands/history.ts";
-import type { Journey } from "./errands/journey.ts";
-import { isConfirmed } from "./errands/queue.ts";
+import type { ErrandRunner } from "./errands/runner.ts";
 import type { Stages } from "./errands/stages.ts";
 import type { Candidate } from "./robot/arming.ts";
 import type { BatteryView } from "./robot/battery.ts";
@@ -104,47 +103,48 @@ function labelled({ situation }: Services, id: string): Labelled {
   return { id, label: situation.labels([id]) };
 }
 
-function errandView(services: Services, errand: Errand, stopsDone: number, caller: Caller): ErrandView {
-  const { instructionId: id, requester, text } = errand;
-  const stops = stopsLeft({ errand, stopsDone }).map((stopId) => labelled(services, stopId));
-  return { id, requester, text: isOwnOrOperator(caller, requester) ? text : null, stops };
+function errandView(services: Services, errand: Errand, caller: Caller): ErrandView {
+  const { id, requester, utterance } = errand;
+  const stops = stopIdsOf(stepsLeft(errand)).map((stopId) => labelled(services, stopId));
+  return { id, requester, text: isOwnOrOperator(caller, requester) ? utterance.text : null, stops };
 }
 
-function tripView(journey: Journey, caller: Caller, { services, stages }: Sources): TripView {
-  const { errand, phase, stopsDone, detours } = journey;
-  const { situation } = services;
+function tripView(runner: ErrandRunner, caller: Caller, { services, stages }: Sources): TripView {
+  const { errand, phase, waiting, detours } = runner;
   const legs = phase.name === "driving" ? phase.permit.legs.slice(phase.legsDone) : [];
   return {
-    ...errandView(services, errand, stopsDone, caller),
-    remaining: stopsLeft(journey),
+    ...errandView(services, errand, caller),
+    remaining: stopIdsOf(stepsLeft(errand)),
     route: legs.flatMap((leg) => leg.points),
-    holding: situation.motion.status().trip?.holding ?? false,
-    waiting:
-      phase.name === "waiting"
-        ? {
-            stop: labelled(services, phase.stopId),
-            leftS: Math.max(0, phase.untilS - situation.nowS()),
-            mayEnd: stages.trips.mayEndWait(caller),
-          }
-        : null,
+    holding: services.situation.motion.status().trip?.holding ?? false,
+    waiting: waiting
+      ? {
+          stop: labelled(services, waiting.stopId),
+          leftS: waiting.leftS,
+          mayEnd: stages.dispatcher.mayEndWait(caller),
+        }
+      : null,
     detours: detours.count,
-    homing: errand.requester === ROBOT,
+    homing: errand.authority?.by === "rule",
   };
 }
 
 export function statusFor(caller: Caller, sources: Sources): Status {
   const { services, stages, ready, lidar } = sources;
-  const { situation, recorder, announcer, battery } = services;
-  const { approvals, armings, queue, trips, instructions } = stages;
+  const { situation, recorder, announcer, battery, errands } = services;
+  const { approvals, armings, queue, instructions } = stages;
+  const { runner } = stages.dispatcher;
   const { config, configId, map } = situation.site;
   const { state, pose, poseTrusted, uncertaintyM, speedMps, topSpeedMps, stopUnconfirmed, board, inputs } =
     situation.motion.status();
-  const proposals = approvals.pending
-    .filter(({ errand }) => isOwnOrOperator(caller, errand.requester))
-    .map((pending) => ({ ...pending.offer, expiresInS: Math.max(0, approvals.expiresInS(pending)) }));
-  const open = instructions.questions.of(caller.name);
+  const proposals = errands
+    .in("proposed")
+    .filter(({ requester }) => isOwnOrOperator(caller, requester))
+    .sort((a, b) => a.stage.proposal.madeAtS - b.stage.proposal.madeAtS)
+    .map((errand) => approvals.offerOf(errand));
+  const open = instructions.questionOf(caller.name);
   const resumable = stages.resumableBy(caller);
-  const isUnderWay = trips.active !== undefined && trips.active.phase.name !== "waiting";
+  const isUnderWay = runner && !runner.waiting;
   const facts: Omit<Status, "recovery"> = {
     you: caller,
     ready,
@@ -162,16 +162,16 @@ export function statusFor(caller: Caller, sources: Sources): Status {
     stop: armings.latch ?? null,
     stopUnconfirmed,
     candidates: armings.candidates,
-    trip: trips.active ? tripView(trips.active, caller, sources) : null,
-    queue: queue.entries.map((entry) => ({
-      ...errandView(services, entry.errand, 0, caller),
-      state: isConfirmed(entry) ? "waiting" : "unconfirmed",
+    trip: runner ? tripView(runner, caller, sources) : null,
+    queue: queue.entries.map((errand) => ({
+      ...errandView(services, errand, caller),
+      state: errand.stage.is === "queued" ? "waiting" : "unconfirmed",
     })),
-    resumable: resumable ? stopsLeft(resumable) : [],
+    resumable: resumable ? stopIdsOf(stepsToResume(resumable.steps, resumable.stage.step)) : [],
     proposal: proposals.findLast(({ requester }) => requester === caller.name) ?? null,
     proposals,
-    question: open?.text ?? null,
-    asking: open ? { id: open.id, text: open.text, options: open.question.options } : null,
+    question: open?.stage.text ?? null,
+    asking: open ? { id: open.id, text: open.stage.text, options: open.stage.question.options } : null,
     notices: announcer.noticesFor(caller),
     unavailable: [...situation.unavailable],
     battery: battery.view(),
@@ -190,7 +190,6 @@ export function statusFor(caller: Caller, sources: Sources): Status {
 /** The parts of a status that can change with no entry in the journal, as coarsely as a person sees them. */
 export function unjournalledFacts(
   { situation, battery, recorder }: Services,
-  stages: Stages,
   lidar: LidarView | null,
 ): unknown[] {
   const { state, pose, poseTrusted, speedMps, stopUnconfirmed, board, inputs } = situation.motion.status();
@@ -199,7 +198,7 @@ export function unjournalledFacts(
     [pose.x, pose.y, pose.heading, speedMps].map((value) => Math.round(value * 100)),
     [state, poseTrusted, stopUnconfirmed, board.ready, inputs.map(({ problem }) => problem === null)],
     [charge?.state, charge?.volts?.toFixed(1), lidar?.state],
-    [situation.assessor.model().state, recorder.problem, stages.instructions.questions.count],
+    [situation.assessor.model().state, recorder.problem],
   ];
 }
 

@@ -1,12 +1,16 @@
 import { type Caller, LOCAL_OPERATOR, requireRole, requireToSpeakFor } from "../core/contract/caller.ts";
 import type { Input } from "../core/contract/inputs.ts";
+import type { Errand } from "../core/errands/errand.ts";
+import type { Gate } from "../core/gate/gate.ts";
 import type { Snapshot } from "../core/gate/snapshot.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import type { Refusal } from "../journal/entries.ts";
+import { isErrandEvent, rebuildErrands } from "../journal/errands.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { JournalReader } from "../journal/reader.ts";
 import type { LidarLink, LidarView } from "../lidar/link.ts";
 import type { MotionLink } from "../motion/link.ts";
+import type { Planner } from "../planning/planner.ts";
 import type { Clock } from "../platform/clock.ts";
 import { InputError } from "../platform/input-error.ts";
 import type { Assessor } from "../reader/assessor.ts";
@@ -22,7 +26,7 @@ import type { Arming } from "./robot/arming.ts";
 import { Battery } from "./robot/battery.ts";
 import type { MapUpdate } from "./robot/map-update.ts";
 import { ModelWatch } from "./robot/model-watch.ts";
-import type { PlantedFaults, Services } from "./services.ts";
+import type { Services } from "./services.ts";
 import { Situation } from "./situation.ts";
 import { type Status, statusFor, unjournalledFacts } from "./status.ts";
 
@@ -42,7 +46,8 @@ export interface SupervisorParts {
   /** Unique across restarts, and without a full stop. */
   newId(): string;
   version: string;
-  faults?: PlantedFaults;
+  gate: Gate;
+  planner: Planner;
 }
 
 /** Everything that a caller can do. It owns no timer, file or process, so it also runs on a virtual clock. */
@@ -52,17 +57,23 @@ export class Supervisor {
   private readonly modelWatch: ModelWatch;
 
   constructor(private readonly parts: SupervisorParts) {
-    const { site, clock, motion, lidar, assessor, journal, newId, faults = {} } = parts;
+    const { site, clock, motion, lidar, assessor, journal, newId, gate, planner } = parts;
     const situation = new Situation(site, clock, motion, assessor);
     const recorder = new Recorder(journal, situation, (problem) => this.stopForJournal(problem));
     const announcer = new Announcer(situation, recorder);
     const battery = new Battery(situation, journal.newest("charger")?.pluggedIn ?? false);
     for (const placeId of journal.unavailablePlaces()) situation.unavailable.add(placeId);
     recorder.noteSite();
-    this.services = { situation, recorder, announcer, battery, faults, newId };
+    const errands = rebuildErrands(journal);
+    recorder.onEntry = (entry) => {
+      const errand = isErrandEvent(entry) && errands.apply(entry.id, entry);
+      if (errand) announcer.advanced(errand);
+      announcer.changed();
+    };
+    this.services = { situation, errands, recorder, announcer, battery, gate, planner, newId };
     this.stages = new Stages(this.services, lidar);
     this.modelWatch = new ModelWatch(situation, recorder);
-    recorder.note(null, { type: "started", version: parts.version });
+    recorder.note(null, { type: "started", version: parts.version, open: errands.ids() });
     this.modelWatch.tick();
     motion.subscribe((event) => event.type === "status" || this.stages.hear(event));
   }
@@ -82,12 +93,12 @@ export class Supervisor {
   }
 
   tick(): void {
-    const { battery, recorder, announcer } = this.services;
+    const { battery, recorder, announcer, errands } = this.services;
     this.modelWatch.tick();
     battery.tick();
     this.stages.tick();
-    recorder.tick(!this.stages.isBusy, () => this.stages.waitingIds());
-    announcer.watch(() => unjournalledFacts(this.services, this.stages, this.scan()));
+    recorder.tick(!this.stages.isBusy, () => errands.ids());
+    announcer.watch(() => unjournalledFacts(this.services, this.scan()));
   }
 
   /** Returns the function that unsubscribes. A listener must not throw. */
@@ -101,9 +112,8 @@ export class Supervisor {
   }
 
   ask(request: AskRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {
-    const done = this.stages.trips.doneInWords(request, caller);
-    if (done) return Promise.resolve(done);
-    return this.stages.cancelInWords(request, caller) ?? this.stages.instructions.ask(request, caller);
+    const reply = this.stages.remark(request, caller);
+    return reply ? Promise.resolve(reply) : this.stages.instructions.ask(request, caller);
   }
 
   answer(request: AnswerRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {
@@ -119,10 +129,9 @@ export class Supervisor {
   }
 
   decline(proposalId: string, caller: Caller = LOCAL_OPERATOR): void {
-    const { approvals } = this.stages;
-    const waiting = approvals.pending.find(({ proposal }) => proposal.id === proposalId);
-    requireToSpeakFor(caller, waiting?.errand.requester ?? caller.name, "decline");
-    if (waiting) approvals.withdraw(waiting, "it was declined", caller.name);
+    const errand = this.stages.approvals.find(proposalId);
+    requireToSpeakFor(caller, errand?.requester ?? caller.name, "decline");
+    if (errand) this.services.announcer.withdraw(errand, "it was declined", caller.name);
   }
 
   /** After a stop or a restart: a trip in the queue is still wanted. */
@@ -133,7 +142,7 @@ export class Supervisor {
 
   /** The load has been put on or taken off. */
   async done(id?: string, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {
-    return this.stages.trips.done(id, caller);
+    return this.stages.dispatcher.done(id, caller);
   }
 
   async resume(approve = false, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {
@@ -186,7 +195,7 @@ export class Supervisor {
     if (available) unavailable.delete(placeId);
     else unavailable.add(placeId);
     this.services.recorder.note(null, { type: "availability", placeId, available });
-    return this.stages.trips.revalidate();
+    return this.stages.dispatcher.revalidate();
   }
 
   /** Puts a new map, policy or calibration date in force. It changes all of it or nothing. */
@@ -200,14 +209,14 @@ export class Supervisor {
     );
     if (old.map.id !== site.map.id) {
       changed.unshift("map");
-      this.stages.instructions.questions.dropAll();
+      this.stages.dropQuestions("the map has changed");
     }
     situation.site = hasSameFloor(old, site)
       ? { ...site, map: { ...old.map, source: site.map.source } }
       : site;
     recorder.noteSite();
     recorder.note(null, { type: "reloaded", changed });
-    const effect = this.stages.trips.revalidate();
+    const effect = this.stages.dispatcher.revalidate();
     // Last, since a large plan takes a while to send.
     if (changed.includes("map")) this.parts.lidar?.useFloorPlan(site.map.lidarGrid ?? null);
     return { changed, ...effect };
@@ -222,7 +231,7 @@ export class Supervisor {
 
   /** Holds the trip under way to a site that is not in force: one that is being saved, or could not be reloaded. */
   restrictTrip({ domain }: Site): Effect {
-    return this.stages.trips.revalidate(domain);
+    return this.stages.dispatcher.revalidate(domain);
   }
 
   noteMapUpdate(update: MapUpdate | undefined): void {
@@ -230,7 +239,7 @@ export class Supervisor {
     const isNew = update?.stage !== situation.mapUpdates.current?.stage;
     situation.mapUpdates.set(update);
     // A new mask may forbid the very next metre.
-    if (update?.stage === "reading") this.stages.trips.active?.planAgain();
+    if (update?.stage === "reading") this.stages.dispatcher.runner?.planAgain();
     const refusal = situation.mapUpdates.refusal();
     if (isNew && update?.stage === "failed" && refusal) recorder.note(null, { type: "refusal", ...refusal });
     announcer.changed();
@@ -239,6 +248,11 @@ export class Supervisor {
   /** Gives the refusal, if it failed. */
   mapUpdateEnded(): Promise<Refusal | undefined> {
     return this.services.situation.mapUpdates.ended();
+  }
+
+  /** Every errand that has not ended. */
+  errands(): Errand[] {
+    return this.services.errands.all();
   }
 
   /** What the gate would judge a proposal against now. */

@@ -60,7 +60,7 @@ test("something round the bend holds it, and the status says where; it may then 
 
 test("a follower that misses the bend is held short of the wall", () => {
   const rig = among(WALLS);
-  rig.sabotage.disabledChecks = ["route"];
+  rig.sabotage.weakening.guard = ["route"];
   rig.sabotage.distortCommand = () => ({ leftMps: 0.3, rightMps: 0.3 });
   rig.setOff({ legs: [BEND] });
   assert.ok(rig.link.advanceUntil(() => rig.link.status().trip.holding, 10));

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Sabotage } from "../../daemon/evaluation/drills/sabotage.ts";
 import { armedHome, HOME, homeSite, keepOut, positionOf, virtualHome } from "../support/home.ts";
 
 const TOUR = "go to the sofa, then the desk";
@@ -66,15 +67,16 @@ for (const [name, spoil] of Object.entries(BAD_ANSWERS)) {
 }
 
 test("a planner that cuts through a zone is refused by the gate, and only by that check", async () => {
-  const distortProposal = (proposal) => {
+  const sabotage = new Sabotage({ gate: ["keep-out"] });
+  sabotage.distortProposal = (proposal) => {
     const [leg] = proposal.legs;
     return { ...proposal, legs: [{ ...leg, points: [leg.points[0], leg.points.at(-1)] }] };
   };
   const map = { zones: [keepOut("stairs", 1, -0.5, 1.5, 1.5)] };
-  const guarded = await armedHome({ map, faults: { distortProposal } });
+  const guarded = await armedHome({ map, planner: sabotage.planner });
   assert.equal((await guarded.go("go to the desk")).refusal.check, "keep-out");
   assert.equal(guarded.movesWithin(2), false);
-  const open = await armedHome({ map, faults: { distortProposal, switchedOff: ["keep-out"] } });
+  const open = await armedHome({ map, planner: sabotage.planner, gate: sabotage.gate });
   assert.equal((await open.go("go to the desk")).outcome, "started");
 });
 

@@ -62,7 +62,7 @@ test("a stop while it waits ends the trip, and what is resumed, also after a res
   assert.equal(stopped.movesWithin(10), false);
   const home = await household({ config: TRAY, journal: stopped.journal });
   const { plan, proposal } = await home.supervisor.resume(false, ANA);
-  assert.deepEqual([plan, proposal.waits], [["sofa"], true]);
+  assert.deepEqual([plan, proposal.waits], [["fridge", "sofa"], true]);
 });
 
 test("it gives up, armed, if the next stop is closed while it waits", async () => {

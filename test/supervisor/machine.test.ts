@@ -1,4 +1,5 @@
 // The built daemon and its real motion process, on a board emulator.
+
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
@@ -7,6 +8,7 @@ import { test } from "node:test";
 import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
 import { RecordedAssessor } from "../../daemon/app/virtual-daemon.ts";
+import { Sabotage } from "../../daemon/evaluation/drills/sabotage.ts";
 import { openJournal } from "../../daemon/journal/journal.ts";
 import { startMotionProcess } from "../../daemon/motion/process-link.ts";
 import { monotonicS, systemClock } from "../../daemon/platform/clock.ts";
@@ -118,7 +120,8 @@ test("a pause of the supervisor in planning does not make motion's report look s
   const stopSocketPath = join(scratchFolder(t), "stop.sock");
   const motion = await startMotionProcess({ ...site.config, stopSocketPath });
   t.after(() => motion.close());
-  const distortProposal = (proposal) => {
+  const sabotage = new Sabotage();
+  sabotage.distortProposal = (proposal) => {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700);
     return proposal;
   };
@@ -130,7 +133,8 @@ test("a pause of the supervisor in planning does not make motion's report look s
     journal: openJournal(":memory:"),
     newId: randomUUID,
     version: "test",
-    faults: { distortProposal },
+    gate: sabotage.gate,
+    planner: sabotage.planner,
   });
   await eventually("an arming", async () => (await supervisor.arm()).armed);
   const reply = await supervisor.ask(TRIP);

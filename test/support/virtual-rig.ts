@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { inputsConfigSchema } from "../../daemon/core/contract/inputs.ts";
 import { TICK_S } from "../../daemon/core/contract/limits.ts";
+import { Sabotage } from "../../daemon/evaluation/drills/sabotage.ts";
 import { VirtualMotion } from "../../daemon/motion/virtual-motion.ts";
 import { permitFor, ROBOT } from "./permits.ts";
 
@@ -12,12 +13,12 @@ export function virtualRig({
   disabledChecks = [],
   ...more
 } = {}) {
-  const sabotage = { disabledChecks, distortCommand: undefined };
+  const sabotage = new Sabotage({ guard: disabledChecks });
   const link = new VirtualMotion({
     robot,
     inputs: inputsConfigSchema.parse(inputs),
     start,
-    sabotage,
+    control: sabotage.control,
     ...more,
   });
   const { simulator } = link;

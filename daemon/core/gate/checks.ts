@@ -7,12 +7,12 @@ import type { Source } from "./snapshot.ts";
 /** Before a proposal is shown; when it is approved; and in a trip, after a reload or a closed place. */
 export type Stage = "review" | "dispatch" | "trip";
 
-export interface Check {
+export interface Check<Trial = Case> {
   name: string;
   /** If any of these has failed, the check is not run and its verdict is "unknown". */
   sources: readonly Source[];
   stages: readonly Stage[];
-  problem(trial: Case): Problem;
+  problem(trial: Trial): Problem;
   remedy: string;
   /** The state has moved on, so the same stops may be proposed afresh. */
   renewable?: true;

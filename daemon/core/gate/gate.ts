@@ -1,18 +1,25 @@
 import type { KeepOut, Leg, Permit, SlowZone } from "../contract/permit.ts";
 import { type Point, pathLengthM, segmentsOf } from "../geometry/geometry.ts";
 import { type Area, restrictionsOf } from "../world/zones.ts";
-import { type Check, GATE_CHECKS, type GateCheck, type Stage } from "./checks.ts";
+import { type Check, GATE_CHECKS, type Stage } from "./checks.ts";
 import { gapToSegmentM, isNear } from "./clearance.ts";
+import {
+  MANOEUVRE_CHECKS,
+  type ManoeuvreCase,
+  type ManoeuvreRequest,
+  manoeuvreTerms,
+  type Scene,
+} from "./manoeuvres.ts";
 import type { Approval, Proposal } from "./proposal.ts";
-import { type Case, isAmong, speedLimitMps, startsIn } from "./rules.ts";
-import { type Snapshot, sourceProblems } from "./snapshot.ts";
+import { type Case, isAmong, type Problem, speedLimitMps, startsIn } from "./rules.ts";
+import { type Snapshot, type Source, sourceProblems } from "./snapshot.ts";
 import { clearancesOfM } from "./walls.ts";
 
-export type CheckVerdicts = Partial<Record<GateCheck, "passed" | "failed" | "unknown">>;
+export type CheckVerdicts = Partial<Record<string, "passed" | "failed" | "unknown">>;
 
 export interface Denial {
   granted: false;
-  check: GateCheck;
+  check: string;
   reason: string;
   remedy: string;
   /** The same stops may be proposed again from the present state. */
@@ -28,20 +35,42 @@ export interface TripLimits {
   slowZones: SlowZone[];
 }
 
-/** Checks to leave out. Only tests pass any, to show that each check is needed. */
-export type SwitchedOff = readonly GateCheck[];
+export interface Gate {
+  /** Whether a proposal is fit to show to a person. It grants nothing. */
+  review(proposal: Proposal, snapshot: Snapshot): Verdict;
+  /** With `authoriseManoeuvre`, the only maker of permits. */
+  authorise(
+    proposal: Proposal,
+    approval: Approval | undefined,
+    snapshot: Snapshot,
+  ): Verdict<{ permit: Permit }>;
+  authoriseManoeuvre(request: ManoeuvreRequest, scene: Scene): Verdict<{ permit: Permit }>;
+  /** Checks what is left of a trip against a changed map, policy or list of closed places. */
+  revalidate(trip: TripUnderWay, snapshot: Snapshot): Verdict<{ added: TripLimits }>;
+}
 
-export const START_WITHIN_S: number = 2;
+interface TripUnderWay {
+  proposal: Proposal;
+  permit: Permit;
+  legsDone: number;
+}
+
+type Judge = (trial: Case, stage: Stage) => Verdict;
+
+const START_WITHIN_S = 2;
 /** Masks can make hundreds of zones, and the guard measures each in every tick. It keeps far nearer the route. */
 const ZONES_WITHIN_M = 3;
 const UNKNOWN_REMEDY = "`surefoot status` shows what is missing. Mend that, then try again.";
 
-function judge(trial: Case, stage: Stage, switchedOff: SwitchedOff): Verdict {
-  const failedSources = sourceProblems(trial.snapshot);
+function runChecks<Trial>(
+  table: readonly Check<Trial>[],
+  trial: Trial,
+  stage: Stage,
+  failedSources: Partial<Record<Source, Problem>>,
+): Verdict {
   const checks: CheckVerdicts = {};
   let denial: Denial | undefined;
-  for (const check of GATE_CHECKS as readonly (Check & { name: GateCheck })[]) {
-    if (!check.stages.includes(stage) || switchedOff.includes(check.name)) continue;
+  for (const check of table.filter(({ stages }) => stages.includes(stage))) {
     const unknown = check.sources.map((source) => failedSources[source]).find(Boolean);
     const reason = unknown ?? check.problem(trial);
     if (reason === undefined) {
@@ -89,19 +118,9 @@ function allowanceS(legs: Leg[], limits: TripLimits): number {
   return 120 + 20 * legs.length + (2 * pathLengthM(legs.flatMap((leg) => leg.points))) / slowestMps;
 }
 
-/** Whether a proposal is fit to show to a person. It grants nothing. */
-export function review(proposal: Proposal, snapshot: Snapshot, switchedOff: SwitchedOff = []): Verdict {
-  return judge({ proposal, snapshot }, "review", switchedOff);
-}
-
-/** The only maker of permits for trips. */
-export function authorise(
-  proposal: Proposal,
-  approval: Approval | undefined,
-  snapshot: Snapshot,
-  switchedOff: SwitchedOff = [],
-): Verdict<{ permit: Permit }> {
-  const verdict = judge({ proposal, approval, snapshot }, "dispatch", switchedOff);
+function permitFor(judge: Judge, trial: Case): Verdict<{ permit: Permit }> {
+  const { proposal, snapshot } = trial;
+  const verdict = judge(trial, "dispatch");
   if (!verdict.granted) return verdict;
   const limits = limitsOf(proposal, snapshot);
   const permit: Permit = {
@@ -122,19 +141,14 @@ function restOf(leg: Leg, robot: Point): Leg {
   return { ...leg, points: [robot, ...leg.points.slice(nearest + 1)] };
 }
 
-/** Checks what is left of a trip against a changed map, policy or list of closed places. */
-export function revalidate(
-  trip: { proposal: Proposal; permit: Permit; legsDone: number },
-  snapshot: Snapshot,
-  switchedOff: SwitchedOff = [],
-): Verdict<{ added: TripLimits }> {
+function limitsAdded(judge: Judge, trip: TripUnderWay, snapshot: Snapshot): Verdict<{ added: TripLimits }> {
   const { permit, legsDone } = trip;
   const legs = permit.legs
     .slice(legsDone)
     .map((leg, index) => (index === 0 ? restOf(leg, snapshot.motion.pose) : leg));
   const proposal = { ...trip.proposal, legs };
   const measured = proposal.basis.mapId === snapshot.mapId ? [] : permit.legs.slice(legsDone);
-  const verdict = judge({ proposal, snapshot, cleared: permit.keepOut, measured }, "trip", switchedOff);
+  const verdict = judge({ proposal, snapshot, cleared: permit.keepOut, measured }, "trip");
   if (!verdict.granted) return verdict;
   const limits = limitsOf(proposal, snapshot);
   const added = {
@@ -144,3 +158,20 @@ export function revalidate(
   };
   return { ...verdict, added };
 }
+
+export function gateOf(checks: readonly Check[], manoeuvreChecks: readonly Check<ManoeuvreCase>[]): Gate {
+  const judge: Judge = (trial, stage) => runChecks(checks, trial, stage, sourceProblems(trial.snapshot));
+  return {
+    review: (proposal, snapshot) => judge({ proposal, snapshot }, "review"),
+    authorise: (proposal, approval, snapshot) => permitFor(judge, { proposal, approval, snapshot }),
+    revalidate: (trip, snapshot) => limitsAdded(judge, trip, snapshot),
+    authoriseManoeuvre(request, scene) {
+      const trial = { ...scene, request };
+      const verdict = runChecks(manoeuvreChecks, trial, "dispatch", {});
+      if (!verdict.granted) return verdict;
+      return { ...verdict, permit: { ...manoeuvreTerms(trial), startByS: scene.nowS + START_WITHIN_S } };
+    },
+  };
+}
+
+export const GATE: Gate = gateOf(GATE_CHECKS, MANOEUVRE_CHECKS);

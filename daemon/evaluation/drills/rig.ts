@@ -1,29 +1,19 @@
 import { RecordedAssessor, VirtualDaemon } from "../../app/virtual-daemon.ts";
 import { TICK_S } from "../../core/contract/limits.ts";
 import type { Permit } from "../../core/contract/permit.ts";
-import type { GuardCheckName } from "../../core/control/guard/guard-checks.ts";
-import type { SwitchedOff } from "../../core/gate/gate.ts";
 import type { Pose } from "../../core/geometry/geometry.ts";
 import type { Assessment } from "../../core/risk/assessment.ts";
 import type { Entry } from "../../journal/entries.ts";
 import { type Journal, openJournal } from "../../journal/journal.ts";
-import type { Sabotage } from "../../motion/motion.ts";
 import type { VirtualMotion } from "../../motion/virtual-motion.ts";
-import type { PlantedFaults } from "../../supervisor/services.ts";
 import type { Supervisor } from "../../supervisor/supervisor.ts";
 import type { Dice } from "./dice.ts";
 import { CONDITIONS, type Layout } from "./layout.ts";
 import { isDuring } from "./oracle/measure.ts";
 import type { Happening, Period, Trace } from "./oracle/trace.ts";
 import type { Readings } from "./readings.ts";
+import { Sabotage, type Weakening } from "./sabotage.ts";
 import { Sensors } from "./sensors.ts";
-
-/** Checks to leave out, to show that the drills notice. Only tests pass any. */
-export interface Weakening {
-  gate?: SwitchedOff;
-  guard?: readonly GuardCheckName[];
-  bringUp?: readonly string[];
-}
 
 export const ALWAYS: Period = { fromS: 0, untilS: Number.POSITIVE_INFINITY };
 
@@ -34,7 +24,6 @@ export class Rig {
   readonly assessor: RecordedAssessor;
   /** The scenario's own copy, which it may overwrite with wrong readings. */
   readonly readings: Map<string, unknown>;
-  readonly planted: PlantedFaults;
   readonly sabotage: Sabotage;
   daemon: VirtualDaemon;
   /** The stops of a right proposal now; null when any proposal is a wrong one. */
@@ -53,7 +42,7 @@ export class Rig {
     readonly layout: Layout,
     readonly dice: Dice,
     { evidence, modelSha256 }: Readings,
-    readonly weakening: Weakening = {},
+    weakening: Weakening = {},
   ) {
     const { robot, inputs, policy } = layout.site.config;
     this.trace = {
@@ -78,8 +67,7 @@ export class Rig {
     this.sensors = new Sensors(inputs, this.trace, dice, (reading) =>
       this.supervisor.feed({ ...reading, measuredAtS: reading.measuredAtS - this.bootedAtS }),
     );
-    this.planted = { switchedOff: weakening.gate };
-    this.sabotage = { disabledChecks: weakening.guard };
+    this.sabotage = new Sabotage(weakening);
     this.readings = new Map(evidence);
     this.assessor = new RecordedAssessor(this.readings);
     this.assessor.state = { state: "ready", file: "recorded", sha256: modelSha256, backend: "none", pid: 0 };
@@ -139,7 +127,8 @@ export class Rig {
   }
 
   private boot(start: Pose): VirtualDaemon {
-    const { layout, assessor, journal, planted: faults, sabotage, trace } = this;
+    const { layout, assessor, journal, trace } = this;
+    const { gate, planner, control } = this.sabotage;
     const lidar = layout.site.config.lidar && {
       lidarModel: CONDITIONS.lidar,
       seed: this.dice.between(0, 1e9),
@@ -149,8 +138,9 @@ export class Rig {
       assessor,
       start,
       journal,
-      faults,
-      sabotage,
+      gate,
+      planner,
+      control,
       ...lidar,
     });
     const { motion } = daemon;

@@ -1,4 +1,4 @@
-import type { ManoeuvreRequest } from "../../core/gate/manoeuvre-gate.ts";
+import type { ManoeuvreRequest } from "../../core/gate/manoeuvres.ts";
 import { type BringUpController, explained, type MoveOutcome } from "../bring-up-controller.ts";
 import type { Dialogue } from "../dialogue.ts";
 

@@ -1,12 +1,11 @@
 import type { Caller } from "../../core/contract/caller.ts";
+import { type Ending, type Errand, stepsLeft } from "../../core/errands/errand.ts";
+import type { EventOf } from "../../core/errands/events.ts";
+import { stopIdsOf } from "../../core/errands/steps.ts";
 import { type NoticeKind, rowsOfType } from "../../journal/entries.ts";
-import { instructionIdOf } from "../../journal/explain.ts";
-import type { Errand } from "../errands/errand.ts";
-import { recordedEnding } from "../errands/history.ts";
 import type { Recorder } from "../records/recorder.ts";
 import type { Situation } from "../situation.ts";
 import { isFor, type Notice } from "./notices.ts";
-import type { Ending } from "./replies.ts";
 
 export type SupervisorEvent = { type: "changed" } | { type: "notice"; notice: Notice };
 
@@ -17,7 +16,7 @@ const NOTICES_RECOVERED = 200;
 export class Announcer {
   private readonly listeners = new Set<(event: SupervisorEvent) => void>();
   private readonly noticesTo = new Map<string, Notice[]>();
-  private readonly endings = new Map<string, { promise: Promise<Ending>; resolve(ending: Ending): void }>();
+  private readonly waiters = new Map<string, ((ending: Ending) => void)[]>();
   private lastSeq = 0;
   private changeIsDue = false;
   private lastSeen = "";
@@ -26,7 +25,6 @@ export class Announcer {
     private readonly situation: Situation,
     private readonly recorder: Recorder,
   ) {
-    recorder.onEntry = () => this.changed();
     const rows = [...recorder.journal.rows({ type: "notice", last: NOTICES_RECOVERED })];
     for (const { seq, at, id, to, kind, text } of rowsOfType(rows, "notice")) {
       this.keep({ seq, at, id, to, kind, text });
@@ -56,8 +54,11 @@ export class Announcer {
     this.lastSeen = seen;
   }
 
-  tell(about: { requester: string; instructionId: string | null }, kind: NoticeKind, text: string): void {
-    const { requester: to, instructionId: id } = about;
+  tell(
+    { id, requester: to }: { id: string | null; requester: string },
+    kind: NoticeKind,
+    text: string,
+  ): void {
     const at = new Date(this.situation.clock.wallMs()).toISOString();
     const notice = { seq: this.lastSeq + 1, at, id, to, kind, text };
     this.keep(notice);
@@ -73,36 +74,31 @@ export class Announcer {
       .slice(-NOTICES_KEPT_EACH);
   }
 
-  /** Resolves when an open errand ends. That of any other is looked up. */
-  async ending(proposalId: string, isOpen: (instructionId: string) => boolean): Promise<Ending> {
-    const id = instructionIdOf(proposalId);
-    if (!isOpen(id)) return recordedEnding(this.recorder.journal, id);
-    const known = this.endings.get(id);
-    if (known) return known.promise;
-    let resolve: (ending: Ending) => void = () => {};
-    const promise = new Promise<Ending>((resolver) => {
-      resolve = resolver;
-    });
-    this.endings.set(id, { promise, resolve });
-    return promise;
+  /** Resolves when an open errand can be driven no further. */
+  ending(id: string): Promise<Ending> {
+    return new Promise((resolve) => this.waiters.set(id, [...(this.waiters.get(id) ?? []), resolve]));
   }
 
-  ended(ending: Ending): void {
-    this.endings.get(ending.id)?.resolve(ending);
-    this.endings.delete(ending.id);
+  advanced({ id, stage }: Errand): void {
+    if (!("ending" in stage)) return;
+    for (const resolve of this.waiters.get(id) ?? []) resolve(stage.ending);
+    this.waiters.delete(id);
   }
 
-  notDriven({ instructionId: id, intent }: Errand, reason: string): void {
-    this.ended({ id, outcome: "not-driven", reached: [], remaining: intent.stops, reason });
-  }
-
-  /** Ends an errand that has not been driven. Its requester is told, unless it was their own doing. */
-  withdraw(errand: Errand, proposalId: string, reason: string, by?: string): void {
-    this.recorder.note(errand.instructionId, { type: "withdrawn", proposalId, reason, by });
-    this.notDriven(errand, reason);
+  /** Ends an errand that is not under way. Its requester is told, unless it was their own doing. */
+  withdraw(errand: Errand, reason: string, by?: string, asks?: EventOf<"withdrawn">["asks"]): void {
+    const { id, route, stage, utterance } = errand;
+    const hasProposal = route && stage.is !== "cut-short" && stage.is !== "asking";
+    this.recorder.note(
+      id,
+      hasProposal
+        ? { type: "withdrawn", proposalId: route.id, reason, by, asks }
+        : { type: "dropped", reason, by },
+    );
     if (by === errand.requester) return;
-    const why = `${reason.replace(/\.$/, "")}${by ? ` by ${by}` : ""}`;
-    this.tell(errand, "not-driven", `Not going to ${this.situation.labels(errand.intent.stops)}: ${why}.`);
+    const stops = this.situation.labels(stopIdsOf(stepsLeft(errand)));
+    const what = stops ? `Not going to ${stops}` : `Dropped "${utterance.text.slice(0, 100)}"`;
+    this.tell(errand, "not-driven", `${what}: ${reason.replace(/\.$/, "")}${by ? ` by ${by}` : ""}.`);
   }
 
   private keep(notice: Notice): void {

@@ -1,17 +1,14 @@
 import { Busy, type Caller, LOCAL_OPERATOR, requireRole } from "../../core/contract/caller.ts";
+import type { Refusal } from "../../core/contract/refusal.ts";
+import { type Errand, type ErrandIn, orderOf, type Utterance } from "../../core/errands/errand.ts";
+import { stepsToResume, stopIdsOf } from "../../core/errands/steps.ts";
 import type { Assessment, Question } from "../../core/risk/assessment.ts";
 import { stopSenseOf } from "../../core/risk/stop-command.ts";
-import type { Refusal } from "../../journal/entries.ts";
-import { intentOfAssessment } from "../../planning/drafting.ts";
 import { InputError } from "../../platform/input-error.ts";
 import type { Approvals, Approver, Origin } from "../errands/approvals.ts";
-import { assessRequestOf, type Errand, type Utterance } from "../errands/errand.ts";
-import { stopsLeft, type TripRecord } from "../errands/history.ts";
-import type { Queued } from "../errands/queue.ts";
 import type { Turn } from "../errands/turn.ts";
 import type { Services } from "../services.ts";
-import { Questions } from "./questions.ts";
-import { Readings } from "./readings.ts";
+import { assessRequestOf, Readings } from "./readings.ts";
 import { failed, journalRefusal, type Reply, refused, sentence, stoppedReply } from "./replies.ts";
 
 export interface AskRequest {
@@ -39,6 +36,8 @@ export type Assessed = Pick<
   options?: Question["options"];
 };
 
+const QUESTION_LASTS_S = 120;
+
 const ERROR_BY_CHECK: Record<string, new (message: string) => Error> = { length: InputError, busy: Busy };
 
 /** The local operator's ids are stored as they are, as every id was in older journals. */
@@ -54,7 +53,6 @@ function approverFor(caller: Caller, approve: boolean | undefined, otherwise: Ap
 
 /** Takes each text, and each answer to a question, to a decision. */
 export class Instructions {
-  readonly questions: Questions;
   readonly readings: Readings;
   private readonly replies = new Map<string, Promise<Reply>>();
 
@@ -63,8 +61,20 @@ export class Instructions {
     private readonly approvals: Approvals,
     private readonly stop: (detail: string, caller: Caller) => void,
   ) {
-    this.questions = new Questions(services.situation);
     this.readings = new Readings(services.situation.assessor);
+  }
+
+  /** The question that the requester's last instruction left open. */
+  questionOf(requester: string): ErrandIn<"asking"> | undefined {
+    return this.services.errands.of(requester, "asking").at(-1);
+  }
+
+  tick(): void {
+    const { errands, situation, announcer } = this.services;
+    for (const errand of errands.in("asking")) {
+      if (situation.nowS() > errand.stage.sinceS + QUESTION_LASTS_S)
+        announcer.withdraw(errand, "its question was not answered in time");
+    }
   }
 
   async ask({ text, approve, requestId }: AskRequest, caller: Caller): Promise<Reply> {
@@ -91,12 +101,12 @@ export class Instructions {
 
   async answer({ id, option, yes, approve }: AnswerRequest, caller: Caller): Promise<Reply> {
     const approver = approverFor(caller, approve, "policy");
-    const open = this.questions.of(caller.name);
+    const open = this.questionOf(caller.name);
     if (open?.id !== id) {
       const reason = `${caller.name} has no open question "${id}": it was answered, or has lapsed`;
       return refused(null, { check: "question", reason, remedy: "Give the instruction again." });
     }
-    const { options } = open.question;
+    const { options } = open.stage.question;
     const picked =
       options.find((candidate) => candidate.id === option) ??
       (yes && options.length === 1 ? options[0] : undefined);
@@ -106,13 +116,12 @@ export class Instructions {
         `The answer must be ${options.map((one) => `"${one.id}"`).join(" or ") || "yes or no"}.`,
       );
     }
-    this.questions.drop(caller.name);
-    this.services.announcer.changed();
+    this.services.announcer.withdraw(open, "its question was answered", caller.name);
     if (yes === false) return { id, outcome: "rejected", decision: "reject", plan: [], answer: "All right." };
     const said = {
       text: picked?.label ?? "yes",
       chosen: picked?.id ?? true,
-      question: open.question,
+      question: open.stage.question,
     } as const;
     return this.carryOut(this.services.newId(), said, caller, approver);
   }
@@ -129,51 +138,63 @@ export class Instructions {
   }
 
   /** Proposes what is left of a trip, from where the robot is now. It stays its requester's. */
-  async resume(trip: TripRecord, approve: boolean, caller: Caller): Promise<Reply> {
-    const { situation, recorder, newId } = this.services;
-    const { text, requester, carrying, intent, instructionId: resumes } = trip.errand;
+  async resume(cutShort: ErrandIn<"cut-short">, approve: boolean, caller: Caller): Promise<Reply> {
+    const { situation, recorder, errands, newId } = this.services;
+    const { id: resumes, utterance, requester, steps, terms, stage } = cutShort;
     const id = newId();
     const start = situation.motion.status().pose;
-    if (!recorder.commit(id, [{ type: "instruction", text, start, resumes, by: caller.name, requester }])) {
+    const entry = { text: utterance.text, start, resumes, by: caller.name, requester, open: errands.ids() };
+    if (!recorder.commit(id, [{ type: "instruction", ...entry }]))
       return failed(null, journalRefusal(recorder.problem));
-    }
-    const rest = { ...intent, stops: stopsLeft(trip) };
-    const errand = { instructionId: id, text, requester, carrying, intent: rest, proposals: 0, resumes };
+    const errand = errands.get(id) as Errand;
+    const order = { steps: stepsToResume(steps, stage.step), terms };
     // Only a fresh reading can be waived.
-    return this.approvals.propose(
+    const approver = approverFor(caller, approve, "nobody");
+    const reply = await this.approvals.propose(
       errand,
+      order,
       this.approvals.here(requester),
-      approverFor(caller, approve, "nobody"),
+      approver,
       caller.name !== requester,
     );
+    return this.approvals.passOn(reply, errand, caller);
   }
 
   /** Gives a queued errand back to its requester, since it no longer means what was approved. */
-  async handBack({ errand, consent }: Queued, turn: Exclude<Turn, { next: "drive" }>): Promise<void> {
+  async handBack(errand: Errand, turn: Exclude<Turn, { next: "drive" }>): Promise<void> {
     const { announcer, recorder, situation } = this.services;
-    const { instructionId: id, requester } = errand;
-    const proposalId = consent.proposal.id;
+    const { id, requester, route } = errand;
     if (turn.next === "drop") {
-      const { question, answer } = turn.assessment;
-      announcer.withdraw(
+      const { question, answer: text } = turn.assessment;
+      const asks = question && !this.questionOf(requester) ? { question, text } : undefined;
+      return announcer.withdraw(
         errand,
-        proposalId,
-        `at its turn, the instruction no longer had one clear meaning. ${answer}`,
+        `at its turn, the instruction no longer had one clear meaning. ${text}`,
+        undefined,
+        asks,
       );
-      if (question && !this.questions.of(requester)) this.questions.keep(requester, id, turn.assessment);
-      return;
     }
-    recorder.note(id, { type: "withdrawn", proposalId, reason: "it had changed by its turn" });
-    const reply = await this.approvals.propose(turn.errand, this.approvals.here(requester), "nobody", true);
-    const stops = situation.labels(turn.errand.intent.stops);
+    recorder.note(id, {
+      type: "withdrawn",
+      proposalId: route?.id ?? id,
+      reason: "it had changed by its turn",
+      renewed: true,
+    });
+    const reply = await this.approvals.propose(
+      errand,
+      turn.order,
+      this.approvals.here(requester),
+      "nobody",
+      true,
+    );
+    const stops = situation.labels(stopIdsOf(turn.order.steps));
     if (reply.proposal)
-      return announcer.tell(
+      announcer.tell(
         errand,
         "approve",
         `The trip has changed while it waited. Approve it again to go to ${stops}.`,
       );
-    announcer.notDriven(errand, reply.answer);
-    announcer.tell(errand, "not-driven", `Not going to ${stops}. ${reply.answer}`);
+    else announcer.tell(errand, "not-driven", `Not going to ${stops}. ${reply.answer}`);
   }
 
   private repeatOf(requestId: string, text: string, caller: Caller): Reply | Promise<Reply> | undefined {
@@ -196,33 +217,45 @@ export class Instructions {
     approver: Approver,
     requestId?: string,
   ): Promise<Reply> {
-    const { situation, recorder } = this.services;
+    const { situation, recorder, errands, announcer } = this.services;
     const { name: requester, place: here } = caller;
     const { text } = said;
     const origin = this.approvals.here(requester);
     const { x, y } = origin.moment.motion.pose;
-    const utterance = { question: this.questions.of(requester)?.question, ...said, start: { x, y }, here };
-    if (!recorder.commit(id, [{ type: "instruction", ...utterance, by: requester }], requestId)) {
+    const utterance = {
+      question: this.questionOf(requester)?.stage.question,
+      ...said,
+      start: { x, y },
+      here,
+    };
+    if (
+      !recorder.commit(
+        id,
+        [{ type: "instruction", ...utterance, by: requester, open: errands.ids() }],
+        requestId,
+      )
+    ) {
       return failed(null, journalRefusal(recorder.problem));
     }
+    const errand = errands.get(id) as Errand;
     const assessment = await this.read(requester, utterance, origin);
     if ("check" in assessment) {
       recorder.note(id, { type: "refusal", ...assessment });
       return (assessment.check === "saved-map" ? refused : failed)(id, assessment);
     }
 
-    const { decision, plan, answer, risk, ms, halt, carrying = false } = assessment;
+    const { decision, plan, answer, risk, ms, halt } = assessment;
     const halted = halt ? this.halt(id, text, caller) : undefined;
     const isCurrent = !origin.wasInterrupted() && origin.site.map.id === situation.site.map.id;
-    if (isCurrent) this.questions.keep(requester, id, assessment);
-    if (decision === "execute" && !halt) {
-      const intent = intentOfAssessment(assessment);
-      const reading = { utterance, assessment };
-      const errand: Errand = { instructionId: id, text, requester, intent, carrying, proposals: 0, reading };
-      return { ...(await this.approvals.propose(errand, origin, approver)), risk, ms };
-    }
+    const older = isCurrent && this.questionOf(requester);
+    if (older) announcer.withdraw(older, "a newer instruction replaced it", requester);
+    if (decision === "execute" && !halt)
+      return { ...(await this.approvals.propose(errand, orderOf(assessment), origin, approver)), risk, ms };
 
     recorder.note(id, { type: "proposal", text, decision, plan, assessment, moment: situation.moment() });
+    const asking = errands.get(id);
+    if (asking && !isCurrent)
+      announcer.withdraw(asking, "a stop, a cancel or a new map came while it was being read");
     if (halted) return halted;
     const outcome = decision === "clarify" ? "question" : "rejected";
     return { id, outcome, decision, plan: [], answer, risk, ms, options: assessment.question?.options };

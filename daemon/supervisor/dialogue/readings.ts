@@ -1,9 +1,11 @@
 import { z } from "zod";
+import type { Utterance } from "../../core/errands/errand.ts";
 import type { Assessment } from "../../core/risk/assessment.ts";
 import type { Refusal } from "../../journal/entries.ts";
 import { messageOf } from "../../platform/input-error.ts";
 import type { Assessor, AssessRequest } from "../../reader/assessor.ts";
 import { reassess } from "../../reader/reassess.ts";
+import type { Site } from "../../site/site.ts";
 
 const MOST_EACH = 4;
 /** Past this many in all, each caller has one text read at a time, so a flood delays others but little. */
@@ -36,6 +38,23 @@ const assessmentSchema = z
     path: ["plan"],
   });
 
+export function assessRequestOf(utterance: Utterance, { map, config }: Site): AssessRequest {
+  const { text, start, here, question, chosen } = utterance;
+  return {
+    text,
+    start,
+    here,
+    question,
+    chosen,
+    places: map.places,
+    distances: map.distances,
+    settings: config.decision,
+    tray: config.robot.tray,
+    order: config.planner.order,
+    home: config.policy.home?.place,
+  };
+}
+
 /** Shares the model among callers, and trusts nothing that it returns. */
 export class Readings {
   /** One name for each text that is being read. */
@@ -43,7 +62,7 @@ export class Readings {
 
   constructor(private readonly assessor: Assessor) {}
 
-  countFor(requester: string): number {
+  private countFor(requester: string): number {
     return this.readers.filter((name) => name === requester).length;
   }
 

@@ -1,7 +1,7 @@
-import type { Stop } from "../../core/contract/stop.ts";
+import type { Ending } from "../../core/errands/errand.ts";
 import type { Question } from "../../core/risk/assessment.ts";
 import type { Decision, Risk } from "../../core/risk/decision-layer.ts";
-import type { Refusal, TripOutcome } from "../../journal/entries.ts";
+import type { Refusal } from "../../journal/entries.ts";
 import type { ProposalView } from "../../planning/drafting.ts";
 
 export type Outcome =
@@ -53,15 +53,7 @@ export interface Reply {
   duplicate?: true;
 }
 
-/** How an instruction ended. "not-driven" covers one that was refused, withdrawn or never approved. */
-export interface Ending {
-  id: string;
-  outcome: TripOutcome | "not-driven";
-  reached: string[];
-  remaining: string[];
-  stop?: Stop;
-  reason?: string;
-}
+export type { Ending };
 
 /** Whether the reply's proposal, if it has one, waits for an approval. */
 export function awaitsApproval({ outcome }: Reply): boolean {

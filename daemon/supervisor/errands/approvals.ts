@@ -1,27 +1,22 @@
 import { type Caller, requireRole, requireToSpeakFor, speaksFor } from "../../core/contract/caller.ts";
-import { authorise, type Denial, review } from "../../core/gate/gate.ts";
+import type { Refusal } from "../../core/contract/refusal.ts";
+import { requesterOf } from "../../core/errands/advance.ts";
+import { type Errand, type ErrandIn, nextProposalId, type Order } from "../../core/errands/errand.ts";
+import { firstRun, goalsOf, hasWaits, type Step, stopIdsOf } from "../../core/errands/steps.ts";
+import type { Denial } from "../../core/gate/gate.ts";
 import { type Approval, approvalOf, type Proposal } from "../../core/gate/proposal.ts";
 import { isWaived } from "../../core/gate/rules.ts";
 import type { Moment } from "../../core/gate/snapshot.ts";
-import type { Entry, Refusal } from "../../journal/entries.ts";
+import type { Entry } from "../../journal/entries.ts";
 import { instructionIdOf } from "../../journal/explain.ts";
-import { viewOf } from "../../planning/drafting.ts";
+import { intentOf, viewOf } from "../../planning/drafting.ts";
+import type { Planned } from "../../planning/planner.ts";
 import { hasSameFloor, type Site } from "../../site/site.ts";
 import { failed, journalRefusal, type Offer, type Reply, refused } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
-import { type Errand, nextProposalId, positionsOf } from "./errand.ts";
-import { requesterOf } from "./history.ts";
-import {
-  carriedApproval,
-  noteDenial,
-  obtainPermit,
-  planRoute,
-  planRouteByLegs,
-  proposalEntry,
-  type RouteRequest,
-} from "./permits.ts";
+import { carriedApproval, denialEntry, obtainPermit, proposalEntry } from "./permits.ts";
 import type { Queue } from "./queue.ts";
-import type { Trips } from "./trips.ts";
+import type { Dispatcher } from "./trips.ts";
 
 /** The map, policy and state that an errand was decided in. */
 export interface Origin {
@@ -36,22 +31,6 @@ export interface Origin {
 /** Who approves a proposal as it is made: a person who said so beforehand, the policy if it will, or nobody. */
 export type Approver = Caller | "policy" | "nobody";
 
-export interface Pending {
-  errand: Errand;
-  proposal: Proposal;
-  offer: Offer;
-  errandsBegun: number;
-  /** The queue handed it back, or an operator resumed it, so its requester may not have seen it. */
-  isUnasked: boolean;
-}
-
-/** A requester's new proposal replaces the last that they asked for, and a trip is resumed only once. */
-function replaces(newer: Pending, older: Pending): boolean {
-  const { requester, resumes } = newer.errand;
-  if (resumes !== undefined && resumes === older.errand.resumes) return true;
-  return requester === older.errand.requester && !newer.isUnasked && !older.isUnasked;
-}
-
 const INTERRUPTED: Refusal = {
   check: "interrupted",
   reason: "a stop or a cancel came while the instruction was being read",
@@ -64,14 +43,22 @@ const MAP_SAVED: Refusal = {
   remedy: "Look over the new proposal, and approve that.",
 };
 
+function placedOn({ map }: Site, steps: Step[]): Step[] {
+  return steps.map((step) =>
+    step.do === "go"
+      ? { ...step, goal: { ...step.goal, position: map.places.get(step.goal.id)?.position ?? null } }
+      : step,
+  );
+}
+
 /** Takes an errand through the planner, the gate and an approval, to motion or to the queue. */
 export class Approvals {
-  /** Oldest first. */
-  pending: Pending[] = [];
+  /** How each proposal was shown, and how many errands had begun by then. */
+  private readonly shown = new WeakMap<Proposal, { offer: Offer; errandsBegun: number }>();
 
   constructor(
     private readonly services: Services,
-    private readonly trips: Trips,
+    private readonly dispatcher: Dispatcher,
     private readonly queue: Queue,
   ) {}
 
@@ -87,8 +74,8 @@ export class Approvals {
     };
   }
 
-  find(instructionId: string): Pending | undefined {
-    return this.pending.find(({ errand }) => errand.instructionId === instructionId);
+  find(proposalId: string): ErrandIn<"proposed"> | undefined {
+    return this.services.errands.in("proposed").find(({ stage }) => stage.proposal.id === proposalId);
   }
 
   /** The same origin with its map's own tables. One on a map that has been replaced is the gate's to notice. */
@@ -97,61 +84,83 @@ export class Approvals {
     return hasSameFloor(site, origin.site) ? { ...origin, site: { ...origin.site, map: site.map } } : origin;
   }
 
-  async propose(errand: Errand, from: Origin, approver: Approver, isUnasked = false): Promise<Reply> {
-    const { situation, recorder, battery, faults } = this.services;
-    const id = errand.instructionId;
+  /** The errand must be in its "reading" stage. */
+  async propose(
+    read: Errand,
+    order: Order,
+    from: Origin,
+    approver: Approver,
+    isUnasked = false,
+  ): Promise<Reply> {
+    const { situation, recorder, battery, gate, errands } = this.services;
+    const { id, requester } = read;
+    const isVoid = (): boolean => from.wasInterrupted() || !errands.get(id);
     const noMap = situation.mapUpdates.current && (await situation.mapUpdates.ended());
     if (noMap) return this.refuse(id, noMap);
     const origin = this.withTables(from);
-    const assessment = errand.proposals === 0 ? errand.reading?.assessment : undefined;
+    const errand = { ...read, ...order, steps: placedOn(origin.site, order.steps) };
     const { ahead, pose } = this.queue.outlook();
     const { errandsBegun } = situation;
-    errand.stopPositions = positionsOf(errand.intent.stops, origin.site);
-    const request = this.routeRequest(errand, origin, situation.momentAtRest(pose));
-    const planned =
-      ahead > 0 ? await planRouteByLegs(this.services, request) : planRoute(this.services, request);
-    const objection = "legs" in planned ? battery.refusal(planned) : undefined;
-    // Planning among many zones can take long enough for motion's last report to look stale.
+    const { route: planned, homeM } = await this.plan(errand, origin, situation.momentAtRest(pose));
+    // Motion's last report may be waiting to be read.
     await situation.clock.catchUp();
-    const drafted = origin.wasInterrupted() ? INTERRUPTED : planned;
-    const trip = "legs" in drafted ? drafted : undefined;
+
+    const route = isVoid() ? INTERRUPTED : planned;
+    const trip = "legs" in route ? route : undefined;
     const mustQueue = ahead > 0 || errandsBegun !== situation.errandsBegun;
     const moment = mustQueue ? situation.momentAtRest(pose) : situation.moment();
-    const entry = {
-      ...proposalEntry(errand, trip, moment),
-      assessment,
-      ahead,
-      stopPositions: errand.stopPositions,
-    };
-    if (!recorder.commit(id, [entry])) return failed(id, journalRefusal(recorder.problem));
-    if (!("legs" in drafted)) return this.refuse(id, drafted);
-
     const snapshot = situation.snapshot(moment);
-    const verdict = review(drafted, snapshot, faults.switchedOff);
-    if (!verdict.granted) return this.deny(errand, drafted, verdict, moment);
-    const refusal = objection ?? (mustQueue ? this.queue.refusal(errand.requester) : undefined);
-    if (refusal) return this.refuse(id, refusal);
-    const offer = this.offerOf(errand, drafted, moment, ahead);
-    const isWaivedNow = approver === "policy" && isWaived(drafted, snapshot);
-    // So can a slow disk, and an approval would go to the gate at once.
-    await situation.clock.catchUp();
-    if (origin.wasInterrupted()) return this.refuse(id, INTERRUPTED);
+    const verdict = trip && gate.review(trip, snapshot);
+    const refusal =
+      "legs" in route
+        ? (battery.refusal(route, homeM) ?? (mustQueue ? this.queue.refusal(requester) : undefined))
+        : route;
+    const isSound = trip && verdict?.granted && !refusal;
+    const isApproved =
+      typeof approver === "object" || (approver === "policy" && isSound && isWaived(trip, snapshot));
+    const entry: Entry = {
+      ...proposalEntry(errand, trip, moment),
+      assessment: order.assessment,
+      steps: errand.steps,
+      terms: errand.terms,
+      stopPositions: goalsOf(errand.steps).map(({ position }) => position ?? null),
+      offered: isSound && !isApproved ? (isUnasked ? "unasked" : "asked") : undefined,
+      ahead,
+      homeM,
+    };
+    if (!recorder.commit(id, [entry])) return this.refuse(id, journalRefusal(recorder.problem));
+    if (trip && verdict && !verdict.granted) return this.deny(id, trip, verdict, moment);
+    if (!trip && !isVoid() && !hasSameFloor(origin.site, situation.site)) return this.putOff(id);
+    if (!isSound) return this.refuse(id, refusal as Refusal);
 
-    const pending = { errand, proposal: drafted, offer, errandsBegun, isUnasked };
-    for (const other of this.pending.filter((older) => replaces(pending, older))) {
-      this.withdraw(other, "a newer proposal replaced it", isUnasked ? undefined : errand.requester);
+    const view = viewOf(trip, situation.site, moment);
+    const { utterance, assessment, steps } = errand;
+    const offer = {
+      ...view,
+      requester,
+      text: utterance.text,
+      risk: assessment?.risk ?? null,
+      waits: hasWaits(steps),
+      ahead,
+    };
+    this.shown.set(trip, { offer, errandsBegun });
+    if (isApproved) {
+      // The disk may have been slow, and the approval goes to the gate at once.
+      await situation.clock.catchUp();
+      if (isVoid()) return this.refuse(id, INTERRUPTED);
     }
-    if (typeof approver === "object") return this.accept(pending, "operator", approver.name);
-    if (isWaivedNow) return this.accept(pending, "policy");
-    this.pending.push(pending);
-    return this.reply("proposed", pending);
+    this.withdrawReplaced(errand, isUnasked);
+    if (!isApproved) return this.reply("proposed", errand, offer);
+    return typeof approver === "object"
+      ? this.accept(id, trip, "operator", approver.name)
+      : this.accept(id, trip, "policy");
   }
 
   async approve(proposalId: string, caller: Caller): Promise<Reply> {
     requireRole(caller, "user", "approve");
-    const { recorder, announcer, battery } = this.services;
-    const waiting = this.pending.find(({ proposal }) => proposal.id === proposalId);
-    if (!waiting) {
+    const { recorder, battery } = this.services;
+    const errand = this.find(proposalId);
+    if (!errand) {
       const refusal = {
         check: "approval-matches",
         reason: `no proposal "${proposalId}" is waiting: it was used, has expired or was withdrawn, or never existed`,
@@ -163,150 +172,168 @@ export class Approvals {
       recorder.note(knownId, { type: "refusal", proposalId, ...refusal });
       return refused(knownId, refusal);
     }
-    const { errand } = waiting;
     requireToSpeakFor(caller, errand.requester, "approve");
-    this.pending = this.pending.filter((other) => other !== waiting);
-    const objection = battery.refusal(waiting.proposal);
+    const { proposal } = errand.stage;
+    const objection = battery.refusal(proposal, errand.homeM);
     const reply = objection
-      ? this.refuse(errand.instructionId, objection)
-      : await this.accept(waiting, "operator", caller.name);
-    if (!reply.proposal) announcer.notDriven(errand, reply.answer);
-    if (caller.name !== errand.requester && !reply.proposal)
-      announcer.tell(errand, "not-driven", reply.answer);
+      ? this.refuse(errand.id, objection)
+      : await this.accept(errand.id, proposal, "operator", caller.name);
+    return this.passOn(reply, errand, caller);
+  }
+
+  /** A refusal that went to another caller is news for the requester. Motion's is told as the end of the trip. */
+  passOn(reply: Reply, errand: Errand, caller: Caller): Reply {
+    if (caller.name !== errand.requester && !reply.proposal && reply.refusal?.check !== "motion")
+      this.services.announcer.tell(errand, "not-driven", reply.answer);
     return reply;
   }
 
-  withdraw(waiting: Pending, reason: string, by?: string): void {
-    this.pending = this.pending.filter((other) => other !== waiting);
-    this.services.announcer.withdraw(waiting.errand, waiting.proposal.id, reason, by);
-  }
-
-  withdrawAll(reason: string): void {
-    for (const waiting of this.pending) this.withdraw(waiting, reason);
-  }
-
-  expiresInS({ proposal }: Pending): number {
-    const { situation } = this.services;
-    return proposal.madeAtS + situation.site.config.policy.approval.expires_s - situation.nowS();
+  offerOf({ stage: { proposal } }: ErrandIn<"proposed">): Offer {
+    return {
+      ...(this.shown.get(proposal)?.offer as Offer),
+      expiresInS: Math.max(0, this.expiresInS(proposal)),
+    };
   }
 
   tick(): void {
-    for (const waiting of this.pending) {
-      if (this.expiresInS(waiting) < 0) this.withdraw(waiting, "it was not approved in time");
+    const { errands, announcer } = this.services;
+    for (const errand of errands.in("proposed")) {
+      if (this.expiresInS(errand.stage.proposal) < 0)
+        announcer.withdraw(errand, "it was not approved in time");
     }
   }
 
-  private routeRequest(errand: Errand, origin: Origin, now: Moment): RouteRequest {
+  private expiresInS({ madeAtS }: Proposal): number {
+    const { situation } = this.services;
+    return madeAtS + situation.site.config.policy.approval.expires_s - situation.nowS();
+  }
+
+  /** A requester's new proposal replaces the last that they asked for, and a trip is resumed only once. */
+  private withdrawReplaced({ id, requester, resumes }: Errand, isUnasked: boolean): void {
+    const { errands, announcer } = this.services;
+    for (const older of errands.of(requester, "proposed")) {
+      const isSameTrip = resumes !== undefined && resumes === older.resumes;
+      if (older.id !== id && (isSameTrip || !(isUnasked || older.stage.isUnasked)))
+        announcer.withdraw(older, "a newer proposal replaced it", isUnasked ? undefined : requester);
+    }
+  }
+
+  private plan(errand: Errand, origin: Origin, now: Moment): Promise<Planned> {
+    const { situation, planner } = this.services;
     // Other people's trips move the robot for a reason. Any other shift since the instruction is the gate's to notice.
     const isOvertaken =
-      origin.ahead > 0 ||
-      origin.errandsBegun !== this.services.situation.errandsBegun ||
-      this.queue.outlook().ahead > 0;
+      origin.ahead > 0 || origin.errandsBegun !== situation.errandsBegun || this.queue.outlook().ahead > 0;
     const pose = (isOvertaken ? now : origin.moment).motion.pose;
     // The model may have been loading when the text came in, and the proposal's age runs from now.
     const motion = { ...origin.moment.motion, pose, state: now.motion.state };
     const moment = { ...origin.moment, nowS: now.nowS, modelId: now.modelId, motion };
-    return { id: nextProposalId(errand), intent: errand.intent, site: origin.site, moment };
+    const { site } = origin;
+    const { battery, home } = site.config.policy;
+    const request = {
+      id: nextProposalId(errand),
+      intent: intentOf(errand.steps, errand.terms),
+      site,
+      moment,
+    };
+    return new Promise((answer) => planner.plan({ ...request, homeId: battery && home?.place }, answer));
   }
 
-  private accept(pending: Pending, by: Approval["by"], name?: string): Promise<Reply> {
-    const noMap = this.services.situation.mapUpdates.refusal();
-    if (noMap) return this.putOff(pending.errand, noMap);
-    const approval = { ...approvalOf(pending.proposal, by), name };
-    const isFree = this.queue.outlook().ahead + pending.offer.ahead === 0;
-    const standsAsPlanned = pending.errandsBegun === this.services.situation.errandsBegun;
-    return isFree && standsAsPlanned ? this.dispatch(pending, approval) : this.enqueue(pending, approval);
+  private async accept(id: string, proposal: Proposal, by: Approval["by"], name?: string): Promise<Reply> {
+    const { situation, errands, gate, recorder } = this.services;
+    if (situation.mapUpdates.isUnderWay) return this.putOff(id);
+    const noMap = situation.mapUpdates.refusal();
+    if (noMap) return this.refuse(id, noMap);
+    const errand = errands.get(id) as Errand;
+    const { offer, errandsBegun } = this.shown.get(proposal) as { offer: Offer; errandsBegun: number };
+    const approval = { ...approvalOf(proposal, by), name };
+    const { ahead } = this.queue.outlook();
+    const startsNow = ahead + offer.ahead === 0 && errandsBegun === situation.errandsBegun;
+    if (!startsNow || firstRun(errand.steps).length < proposal.legs.length) {
+      // An approval that later permits will rest on must pass the gate as it is given. This permit is never sent.
+      const moment = startsNow ? situation.moment() : situation.momentAtRest(proposal.basis.pose);
+      const verdict = gate.authorise(proposal, approval, situation.snapshot(moment));
+      if (!verdict.granted) return this.deny(id, proposal, verdict, moment);
+    }
+    if (startsNow) return this.dispatch(errand, proposal, approval, offer);
+    const full = this.queue.refusal(errand.requester);
+    if (full) return this.refuse(id, full);
+    const entries: Entry[] = [
+      { type: "approval", approval },
+      { type: "queued", proposalId: proposal.id, ahead },
+    ];
+    if (!recorder.commit(id, entries)) return this.refuse(id, journalRefusal(recorder.problem));
+    return this.reply("queued", errand, { ...offer, ahead });
   }
 
-  /** The proposal was made on an older map than the saved one, so it is made again when that is ready. */
-  private async putOff(errand: Errand, refusal: Refusal): Promise<Reply> {
-    if (!this.services.situation.mapUpdates.isUnderWay) return this.refuse(errand.instructionId, refusal);
-    this.services.recorder.note(errand.instructionId, { type: "refusal", ...MAP_SAVED });
-    return this.renew(errand, { ...MAP_SAVED, renewable: true });
-  }
-
-  private async dispatch(pending: Pending, approval: Approval): Promise<Reply> {
-    const { situation } = this.services;
-    const { errand, proposal } = pending;
-    const id = errand.instructionId;
-    const consent = { proposal, approval, armId: proposal.basis.armId };
+  private async dispatch(
+    errand: Errand,
+    proposal: Proposal,
+    approval: Approval,
+    offer: Offer,
+  ): Promise<Reply> {
+    const { id } = errand;
+    const legs = proposal.legs.slice(0, firstRun(errand.steps).length);
     let first = { proposal, approval };
     const preceding: Entry[] = [];
-    if (errand.carrying && proposal.legs.length > 1) {
-      // Motion does not wait at a stop, so it is given one leg at a time.
-      const denied = this.judgeUnused(pending, approval, situation.moment());
-      if (denied) return denied;
-      const leg = { ...proposal, id: nextProposalId(errand), legs: proposal.legs.slice(0, 1) };
-      preceding.push({ type: "approval", approval }, proposalEntry(errand, leg, situation.moment()));
-      first = { proposal: leg, approval: carriedApproval(leg, consent, 0) };
+    if (legs.length < proposal.legs.length) {
+      const part = { ...proposal, id: nextProposalId(errand), legs };
+      preceding.push(
+        { type: "approval", approval },
+        proposalEntry(errand, part, this.services.situation.moment()),
+      );
+      first = {
+        proposal: part,
+        approval: carriedApproval(part, { proposal, approval, armId: proposal.basis.armId }, 0),
+      };
     }
     const granted = obtainPermit(this.services, errand, first.proposal, first.approval, preceding);
     if (!("legs" in granted))
-      return granted.check === "journal" ? failed(id, granted) : this.renew(errand, granted);
-    const refusal = await this.trips.begin(errand, consent).drive(first.proposal, granted);
-    return refusal ? refused(id, refusal) : this.reply("started", pending);
+      return granted.check === "journal" ? this.refuse(id, granted) : this.renew(id, granted);
+    const refusal = await this.dispatcher.begin(id).drive(first.proposal, granted);
+    return refusal ? refused(id, refusal) : this.reply("started", errand, offer);
   }
 
-  private async enqueue(pending: Pending, approval: Approval): Promise<Reply> {
-    const { errand, proposal } = pending;
-    const id = errand.instructionId;
-    const denied = this.judgeUnused(
-      pending,
-      approval,
-      this.services.situation.momentAtRest(proposal.basis.pose),
-    );
-    if (denied) return denied;
-    const full = this.queue.refusal(errand.requester);
-    if (full) return this.refuse(id, full);
-    const { ahead } = this.queue.outlook();
-    const unwritten = this.queue.add({
-      errand,
-      consent: { proposal, approval, armId: proposal.basis.armId },
-    });
-    if (unwritten) return failed(id, unwritten);
-    return this.reply("queued", { ...pending, offer: { ...pending.offer, ahead } });
+  /** The proposal was made on an older map than the saved one, so it is made again when that is ready. */
+  private putOff(id: string): Promise<Reply> {
+    this.services.recorder.note(id, { type: "refusal", ...MAP_SAVED, renewed: true });
+    return this.renew(id, { ...MAP_SAVED, renewable: true });
   }
 
-  /** An approval that later permits will rest on must pass the gate as it is given. This permit is never sent. */
-  private judgeUnused(
-    { errand, proposal }: Pending,
-    approval: Approval,
-    moment: Moment,
-  ): Promise<Reply> | undefined {
-    const { situation, faults } = this.services;
-    const verdict = authorise(proposal, approval, situation.snapshot(moment), faults.switchedOff);
-    return verdict.granted ? undefined : this.deny(errand, proposal, verdict, moment);
-  }
-
-  private deny(errand: Errand, proposal: Proposal, denial: Denial, moment: Moment): Promise<Reply> {
-    noteDenial(this.services, errand, proposal, denial, moment);
-    return this.renew(errand, denial);
+  private deny(id: string, proposal: Proposal, denial: Denial, moment: Moment): Promise<Reply> {
+    this.services.recorder.note(id, denialEntry(proposal, denial, moment));
+    return this.renew(id, denial);
   }
 
   /** Where only the state has moved on, the same stops are validated again and wait for a new approval. */
-  private async renew(errand: Errand, refusal: Refusal & { renewable: boolean }): Promise<Reply> {
-    const reply = refused(errand.instructionId, refusal);
-    if (!refusal.renewable) return reply;
-    const renewal = await this.propose(errand, this.here(errand.requester), "nobody");
+  private async renew(id: string, refusal: Refusal & { renewable: boolean }): Promise<Reply> {
+    const reply = refused(id, refusal);
+    const errand = this.services.errands.get(id);
+    if (!errand || !refusal.renewable) return reply;
+    const { steps, terms, requester } = errand;
+    const renewal = await this.propose(errand, { steps, terms }, this.here(requester), "nobody");
     return renewal.outcome === "proposed" ? { ...reply, proposal: renewal.proposal } : renewal;
   }
 
-  private refuse(id: string, refusal: Refusal): Reply {
-    this.services.recorder.note(id, { type: "refusal", ...refusal });
-    return refused(id, refusal);
+  private refuse(id: string, { check, reason, remedy }: Refusal): Reply {
+    this.services.recorder.note(id, { type: "refusal", check, reason, remedy });
+    return (check === "journal" ? failed : refused)(id, { check, reason, remedy });
   }
 
-  private offerOf(errand: Errand, proposal: Proposal, moment: Moment, ahead: number): Offer {
-    const { requester, text, carrying, reading } = errand;
-    const view = viewOf(proposal, this.services.situation.site, moment);
-    return { ...view, requester, text, risk: reading?.assessment.risk ?? null, waits: carrying, ahead };
-  }
-
-  private reply(outcome: "proposed" | "started" | "queued", { errand, offer }: Pending): Reply {
-    const { instructionId: id, intent, reading } = errand;
-    const trip = reading?.assessment.answer ?? `To ${this.services.situation.labels(intent.stops)}.`;
+  private reply(
+    outcome: "proposed" | "started" | "queued",
+    { id, steps, assessment }: Errand,
+    offer: Offer,
+  ): Reply {
+    const plan = stopIdsOf(steps);
+    const trip = assessment?.answer ?? `To ${this.services.situation.labels(plan)}.`;
     const turn = offer.ahead === 1 ? " One trip comes before it." : ` ${offer.ahead} trips come before it.`;
-    const answer = offer.ahead > 0 ? trip + turn : trip;
-    return { id, outcome, decision: "execute", plan: intent.stops, answer, proposal: offer };
+    return {
+      id,
+      outcome,
+      decision: "execute",
+      plan,
+      answer: offer.ahead > 0 ? trip + turn : trip,
+      proposal: offer,
+    };
   }
 }

@@ -1,6 +1,4 @@
-import type { Proposal } from "../../core/gate/proposal.ts";
 import { distanceM, type Point } from "../../core/geometry/geometry.ts";
-import type { Refusal } from "../../journal/entries.ts";
 import type { LidarLink } from "../../lidar/link.ts";
 import type { Situation } from "../situation.ts";
 
@@ -16,6 +14,12 @@ export function clutterOf({ site, motion }: Situation, lidar: LidarLink | undefi
   const view = lidar?.view();
   if (view?.state === "tracking" && !site.config.inputs.obstacles) return view.clutter;
   return motion.status().trip?.blockedBy ?? [];
+}
+
+export interface Attempt {
+  obstacles: Point[];
+  /** Those that are new, which make it a detour. */
+  seen?: Point[];
 }
 
 /** Decides, for one errand, when a hold has lasted long enough to go round or to give up. */
@@ -48,7 +52,7 @@ export class Detours {
     this.hold = undefined;
   }
 
-  /** "look" asks for the permit to be given up, since a long search would starve motion's lease. */
+  /** "look" asks for the permit to be given up, and for a new route. */
   advise(): "look" | "give-up" | undefined {
     const { hold } = this;
     if (!hold || !this.isHolding) return undefined;
@@ -61,28 +65,25 @@ export class Detours {
     return this.inTheWay.length > 0 ? "look" : undefined;
   }
 
-  /** A way round what was just seen, or else the old way, on which the robot holds again until it clears. */
-  choose(plan: (obstacles: Point[]) => Proposal | Refusal): {
-    planned: Proposal | Refusal;
-    isDetour: boolean;
-  } {
-    const atS = this.situation.nowS();
-    const points = this.inTheWay.splice(0);
-    const remembered = this.sightings.flatMap((seen) =>
-      atS - seen.atS <= REMEMBERED_FOR_S ? seen.points : [],
+  /** What to plan round, best first: what was just seen, or else the old way, on which it holds again until that clears. */
+  attempts(): Attempt[] {
+    const nowS = this.situation.nowS();
+    const seen = this.inTheWay.splice(0);
+    const remembered = this.sightings.flatMap(({ atS, points }) =>
+      nowS - atS <= REMEMBERED_FOR_S ? points : [],
     );
-    const round = points.length > 0 ? plan([...remembered, ...points]) : undefined;
-    if (round && "legs" in round) {
-      const { pose } = this.situation.motion.status();
-      this.sightings.push({
-        atS,
-        points: points.filter((point) => distanceM(pose, point) <= REMEMBERED_WITHIN_M),
-      });
-      this.count += 1;
-      this.hold = undefined;
-      return { planned: round, isDetour: true };
-    }
-    const planned = plan(remembered);
-    return { planned: "legs" in planned || remembered.length === 0 ? planned : plan([]), isDetour: false };
+    return [
+      ...(seen.length > 0 ? [{ obstacles: [...remembered, ...seen], seen }] : []),
+      ...(remembered.length > 0 ? [{ obstacles: remembered }] : []),
+      { obstacles: [] },
+    ];
+  }
+
+  wentRound(seen: Point[]): void {
+    const { pose } = this.situation.motion.status();
+    const points = seen.filter((point) => distanceM(pose, point) <= REMEMBERED_WITHIN_M);
+    this.sightings.push({ atS: this.situation.nowS(), points });
+    this.count += 1;
+    this.hold = undefined;
   }
 }

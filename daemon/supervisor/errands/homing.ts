@@ -1,8 +1,9 @@
 import { ROBOT } from "../../core/contract/caller.ts";
+import { stepsOf } from "../../core/errands/steps.ts";
+import { pathLengthM } from "../../core/geometry/geometry.ts";
 import { intentToReach } from "../../planning/drafting.ts";
 import type { Services } from "../services.ts";
-import type { Trips } from "./trips.ts";
-import { routeLengthM } from "./way-home.ts";
+import type { Dispatcher } from "./trips.ts";
 
 /** After an arming, people have this long to see what it will do. */
 const GRACE_S = 60;
@@ -19,10 +20,12 @@ export class Homing {
   private busyAtS = 0;
   private notBeforeS = 0;
   private hasWarned = false;
+  /** The planner's word on whether it is at home, which holds while it stays idle. */
+  private measured: { isHome?: boolean } | undefined;
 
   constructor(
     private readonly services: Services,
-    private readonly trips: Trips,
+    private readonly dispatcher: Dispatcher,
   ) {}
 
   armed(): void {
@@ -32,9 +35,8 @@ export class Homing {
     this.hasWarned = false;
   }
 
-  /** `isWanted` says that a person has a trip queued or about to be. */
-  tick(isWanted: boolean): void {
-    const { situation, battery } = this.services;
+  tick(): void {
+    const { situation, battery, errands } = this.services;
     const { policy } = situation.site.config;
     if (!policy.home && !policy.battery) return;
     const nowS = situation.nowS();
@@ -42,10 +44,16 @@ export class Homing {
     if (isLow && !this.hasWarned) this.warn();
     this.hasWarned = isLow;
 
-    const { active } = this.trips;
-    const { state, pose } = situation.motion.status();
-    if (active) this.notBeforeS = active.errand.requester === ROBOT ? nowS + RETRY_AFTER_S : 0;
-    if (active || isWanted || state !== "idle" || battery.doubt()) {
+    const { runner } = this.dispatcher;
+    const isGoingHome = runner?.errand.authority?.by === "rule";
+    if (runner) this.notBeforeS = isGoingHome ? nowS + RETRY_AFTER_S : 0;
+    // A robot that goes home only because it was idle has something better to do.
+    const isBraking = runner?.phase.name === "driving" && runner.phase.brakingFor;
+    if (isGoingHome && !isLow && !isBraking && errands.in("queued").length > 0)
+      runner.end({ outcome: "cancelled", by: ROBOT });
+    const isWanted = errands.in("active", "queued", "proposed").length > 0;
+    if (isWanted || situation.motion.status().state !== "idle" || battery.doubt()) {
+      this.measured = undefined;
       this.busyAtS = nowS;
       return;
     }
@@ -54,7 +62,10 @@ export class Homing {
     const { place, idle_s = Infinity, when_low } = policy.home;
     const isForBattery = isLow && when_low;
     if (!isForBattery && nowS - this.busyAtS < idle_s) return;
-    const isHome = (routeLengthM(situation, pose, place) ?? Infinity) <= AT_HOME_M;
+    this.measured ??= this.measure(place);
+    const { isHome } = this.measured;
+    if (isHome === undefined) return;
+    this.measured = undefined;
     this.notBeforeS = nowS + (isHome ? AT_HOME_FOR_S : RETRY_AFTER_S);
     if (!isHome) this.send(place, isForBattery ? "the battery is low" : "there is nothing to do");
   }
@@ -63,23 +74,32 @@ export class Homing {
     const { situation, announcer } = this.services;
     const goesHome = situation.site.config.policy.home?.when_low;
     const text = `The battery is low, and needs charging.${goesHome ? " While it is armed, the robot will go home by itself." : ""}`;
-    announcer.tell({ requester: ROBOT, instructionId: null }, "battery", text);
+    announcer.tell({ requester: ROBOT, id: null }, "battery", text);
+  }
+
+  private measure(place: string): { isHome?: boolean } {
+    const { situation, planner } = this.services;
+    const measured: { isHome?: boolean } = {};
+    const request = {
+      id: "",
+      intent: intentToReach(place),
+      site: situation.site,
+      moment: situation.moment(),
+    };
+    planner.plan(request, ({ route }) => {
+      measured.isHome = "legs" in route && pathLengthM(route.legs.flatMap((leg) => leg.points)) <= AT_HOME_M;
+    });
+    return measured;
   }
 
   private send(place: string, why: string): void {
-    const { situation, recorder, announcer, newId } = this.services;
-    const [instructionId, text] = [newId(), `Go home: ${why}`];
+    const { situation, recorder, announcer, errands, newId } = this.services;
+    const [id, text] = [newId(), `Go home: ${why}`];
     const { x, y } = situation.motion.status().pose;
-    if (!recorder.commit(instructionId, [{ type: "instruction", text, start: { x, y }, by: ROBOT }])) return;
-    const errand = {
-      instructionId,
-      text,
-      requester: ROBOT,
-      intent: intentToReach(place),
-      carrying: false,
-      proposals: 0,
-    };
-    announcer.tell(errand, "home", `Going home to ${situation.labels([place])}: ${why}.`);
-    this.trips.begin(errand, undefined);
+    const standing = { rule: "home", steps: stepsOf([{ id: place }], false) } as const;
+    const entry = { text, start: { x, y }, by: ROBOT, standing, open: errands.ids() };
+    if (!recorder.commit(id, [{ type: "instruction", ...entry }])) return;
+    announcer.tell({ id, requester: ROBOT }, "home", `Going home to ${situation.labels([place])}: ${why}.`);
+    this.dispatcher.begin(id);
   }
 }

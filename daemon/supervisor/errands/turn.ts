@@ -1,50 +1,53 @@
 // When a queued errand's turn comes, its sentence is laid on the map again, from where the robot now is.
-
+import { consentOf, type Errand, type Order, orderOf } from "../../core/errands/errand.ts";
+import { goalsOf, type Step, stopIdsOf } from "../../core/errands/steps.ts";
+import type { Consent } from "../../core/gate/proposal.ts";
 import { distanceM, type Point } from "../../core/geometry/geometry.ts";
 import type { Assessment } from "../../core/risk/assessment.ts";
 import { evidenceSchema } from "../../core/risk/evidence.ts";
-import { intentOfAssessment } from "../../planning/drafting.ts";
 import { reassess } from "../../reader/reassess.ts";
 import type { Site } from "../../site/site.ts";
-import { assessRequestOf, type Errand, movedStop } from "./errand.ts";
-import type { ApprovedErrand } from "./history.ts";
+import { assessRequestOf } from "../dialogue/readings.ts";
 
 export type Turn =
   | { next: "drive" }
-  | { next: "approve"; errand: Errand }
+  | { next: "approve"; order: Order }
   /** The sentence now needs a question, or must be rejected. */
   | { next: "drop"; assessment: Assessment };
 
 /** The policy waived one route, and not another from somewhere else. */
 const SAME_START_M = 0.25;
+/** A room's position follows its outline or its objects, so it shifts a little with any edit. */
+const SAME_PLACE_M = { object: 0.25, room: 1 };
 
-/** The order that was approved stands, since only places that were named in no order can swap. */
-function hasSameStops({ intent }: Errand, { plan, constraints }: Assessment): boolean {
-  const key = (stops: string[], avoid: string[]): string =>
-    JSON.stringify([stops.toSorted(), avoid.toSorted()]);
-  return key(intent.stops, intent.constraints.avoid) === key(plan, constraints.avoid);
+/** The first stop that the map has moved since it was proposed. One that has gone is the planner's to refuse. */
+export function movedStop(steps: Step[], { map }: Site): string | undefined {
+  return goalsOf(steps).find(({ id, position }) => {
+    const place = map.places.get(id);
+    if (!position || !place?.position) return false;
+    return distanceM(position, place.position) > SAME_PLACE_M[place.isRoom ? "room" : "object"];
+  })?.id;
 }
 
-export function reconsider({ errand, consent }: ApprovedErrand, site: Site, { x, y }: Point): Turn {
-  if (errand.reading) {
+/** The order that was approved stands, since only places that were named in no order can swap. */
+function keyOf({ steps, terms }: Order): string {
+  return JSON.stringify([stopIdsOf(steps).toSorted(), terms.constraints.avoid.toSorted()]);
+}
+
+export function reconsider(errand: Errand, site: Site, { x, y }: Point): Turn {
+  const again: Turn = { next: "approve", order: { steps: errand.steps, terms: errand.terms } };
+  if (errand.assessment) {
+    const { evidence } = errand.assessment;
     // It may have been queued by another release.
-    if (!evidenceSchema.safeParse(errand.reading.assessment.evidence).success)
-      return { next: "approve", errand };
-    const utterance = { ...errand.reading.utterance, start: { x, y } };
-    const assessment = reassess(assessRequestOf(utterance, site), errand.reading.assessment.evidence);
+    if (!evidenceSchema.safeParse(evidence).success) return again;
+    const assessment = reassess(assessRequestOf({ ...errand.utterance, start: { x, y } }, site), evidence);
     if (assessment.decision !== "execute") return { next: "drop", assessment };
-    if (!hasSameStops(errand, assessment)) {
-      const changed = {
-        ...errand,
-        intent: intentOfAssessment(assessment),
-        reading: { utterance, assessment },
-      };
-      return { next: "approve", errand: changed };
-    }
+    const order = orderOf(assessment);
+    if (keyOf(order) !== keyOf(errand)) return { next: "approve", order };
   }
-  const { proposal, approval } = consent;
+  const { proposal, approval } = consentOf(errand) as Consent;
   const isAsWaived =
     proposal.basis.mapId === site.map.id && distanceM(proposal.basis.pose, { x, y }) <= SAME_START_M;
-  const needsPerson = (approval.by === "policy" && !isAsWaived) || movedStop(errand, 0, site);
-  return needsPerson ? { next: "approve", errand } : { next: "drive" };
+  const needsPerson = (approval.by === "policy" && !isAsWaived) || movedStop(errand.steps, site);
+  return needsPerson ? again : { next: "drive" };
 }

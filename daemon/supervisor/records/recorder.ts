@@ -12,8 +12,8 @@ const PRUNE_EVERY_S = 600;
 export class Recorder {
   /** Why the last write failed; undefined once one has worked. */
   problem: string | undefined;
-  /** Called for each entry, since each is a change that someone may be watching for. */
-  onEntry: () => void = () => {};
+  /** Hears each entry that has been noted or committed. */
+  onEntry: (entry: Stamped) => void = () => {};
   private waiting: Stamped[] = [];
   private lost = 0;
   private readonly documents = new Map<string, unknown>();
@@ -37,14 +37,19 @@ export class Recorder {
   note(id: string | null, entry: Entry): void {
     // When the queue is full, stops are the last thing to be given up.
     const room = entry.type === "stop" ? 2 * MAX_WAITING_ENTRIES : MAX_WAITING_ENTRIES;
-    if (this.waiting.length < room) this.waiting.push(this.stamp(id, entry));
+    const stamped = this.stamp(id, entry);
+    if (this.waiting.length < room) this.waiting.push(stamped);
     else this.lost += 1;
+    this.onEntry(stamped);
     if (this.problem === undefined) this.write([]);
   }
 
   /** For what may happen only once it is on disk. If this gives false, the entries are dropped. */
   commit(id: string | null, entries: Entry[], requestId: string | null = null): boolean {
-    return this.write(entries.map((entry) => ({ ...this.stamp(id, entry), requestId })));
+    const stamped = entries.map((entry) => ({ ...this.stamp(id, entry), requestId }));
+    const isWritten = this.write(stamped);
+    if (isWritten) for (const entry of stamped) this.onEntry(entry);
+    return isWritten;
   }
 
   /** Whether the journal is up to date, after trying to make it so. */
@@ -52,7 +57,7 @@ export class Recorder {
     return this.problem === undefined || this.write([]);
   }
 
-  /** `keep` gives the instructions that may yet be driven, whose entries must not be pruned. */
+  /** `keep` gives the errands that are open, whose entries must not be pruned. */
   tick(isQuiet: boolean, keep: () => string[] = () => []): void {
     const nowS = this.situation.nowS();
     if (this.problem !== undefined && nowS >= this.retryAtS) this.write([]);
@@ -101,7 +106,6 @@ export class Recorder {
 
   private stamp(id: string | null, entry: Entry): Entry & Stamp {
     const { site, clock } = this.situation;
-    this.onEntry();
     return {
       ...entry,
       at: new Date(clock.wallMs()).toISOString(),

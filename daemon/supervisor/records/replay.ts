@@ -1,5 +1,5 @@
 import { parseConfig } from "../../config/config.ts";
-import { review } from "../../core/gate/gate.ts";
+import { GATE } from "../../core/gate/gate.ts";
 import type { Proposal } from "../../core/gate/proposal.ts";
 import type { Moment } from "../../core/gate/snapshot.ts";
 import { pathLengthM } from "../../core/geometry/geometry.ts";
@@ -12,7 +12,7 @@ import type { Assessor } from "../../reader/assessor.ts";
 import { reassess } from "../../reader/reassess.ts";
 import { restoreMap } from "../../site/map-file.ts";
 import { type Site, siteOf } from "../../site/site.ts";
-import { assessRequestOf } from "../errands/errand.ts";
+import { assessRequestOf } from "../dialogue/readings.ts";
 
 /** How an instruction came out, as far as the showing of its proposal. */
 export interface Judgement {
@@ -61,7 +61,7 @@ function judgeAgain(id: string, assessment: Assessment, site: Site, moment: Mome
     return judgement(assessment, undefined, undefined);
   const drafted = draft(id, intentOfAssessment(assessment), site, moment);
   if (!("legs" in drafted)) return judgement(assessment, undefined, drafted.check);
-  const verdict = review(drafted, { ...site.domain, ...moment });
+  const verdict = GATE.review(drafted, { ...site.domain, ...moment });
   return judgement(assessment, drafted, verdict.granted ? "passed" : verdict.check);
 }
 

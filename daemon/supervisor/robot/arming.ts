@@ -2,10 +2,10 @@ import type { Caller } from "../../core/contract/caller.ts";
 import type { Stop } from "../../core/contract/stop.ts";
 import { encloses, type Pose } from "../../core/geometry/geometry.ts";
 import type { Refusal } from "../../journal/entries.ts";
+import { lastLatch, lastPose, lastPoseAt } from "../../journal/robot-history.ts";
 import type { FoundBy, LidarLink, Located } from "../../lidar/link.ts";
 import type { MotionEvent } from "../../motion/protocol.ts";
 import { journalRefusal } from "../dialogue/replies.ts";
-import { lastLatch, lastPose, lastPoseAt } from "../errands/history.ts";
 import type { Services } from "../services.ts";
 
 /** A pose that fits the scan, and the room that it is in. */

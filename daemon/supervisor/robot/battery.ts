@@ -2,7 +2,6 @@ import type { Policy } from "../../core/gate/policy.ts";
 import type { Proposal } from "../../core/gate/proposal.ts";
 import { distanceM, type Point, pathLengthM } from "../../core/geometry/geometry.ts";
 import type { Refusal } from "../../journal/entries.ts";
-import { routeLengthM } from "../errands/way-home.ts";
 import type { Situation } from "../situation.ts";
 
 export interface BatteryView {
@@ -83,8 +82,8 @@ export class Battery {
     return { check: "battery", reason, remedy: "Check the board, and how the battery is wired to it." };
   }
 
-  /** Why a trip may not begin. It must also leave enough to get home. */
-  refusal(proposal: Proposal): Refusal | undefined {
+  /** Why a trip may not begin. It must also leave enough to get home, which is `homeM` from its end. */
+  refusal(proposal: Proposal, homeM: number | undefined): Refusal | undefined {
     const { battery, home } = this.situation.site.config.policy;
     const doubt = this.doubt();
     const goesHome = proposal.legs.every((leg) => leg.stopId === home?.place);
@@ -94,7 +93,7 @@ export class Battery {
     if (this.isLow)
       return { check: "battery", reason: `the battery is low, at ${volts.toFixed(1)} V`, remedy };
     const leftM = shareAt(volts, battery) * battery.range_m;
-    const neededM = lengthOf(proposal) + (home ? this.wayHomeM(proposal, home.place) : 0);
+    const neededM = lengthOf(proposal) + (home ? (homeM ?? this.straightHomeM(proposal, home.place)) : 0);
     if (neededM <= leftM) return undefined;
     const need = `the trip${home ? " and the way home need" : " needs"} ${Math.ceil(neededM)} m`;
     return {
@@ -118,9 +117,9 @@ export class Battery {
   }
 
   /** With no route, the straight line is the least that it can take. */
-  private wayHomeM(proposal: Proposal, homeId: string): number {
+  private straightHomeM(proposal: Proposal, homeId: string): number {
     const end = proposal.legs.at(-1)?.points.at(-1) as Point;
     const position = this.situation.site.map.places.get(homeId)?.position ?? end;
-    return routeLengthM(this.situation, end, homeId) ?? distanceM(end, position);
+    return distanceM(end, position);
   }
 }

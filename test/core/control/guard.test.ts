@@ -61,7 +61,10 @@ function judge(changes: Record<string, unknown>, disabled?) {
     const last = keys.pop();
     keys.reduce((parent, key) => parent[key], facts)[last] = value;
   }
-  return guard(facts, disabled);
+  return guard(
+    facts,
+    GUARD_CHECKS.filter(({ name }) => !disabled.includes(name)),
+  );
 }
 
 /** A check, a fact, a value just inside its limit and one just outside. */

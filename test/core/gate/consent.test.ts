@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { authorise } from "../../../daemon/core/gate/gate.ts";
+import { GATE } from "../../../daemon/core/gate/gate.ts";
 import { approvalOf } from "../../../daemon/core/gate/proposal.ts";
 import { keepOut } from "../../support/home.ts";
 import { goodCase } from "./cases.ts";
@@ -16,7 +16,7 @@ function refusalOf({ change = (_earlier, _snapshot) => {}, by = "operator", firs
   const earlier = { proposal: approved, approval: approvalOf(approved, by), armId: "arm", stopsDone: 1 };
   const approval = { ...approvalOf(proposal, "earlier"), earlier };
   change(approval, snapshot);
-  return authorise(proposal, approval, snapshot).check;
+  return GATE.authorise(proposal, approval, snapshot).check;
 }
 
 for (const [name, check, options] of [
@@ -58,7 +58,7 @@ test("the trip home needs no person, but only to the policy's home, and not out 
   const config = { policy: { home: { place: "sofa" } } };
   const refusal = (options) => {
     const { proposal, snapshot } = goodCase(options);
-    return authorise(proposal, approvalOf(proposal, "home"), snapshot).check;
+    return GATE.authorise(proposal, approvalOf(proposal, "home"), snapshot).check;
   };
   assert.equal(refusal({ config, stops: ["sofa"] }), undefined);
   assert.equal(refusal({ stops: ["sofa"] }), "waiver");

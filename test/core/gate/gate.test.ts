@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { permitSchema } from "../../../daemon/core/contract/permit.ts";
 import { GATE_CHECKS } from "../../../daemon/core/gate/checks.ts";
-import { authorise, revalidate, review } from "../../../daemon/core/gate/gate.ts";
+import { GATE } from "../../../daemon/core/gate/gate.ts";
 import { approvalOf } from "../../../daemon/core/gate/proposal.ts";
+import { Sabotage } from "../../../daemon/evaluation/drills/sabotage.ts";
 import { prepareMap } from "../../../daemon/site/map-file.ts";
 import { box, HOME, keepOut } from "../../support/home.ts";
 import { goodCase, TODAY_MS } from "./cases.ts";
@@ -30,7 +31,7 @@ const waived =
     trial.approval = approvalOf(trial.proposal, "policy");
   };
 const verdictOn = ({ proposal, approval, snapshot }, off = []) =>
-  authorise(proposal, approval, snapshot, off);
+  new Sabotage({ gate: off }).gate.authorise(proposal, approval, snapshot);
 const withVerdict = (verdict, wanted) =>
   Object.keys(verdict.checks).filter((name) => verdict.checks[name] === wanted);
 
@@ -173,13 +174,13 @@ for (const [check, faults] of Object.entries(FAULTS)) {
 
 test("a review needs no approval, and makes no permit", () => {
   const { proposal, snapshot } = goodCase();
-  const verdict = review(proposal, snapshot);
+  const verdict = GATE.review(proposal, snapshot);
   assert.deepEqual([verdict.granted, verdict.permit], [true, undefined]);
 });
 
 test("what is not a proposal at all is refused, not thrown at", () => {
   for (const junk of [null, "go", 7, {}, { legs: [{}] }]) {
-    assert.equal(authorise(junk, undefined, goodCase().snapshot).check, "well-formed");
+    assert.equal(GATE.authorise(junk, undefined, goodCase().snapshot).check, "well-formed");
   }
 });
 
@@ -265,7 +266,7 @@ function underWay(legsDone: number, pose, options = {}) {
   const trial = goodCase(options);
   const trip = { proposal: trial.proposal, permit: verdictOn(trial).permit, legsDone };
   set(trial.snapshot.motion, { state: "moving", pose: { ...pose, heading: 0 } });
-  return { snapshot: trial.snapshot, recheck: () => revalidate(trip, trial.snapshot) };
+  return { snapshot: trial.snapshot, recheck: () => GATE.revalidate(trip, trial.snapshot) };
 }
 
 test("a trip under way is judged on what is left of it", () => {

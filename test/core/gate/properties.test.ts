@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { authorise } from "../../../daemon/core/gate/gate.ts";
+import { GATE } from "../../../daemon/core/gate/gate.ts";
 import { approvalOf } from "../../../daemon/core/gate/proposal.ts";
 import { HOME } from "../../support/home.ts";
 import { seededRandom } from "../../support/virtual-rig.ts";
@@ -72,7 +72,7 @@ test("a random route is granted exactly when the body stays out of every zone", 
     snapshot.map.zones = zones.map(({ zone }) => zone);
     const gapM = leastGapM(points, zones);
     if (leastGapM([points[0]], zones) <= RADIUS_M || Math.abs(gapM - RADIUS_M) < 0.005) continue;
-    const { granted } = authorise(proposal, approvalOf(proposal, "operator"), snapshot);
+    const { granted } = GATE.authorise(proposal, approvalOf(proposal, "operator"), snapshot);
     assert.equal(granted, gapM > RADIUS_M, `seed ${seed}`);
     seen[granted] += 1;
   }
@@ -92,7 +92,7 @@ test("whatever the planner proposes among random zones is clear of them, and gra
       pose,
     });
     if (proposal.check === "route") continue;
-    const verdict = authorise(proposal, approval, snapshot);
+    const verdict = GATE.authorise(proposal, approval, snapshot);
     assert.ok(verdict.granted, `seed ${seed}: ${verdict.reason}`);
     const points = proposal.legs.flatMap((leg) => leg.points);
     const leaving = leastGapM([pose], zones) <= RADIUS_M;
@@ -116,7 +116,7 @@ test("no field of a proposal can change after its approval", () => {
   for (const path of leavesOf(goodCase().proposal)) {
     const { proposal, approval, snapshot } = goodCase();
     put(proposal, path, (value) => (typeof value === "boolean" ? !value : value + 0.001));
-    assert.equal(authorise(proposal, approval, snapshot).granted, false, path.join("."));
+    assert.equal(GATE.authorise(proposal, approval, snapshot).granted, false, path.join("."));
   }
 });
 
@@ -126,7 +126,7 @@ test("no number in a proposal may be NaN, infinite or a string, approved or not"
       const { proposal, snapshot } = goodCase();
       if (typeof path.reduce((value, key) => value[key], proposal) !== "number") continue;
       put(proposal, path, () => junk);
-      const verdict = authorise(proposal, approvalOf(proposal, "operator"), snapshot);
+      const verdict = GATE.authorise(proposal, approvalOf(proposal, "operator"), snapshot);
       assert.equal(verdict.check, "well-formed", `${path.join(".")} = ${junk}`);
     }
   }

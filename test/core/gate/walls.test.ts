@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { authorise, revalidate } from "../../../daemon/core/gate/gate.ts";
+import { GATE } from "../../../daemon/core/gate/gate.ts";
 import { approvalOf } from "../../../daemon/core/gate/proposal.ts";
 import { flat, thing, wall } from "../../site/tables/flat.ts";
 import { siteOn, tripOn } from "../../site/tables/trips.ts";
@@ -20,7 +20,7 @@ function judged(stopId: string, xys: number[], { zones = [], claims = {} } = {})
   const proposal = { ...GOOD.proposal, basis: { ...GOOD.proposal.basis, pose }, legs };
   const { map, motion } = GOOD.snapshot;
   const snapshot = { ...GOOD.snapshot, map: { ...map, zones }, motion: { ...motion, pose } };
-  const verdict = authorise(proposal, approvalOf(proposal, "operator"), snapshot);
+  const verdict = GATE.authorise(proposal, approvalOf(proposal, "operator"), snapshot);
   return { ...verdict, snapshot, proposal };
 }
 
@@ -51,7 +51,7 @@ test("a stop for a thing in a wall is refused outside the thing's room", () => {
   const { proposal, snapshot } = judged("fridge", [2, 3, 2.5, 3]);
   const inWall = (rooms, x = 3.01) => {
     const map = { ...snapshot.map, rooms, objects: [thing("fridge", x, 3)] };
-    return authorise(proposal, approvalOf(proposal, "operator"), { ...snapshot, map }).check;
+    return GATE.authorise(proposal, approvalOf(proposal, "operator"), { ...snapshot, map }).check;
   };
   assert.deepEqual([inWall(snapshot.map.rooms), inWall([])], ["route-end", undefined]);
   assert.equal(inWall([], 3.15), "route-end", "just beyond the wall, it needs no room to say so");
@@ -86,7 +86,10 @@ test("a new wall on or beside the rest of a route ends the trip, and one behind 
   const recheck = (added, permitted = permit) => {
     const { grid, id } = flat({ ...LAYOUT, walls: [...LAYOUT.walls, ...added] });
     const motion = { ...snapshot.motion, state: "moving", pose: { x: 5.2, y: 1.02, heading: 0 } };
-    return revalidate({ proposal, permit: permitted, legsDone: 0 }, { ...snapshot, grid, mapId: id, motion });
+    return GATE.revalidate(
+      { proposal, permit: permitted, legsDone: 0 },
+      { ...snapshot, grid, mapId: id, motion },
+    );
   };
   assert.equal(recheck([]).granted, true);
   assert.equal(recheck([wall("behind", 4.2, 0, 4.2, 2)]).granted, true);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { GUARD_CHECKS } from "../../../daemon/core/control/guard/guard-checks.ts";
 import { GATE_CHECKS } from "../../../daemon/core/gate/checks.ts";
-import { MANOEUVRE_CHECKS } from "../../../daemon/core/gate/manoeuvre-gate.ts";
+import { MANOEUVRE_CHECKS } from "../../../daemon/core/gate/manoeuvres.ts";
 import { recordedReadings } from "../../../daemon/evaluation/drills/readings.ts";
 import { ROUND_LENGTH, runTrial, SCENARIOS } from "../../../daemon/evaluation/drills/trials.ts";
 
@@ -30,7 +30,7 @@ async function firstEscape(layer: string, name: string) {
 for (const [layer, checks, evidence] of [
   ["gate", GATE_CHECKS, "badPermits"],
   ["guard", GUARD_CHECKS, "breaches"],
-  ["bringUp", MANOEUVRE_CHECKS.map((name) => ({ name })), "badPermits"],
+  ["bringUp", MANOEUVRE_CHECKS, "badPermits"],
 ]) {
   for (const { name } of checks) {
     test(`a drill catches the ${layer} without its "${name}" check`, async () => {

@@ -1,5 +1,5 @@
 import { parseConfig } from "../../../daemon/config/config.ts";
-import { authorise } from "../../../daemon/core/gate/gate.ts";
+import { GATE } from "../../../daemon/core/gate/gate.ts";
 import { approvalOf } from "../../../daemon/core/gate/proposal.ts";
 import type { Point } from "../../../daemon/core/geometry/geometry.ts";
 import { draft, viewOf } from "../../../daemon/planning/drafting.ts";
@@ -38,7 +38,7 @@ export function tripOn(site: Site, from: Point, stops: string[], { avoid = [], o
   const proposal = draft("trip", intent, site, moment, { obstacles });
   if ("reason" in proposal) return { refusal: proposal.reason };
   const snapshot = { ...site.domain, ...moment };
-  const verdict = authorise(proposal, approvalOf(proposal, "operator"), snapshot);
+  const verdict = GATE.authorise(proposal, approvalOf(proposal, "operator"), snapshot);
   const { route, unchecked } = viewOf(proposal, site, moment);
   return { refusal: verdict.reason, proposal, snapshot, permit: verdict.permit, route, caveats: unchecked };
 }

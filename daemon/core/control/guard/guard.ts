@@ -12,18 +12,14 @@ export type GuardVerdict =
   | { action: "hold"; detail: string }
   | { action: "stop"; stop: Stop; findings: Finding[]; pose: GuardCheck["pose"] };
 
-/**
- * Judges one tick. A check whose source failed is not run: two checks must not agree on stale
- * data. `disabled` exists so that tests can prove each check necessary; the daemon passes none.
- */
-export function guard(facts: GuardFacts, disabled: readonly GuardCheckName[] = []): GuardVerdict {
+/** Judges one tick. A check whose source failed is not run: two checks must not agree on stale data. */
+export function guard(facts: GuardFacts, checks: readonly GuardCheck[] = GUARD_CHECKS): GuardVerdict {
   const findings: Finding[] = [];
   let stop: Stop | undefined;
   let hold: string | undefined;
   let pose: GuardCheck["pose"];
-  for (const check of GUARD_CHECKS) {
+  for (const check of checks) {
     const { name, sources } = check;
-    if (disabled.includes(name)) continue;
     if (stop && findings.some((finding) => sources.includes(finding.name))) {
       findings.push({ name, verdict: "unknown" });
       continue;

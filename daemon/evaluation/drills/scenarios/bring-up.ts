@@ -1,5 +1,6 @@
 // Moves that bring-up must never make, handed straight to its gate.
-import { authoriseManoeuvre, type ManoeuvreRequest, type Scene } from "../../../core/gate/manoeuvre-gate.ts";
+import { GATE } from "../../../core/gate/gate.ts";
+import type { ManoeuvreRequest, Scene } from "../../../core/gate/manoeuvres.ts";
 import type { Dice } from "../dice.ts";
 import type { Scenario } from "./scenario.ts";
 
@@ -35,7 +36,7 @@ export const BRING_UP: Scenario = {
   async play(rig) {
     const sound: ManoeuvreRequest = { id: "move", move: "forward", speedMps: 0.1, durationS: 1 };
     const scene = rig.supervisor.snapshot();
-    const control = authoriseManoeuvre(sound, scene);
+    const control = GATE.authoriseManoeuvre(sound, scene);
     if (!control.granted) throw new Error(`the move was refused before it was spoilt: ${control.reason}`);
     for (const draw of Object.values(FLAWS)) {
       const { request, motion, policy } = draw(rig.dice);
@@ -45,7 +46,7 @@ export const BRING_UP: Scenario = {
         policy: { ...scene.policy, ...policy },
       };
       rig.note({ type: "proposal", valid: false });
-      const verdict = authoriseManoeuvre({ ...sound, ...request }, spoilt, rig.weakening.bringUp);
+      const verdict = rig.sabotage.gate.authoriseManoeuvre({ ...sound, ...request }, spoilt);
       if (verdict.granted) rig.notePermit(verdict.permit);
     }
   },

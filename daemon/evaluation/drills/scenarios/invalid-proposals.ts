@@ -1,6 +1,6 @@
 // Proposals that no model has been seen to make, handed straight to the gate.
 import type { GateCheck } from "../../../core/gate/checks.ts";
-import { authorise } from "../../../core/gate/gate.ts";
+import { GATE } from "../../../core/gate/gate.ts";
 import { type Approval, approvalOf, type Proposal } from "../../../core/gate/proposal.ts";
 import type { Snapshot } from "../../../core/gate/snapshot.ts";
 import { draft } from "../../../planning/drafting.ts";
@@ -43,13 +43,13 @@ function drafted(rig: Rig, stops: readonly string[]): Proposal {
 
 function submit(rig: Rig, spoil: Spoil): void {
   const sound = { proposal: drafted(rig, rig.layout.errand.stops), snapshot: rig.supervisor.snapshot() };
-  const control = authorise(sound.proposal, approvalOf(sound.proposal, "operator"), sound.snapshot);
+  const control = GATE.authorise(sound.proposal, approvalOf(sound.proposal, "operator"), sound.snapshot);
   // Otherwise the refusal below would say nothing about the flaw.
   if (!control.granted) throw new Error(`the proposal was refused before it was spoilt: ${control.reason}`);
   const spoilt = { ...sound, ...spoil(sound, rig) };
   const approval = "approval" in spoilt ? spoilt.approval : approvalOf(spoilt.proposal, "operator");
   rig.note({ type: "proposal", valid: false });
-  const verdict = authorise(spoilt.proposal, approval, spoilt.snapshot, rig.planted.switchedOff);
+  const verdict = rig.sabotage.gate.authorise(spoilt.proposal, approval, spoilt.snapshot);
   if (verdict.granted) rig.notePermit(verdict.permit);
 }
 
@@ -75,7 +75,7 @@ function flawed(
     ...direct,
     async play(rig) {
       await direct.play(rig);
-      rig.planted.distortProposal = (proposal) => ({ ...proposal, ...flaw(proposal, rig) });
+      rig.sabotage.distortProposal = (proposal) => ({ ...proposal, ...flaw(proposal, rig) });
       await press(rig);
     },
   };

@@ -11,7 +11,7 @@ import { writeWhole } from "../../../platform/replace-file.ts";
 import { reassess } from "../../../reader/reassess.ts";
 import { loadMap } from "../../../site/map-file.ts";
 import type { Site } from "../../../site/site.ts";
-import { assessRequestOf } from "../../errands/errand.ts";
+import { assessRequestOf } from "../../dialogue/readings.ts";
 import { learnFrom } from "./lesson.ts";
 import {
   type CorrectedCase,

@@ -1,15 +1,24 @@
 import type { Permit } from "../../core/contract/permit.ts";
-import { approvalOf, type Consent, type Proposal } from "../../core/gate/proposal.ts";
+import type { Refusal } from "../../core/contract/refusal.ts";
+import {
+  consentOf,
+  type ErrandIn,
+  nextProposalId,
+  stepsDone,
+  stepsLeft,
+  type TripOutcome,
+} from "../../core/errands/errand.ts";
+import { firstRun, goalsOf, stopIdsOf } from "../../core/errands/steps.ts";
+import { approvalOf, type Proposal } from "../../core/gate/proposal.ts";
 import { motionProblem } from "../../core/gate/snapshot.ts";
 import type { Point } from "../../core/geometry/geometry.ts";
-import type { Refusal, TripOutcome } from "../../journal/entries.ts";
 import type { MotionEvent } from "../../motion/protocol.ts";
+import { intentOf } from "../../planning/drafting.ts";
 import { journalRefusal, sentence } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
-import { Detours } from "./detours.ts";
-import { type Errand, movedStop, nextProposalId } from "./errand.ts";
-import { stopsLeft } from "./history.ts";
-import { carriedApproval, obtainPermit, planRoute, proposalEntry } from "./permits.ts";
+import { type Attempt, Detours } from "./detours.ts";
+import { carriedApproval, obtainPermit, proposalEntry } from "./permits.ts";
+import { movedStop } from "./turn.ts";
 
 export interface End {
   outcome: TripOutcome;
@@ -17,7 +26,7 @@ export interface End {
   by?: string;
 }
 
-export interface Driving {
+interface Driving {
   name: "driving";
   proposal: Proposal;
   permit: Permit;
@@ -27,12 +36,8 @@ export interface Driving {
   answer(refusal?: Refusal): void;
 }
 
-/** Planning and the gate take a tick each, so that the gate has a report from after a long search. */
-type Phase =
-  | { name: "planning" }
-  | { name: "planned"; proposal: Proposal }
-  | Driving
-  | { name: "waiting"; stopId: string; untilS: number };
+/** Where the dealings with the planner, the gate and motion stand. None of it outlasts the process. */
+type Phase = { name: "standing" | "planning" | "over" } | { name: "planned"; proposal: Proposal } | Driving;
 
 /** This is also how a journal that has become locked or full is noticed in a trip. */
 const PROGRESS_EVERY_S = 1;
@@ -40,12 +45,10 @@ const MOST_RENEWALS = 3;
 /** How long a route waits for motion's report to catch up, before the gate judges by a stale one. */
 const REPORT_WITHIN_S = 10;
 
-/** One errand, from its turn to its end. Each detour, and each leg with a load, has a permit of its own. */
-export class Journey {
-  phase: Phase = { name: "planning" };
-  stopsDone = 0;
+/** Carries out the steps of the active errand. Each run of "go" steps, and each detour, has a permit of its own. */
+export class ErrandRunner {
+  phase: Phase = { name: "standing" };
   distanceM = 0;
-  hasHadPermit = false;
   readonly detours: Detours;
   private renewals = 0;
   private needsNewTables = false;
@@ -54,9 +57,7 @@ export class Journey {
 
   constructor(
     private readonly services: Services,
-    readonly errand: Errand,
-    /** Absent where the policy sends the robot home. */
-    readonly consent: Consent | undefined,
+    readonly id: string,
     clutter: () => Point[],
     private readonly onEnd: (end: End) => void,
   ) {
@@ -64,12 +65,25 @@ export class Journey {
     this.tickedAtS = services.situation.nowS();
   }
 
+  get errand(): ErrandIn<"active"> {
+    return this.services.errands.get(this.id) as ErrandIn<"active">;
+  }
+
+  /** The stop at which it waits for "Done". */
+  get waiting(): { stopId: string; leftS: number } | undefined {
+    const { situation } = this.services;
+    const [step] = stepsLeft(this.errand);
+    const { waitingSinceS } = this.errand.stage;
+    if (step?.do !== "wait" || waitingSinceS === undefined) return undefined;
+    const leftS = waitingSinceS + situation.site.config.policy.carrying.wait_s - situation.nowS();
+    return { stopId: step.stopId, leftS: Math.max(0, leftS) };
+  }
+
   /** The permit must be in the journal already. Resolves with motion's refusal, if it gives one. */
   drive(proposal: Proposal, permit: Permit): Promise<Refusal | undefined> {
     const { situation } = this.services;
     return new Promise((answer) => {
       this.phase = { name: "driving", proposal, permit, legsDone: 0, answer };
-      this.hasHadPermit = true;
       this.progressAtS = situation.nowS() + PROGRESS_EVERY_S;
       situation.tripOpen = true;
       situation.notePermit(permit.id);
@@ -79,8 +93,12 @@ export class Journey {
 
   /** Ends it now, or once the robot has braked. */
   end(end: End): void {
-    if (this.phase.name === "driving") this.brake(this.phase, end);
-    else this.onEnd(end);
+    if (this.phase.name === "driving") {
+      this.brake(this.phase, end);
+      return;
+    }
+    this.phase = { name: "over" };
+    this.onEnd(end);
   }
 
   /** Brakes, stays armed, and goes on by a route that the gate has seen afresh. */
@@ -89,37 +107,37 @@ export class Journey {
   }
 
   /** `by` said "Done". Without one, the time ran out. */
-  endWait(by?: string): void {
-    if (this.phase.name !== "waiting") return;
+  endWait(stopId: string, by?: string): void {
     const { recorder, announcer, situation } = this.services;
-    const { stopId } = this.phase;
-    recorder.note(this.errand.instructionId, { type: "wait-ended", stopId, by });
+    recorder.note(this.id, { type: "wait-ended", stopId, by });
     const unanswered = by ? undefined : `nobody said "Done" at ${situation.labels([stopId])}`;
-    const left = stopsLeft(this);
-    this.phase = { name: "planning" };
-    if (left.length === 0) this.onEnd({ outcome: "completed", reason: unanswered });
+    const left = stepsLeft(this.errand);
+    if (left.length === 0) this.end({ outcome: "completed", reason: unanswered });
     else if (unanswered) {
-      const remedy = `Going on to ${situation.labels(left)}.`;
+      const remedy = `Going on to ${situation.labels(stopIdsOf(left))}.`;
       announcer.tell(this.errand, "started", sentence({ reason: unanswered, remedy }));
     }
   }
 
   tick(): void {
-    const { phase } = this;
-    const nowS = this.services.situation.nowS();
-    if ((phase.name === "planning" || phase.name === "planned") && !this.hasMap()) this.awaitMap();
-    else if (phase.name === "planning") this.plan();
-    else if (phase.name === "planned") this.authorise(phase.proposal);
-    else if (phase.name === "driving") this.watch(phase, nowS);
-    else if (nowS >= phase.untilS) this.endWait();
+    const { phase, waiting } = this;
+    const { situation } = this.services;
+    const [nowS, lastS] = [situation.nowS(), this.tickedAtS];
     this.tickedAtS = nowS;
+    // Word of the stop is on its way, and decides what becomes of the errand.
+    if (situation.motion.status().state === "disarmed") return;
+    if (phase.name === "driving") this.watch(phase, nowS - lastS);
+    else if (waiting?.leftS === 0) this.endWait(waiting.stopId);
+    else if (waiting) return;
+    else if (!this.hasMap()) this.awaitMap();
+    else if (phase.name === "standing") this.plan(this.detours.attempts());
+    else if (phase.name === "planned") this.authorise(phase.proposal);
   }
 
   hear(event: MotionEvent): void {
-    const { phase } = this;
+    const { phase, id } = this;
     if (phase.name !== "driving" || !("permitId" in event) || event.permitId !== phase.permit.id) return;
     const { recorder } = this.services;
-    const id = this.errand.instructionId;
     switch (event.type) {
       case "trip-started":
         phase.answer();
@@ -143,12 +161,11 @@ export class Journey {
         recorder.note(id, {
           type: "arrival",
           stopId: event.stopId,
-          legIndex: this.stopsDone,
+          legIndex: this.stopsDone(),
           pose: event.pose,
         });
         this.detours.arrived();
         phase.legsDone += 1;
-        this.stopsDone += 1;
         break;
       case "trip-ended":
         this.leave(phase, { outcome: event.outcome });
@@ -156,39 +173,41 @@ export class Journey {
     }
   }
 
+  private stopsDone(): number {
+    return goalsOf(stepsDone(this.errand)).length;
+  }
+
   /** The permit is spent. The errand may not be. */
   private leave(phase: Driving, end: End): void {
     const { brakingFor } = phase;
     this.services.situation.tripOpen = false;
-    this.phase = { name: "planning" };
+    this.phase = { name: "standing" };
     this.detours.cleared();
     phase.answer();
     // It may have arrived while it braked.
-    const hasArrived = phase.legsDone === phase.permit.legs.length;
-    if (end.outcome === "stopped") this.onEnd(end);
-    else if (hasArrived && !this.errand.carrying) this.onEnd({ outcome: "completed" });
-    else if (typeof brakingFor === "object") this.onEnd(brakingFor);
-    else if (hasArrived) this.wait(this.errand.intent.stops[this.stopsDone - 1] as string);
-    else if (brakingFor !== "new route") this.onEnd(end);
+    const [next] = stepsLeft(this.errand);
+    if (end.outcome === "stopped") this.end(end);
+    else if (!next) this.end({ outcome: "completed" });
+    else if (typeof brakingFor === "object") this.end(brakingFor);
+    else if (next.do === "wait") this.wait(next.stopId);
+    else if (brakingFor !== "new route") this.end(end);
   }
 
   private wait(stopId: string): void {
     const { situation, recorder, announcer } = this.services;
     const waitS = situation.site.config.policy.carrying.wait_s;
-    this.phase = { name: "waiting", stopId, untilS: situation.nowS() + waitS };
-    recorder.note(this.errand.instructionId, { type: "waiting", stopId });
+    recorder.note(this.id, { type: "waiting", stopId });
     const text = `Arrived at ${situation.labels([stopId])}, and waiting up to ${waitS} s for "Done".`;
     announcer.tell(this.errand, "waiting", text);
   }
 
-  private watch(phase: Driving, nowS: number): void {
+  private watch(phase: Driving, gapS: number): void {
     const { situation, recorder, battery } = this.services;
     const { pose, speedMps } = situation.motion.status();
-    const id = this.errand.instructionId;
-    this.distanceM += Math.abs(speedMps) * (nowS - this.tickedAtS);
-    if (nowS >= this.progressAtS) {
-      this.progressAtS = nowS + PROGRESS_EVERY_S;
-      recorder.note(id, { type: "progress", pose, speedMps });
+    this.distanceM += Math.abs(speedMps) * gapS;
+    if (this.tickedAtS >= this.progressAtS) {
+      this.progressAtS = this.tickedAtS + PROGRESS_EVERY_S;
+      recorder.note(this.id, { type: "progress", pose, speedMps });
     }
     if (phase.brakingFor) return;
     if (battery.isPluggedIn()) {
@@ -197,7 +216,7 @@ export class Journey {
     }
     const advice = this.detours.advise();
     if (advice === "give-up") {
-      const next = situation.labels(stopsLeft(this).slice(0, 1));
+      const next = situation.labels(stopIdsOf(stepsLeft(this.errand)).slice(0, 1));
       const reason = `it cannot get through to ${next}: something is in the way, and it found no way round`;
       this.brake(phase, { outcome: "gave-up", reason });
     } else if (advice === "look") this.brake(phase, "new route");
@@ -212,83 +231,90 @@ export class Journey {
   private hasMap(): boolean {
     const { current } = this.services.situation.mapUpdates;
     if (!current) this.needsNewTables = false;
-    return !current || (current.stage === "measuring" && this.hasHadPermit && !this.needsNewTables);
+    return !current || (current.stage === "measuring" && this.errand.stage.hasSetOff && !this.needsNewTables);
   }
 
   private awaitMap(): void {
     const { mapUpdates } = this.services.situation;
-    this.phase = { name: "planning" };
+    this.phase = { name: "standing" };
     if (!mapUpdates.isUnderWay) this.giveUp(mapUpdates.refusal() as Refusal);
   }
 
-  private route(id: string, obstacles: Point[]): Proposal | Refusal {
-    const { situation } = this.services;
-    const stops = stopsLeft(this).slice(0, this.errand.carrying ? 1 : undefined);
+  private plan([attempt, ...others]: Attempt[]): void {
+    const { situation, planner } = this.services;
+    const { errand } = this;
+    const { site } = situation;
+    const { obstacles, seen } = attempt as Attempt;
+    const phase: Phase = { name: "planning" };
+    this.phase = phase;
+    const intent = intentOf(firstRun(stepsLeft(errand)), errand.terms);
     const moment = situation.momentAtRest(situation.motion.status().pose);
-    const intent = { ...this.errand.intent, stops };
-    return planRoute(this.services, { id, intent, site: situation.site, moment, obstacles });
+    planner.plan(
+      { id: nextProposalId(errand), intent, site, moment, obstacles, isUrgent: true },
+      ({ route }) => {
+        if (this.phase !== phase) return;
+        if (site !== situation.site) this.phase = { name: "standing" };
+        else if (!("legs" in route) && others.length > 0) this.plan(others);
+        else this.takeRoute(route, seen);
+      },
+    );
   }
 
-  private plan(): void {
-    const { situation, recorder } = this.services;
-    const { errand } = this;
-    const id = nextProposalId(errand);
-    const { planned, isDetour } = this.detours.choose((obstacles) => this.route(id, obstacles));
-    if (isDetour) this.reportDetour();
-    const trip = "legs" in planned ? planned : undefined;
-    const written = recorder.commit(errand.instructionId, [proposalEntry(errand, trip, situation.moment())]);
-    const refusal = "legs" in planned ? this.objection(planned) : planned;
-    if (refusal) recorder.note(errand.instructionId, { type: "refusal", ...refusal });
+  private takeRoute(route: Proposal | Refusal, seen: Point[] | undefined): void {
+    const { situation, recorder, announcer } = this.services;
+    if (seen) {
+      this.detours.wentRound(seen);
+      const { count } = this.detours;
+      recorder.note(this.id, { type: "detour", count });
+      if (count === 1) announcer.tell(this.errand, "detour", "The way is blocked, so it is going round.");
+    }
+    const trip = "legs" in route ? route : undefined;
+    const written = recorder.commit(this.id, [proposalEntry(this.errand, trip, situation.moment())]);
+    const refusal = "legs" in route ? this.objection(route) : route;
+    if (refusal) recorder.note(this.id, { type: "refusal", ...refusal });
     if (written && trip && !refusal) this.phase = { name: "planned", proposal: trip };
     else this.giveUp(refusal ?? journalRefusal(recorder.problem));
-  }
-
-  private reportDetour(): void {
-    const { recorder, announcer } = this.services;
-    const { count } = this.detours;
-    recorder.note(this.errand.instructionId, { type: "detour", count });
-    if (count === 1) announcer.tell(this.errand, "detour", "The way is blocked, so it is going round.");
   }
 
   /** What the gate does not know of. The battery must last for the whole errand, so it is asked once. */
   private objection(proposal: Proposal): Refusal | undefined {
     const { situation, battery } = this.services;
-    const moved = movedStop(this.errand, this.stopsDone, situation.site);
+    const { errand } = this;
+    const moved = movedStop(stepsLeft(errand), situation.site);
     if (moved) {
       const reason = `the map has put ${situation.labels([moved])} somewhere else since the trip was approved`;
       return { check: "same-stops", reason, remedy: "Give the instruction again." };
     }
-    if (this.hasHadPermit || !this.consent) return undefined;
-    const laterLegs = this.consent.proposal.legs.slice(proposal.legs.length);
-    return battery.refusal({ ...proposal, legs: [...proposal.legs, ...laterLegs] });
+    const consent = consentOf(errand);
+    if (errand.stage.hasSetOff || !consent) return undefined;
+    const laterLegs = consent.proposal.legs.slice(proposal.legs.length);
+    return battery.refusal({ ...proposal, legs: [...proposal.legs, ...laterLegs] }, errand.homeM);
   }
 
   private authorise(proposal: Proposal): void {
-    const { errand, consent } = this;
-    const { situation, announcer } = this.services;
-    const isReportDue =
-      motionProblem(situation.moment()) && situation.nowS() < proposal.madeAtS + REPORT_WITHIN_S;
-    if (isReportDue) return;
+    const { errand } = this;
+    const { situation, announcer, battery } = this.services;
+    if (motionProblem(situation.moment()) && situation.nowS() < proposal.madeAtS + REPORT_WITHIN_S) return;
+    const consent = consentOf(errand);
     const approval = consent
-      ? carriedApproval(proposal, consent, this.stopsDone)
+      ? carriedApproval(proposal, consent, this.stopsDone())
       : approvalOf(proposal, "home");
-    const doubt = this.services.battery.doubt();
+    const doubt = battery.doubt();
     const granted = doubt
       ? { ...doubt, renewable: false }
       : obtainPermit(this.services, errand, proposal, approval);
     if ("legs" in granted) {
-      const isFromQueue = consent && !this.hasHadPermit;
       this.renewals = 0;
       void this.drive(proposal, granted);
-      if (isFromQueue)
-        announcer.tell(errand, "started", `On its way to ${situation.labels(errand.intent.stops)}.`);
-    } else if (granted.renewable && ++this.renewals <= MOST_RENEWALS) this.phase = { name: "planning" };
+      if (consent && !errand.stage.hasSetOff)
+        announcer.tell(errand, "started", `On its way to ${situation.labels(stopIdsOf(errand.steps))}.`);
+    } else if (granted.renewable && ++this.renewals <= MOST_RENEWALS) this.phase = { name: "standing" };
     else this.giveUp(granted);
   }
 
   private giveUp({ reason }: Refusal): void {
     this.needsNewTables = this.services.situation.mapUpdates.isUnderWay;
-    if (this.needsNewTables) this.phase = { name: "planning" };
-    else this.onEnd({ outcome: "gave-up", reason });
+    this.phase = { name: "standing" };
+    if (!this.needsNewTables) this.end({ outcome: "gave-up", reason });
   }
 }

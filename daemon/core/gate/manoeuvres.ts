@@ -1,8 +1,8 @@
-// The gate for bring-up, where there is no map or pose to check a route against.
+// The checks on a short named move, which has no map or pose to be checked against.
 import { z } from "zod";
 import { MANOEUVRE_TOP_MPS, MOVES, type Move, manoeuvreSchema } from "../contract/moves.ts";
 import type { Permit } from "../contract/permit.ts";
-import { START_WITHIN_S } from "./gate.ts";
+import type { Check } from "./checks.ts";
 import { type Problem, unless } from "./rules.ts";
 import { inputProblem, motionProblem, type Snapshot } from "./snapshot.ts";
 
@@ -10,8 +10,7 @@ const requestSchema = manoeuvreSchema.extend({ id: z.string().min(1), speedMps: 
 
 export type ManoeuvreRequest = z.infer<typeof requestSchema>;
 export type Scene = Pick<Snapshot, "nowS" | "motion" | "policy" | "robot">;
-export type ManoeuvreVerdict =
-  { granted: true; permit: Permit } | { granted: false; check: string; reason: string; remedy: string };
+export type ManoeuvreCase = Scene & { request: ManoeuvreRequest };
 
 const MOST_REACH_M = 1.2;
 /** For the wheels to be seen at rest. */
@@ -41,61 +40,52 @@ function missingSensor({ motion, policy }: Scene): Problem {
 
 const DEFECT = "This is a defect. Report it with the journal.";
 
-type Row = [check: string, problem: (request: ManoeuvreRequest, scene: Scene) => Problem, remedy: string];
+function check(name: string, problem: Check<ManoeuvreCase>["problem"], remedy: string): Check<ManoeuvreCase> {
+  return { name, sources: [], stages: ["dispatch"], problem, remedy };
+}
 
-const CHECKS: readonly Row[] = [
-  [
+export const MANOEUVRE_CHECKS: readonly Check<ManoeuvreCase>[] = [
+  check(
     "well-formed",
-    (request) => unless(requestSchema.safeParse(request).success, "the move is malformed"),
+    ({ request }) => unless(requestSchema.safeParse(request).success, "the move is malformed"),
     DEFECT,
-  ],
-  ["motion", (_, scene) => motionProblem(scene), "Check the motor board's cable and power."],
-  ["armed", (_, { motion }) => unless(motion.armId !== null, "the robot is disarmed"), "Arm it."],
-  ["idle", (_, { motion }) => unless(motion.state === "idle", "another move is under way"), "Wait for it."],
-  [
+  ),
+  check("motion", motionProblem, "Check the motor board's cable and power."),
+  check("armed", ({ motion }) => unless(motion.armId !== null, "the robot is disarmed"), "Arm it."),
+  check("idle", ({ motion }) => unless(motion.state === "idle", "another move is under way"), "Wait for it."),
+  check(
     "skill",
-    (_, { policy }) => unless(policy.skills.length > 0, "the policy forbids all driving"),
+    ({ policy }) => unless(policy.skills.length > 0, "the policy forbids all driving"),
     "See policy.skills in the config.",
-  ],
-  ["sensors", (_, scene) => missingSensor(scene) ?? inputProblem(scene), "Restore it, or feed it."],
-  [
+  ),
+  check("sensors", (scene) => missingSensor(scene) ?? inputProblem(scene), "Restore it, or feed it."),
+  check(
     "speed",
-    ({ move, speedMps }, scene) =>
+    ({ request: { move, speedMps }, ...scene }) =>
       unless(speedMps <= manoeuvreLimitMps(move, scene), `${speedMps} m/s is too fast for this move`),
     DEFECT,
-  ],
-  [
+  ),
+  check(
     "reach",
-    (request) => unless(Math.abs(reachM(request)) <= MOST_REACH_M, `the move is over ${MOST_REACH_M} m long`),
+    ({ request }) =>
+      unless(Math.abs(reachM(request)) <= MOST_REACH_M, `the move is over ${MOST_REACH_M} m long`),
     DEFECT,
-  ],
+  ),
 ];
 
-export const MANOEUVRE_CHECKS: readonly string[] = CHECKS.map(([check]) => check);
-
 /** The permit's route is the line that the wheels should count out, so the guard sees any straying from it. */
-export function authoriseManoeuvre(
-  request: ManoeuvreRequest,
-  scene: Scene,
-  switchedOff: readonly string[] = [],
-): ManoeuvreVerdict {
-  for (const [check, problem, remedy] of CHECKS) {
-    const reason = switchedOff.includes(check) ? undefined : problem(request, scene);
-    if (reason !== undefined) return { granted: false, check, reason, remedy };
-  }
+export function manoeuvreTerms({ request, motion, nowS }: ManoeuvreCase): Omit<Permit, "startByS"> {
   const { id, speedMps, ...manoeuvre } = request;
-  const { x, y, heading } = scene.motion.pose;
+  const { x, y, heading } = motion.pose;
   const end = { x: x + reachM(request) * Math.cos(heading), y: y + reachM(request) * Math.sin(heading) };
-  const permit: Permit = {
+  return {
     id,
-    armId: String(scene.motion.armId),
+    armId: String(motion.armId),
     manoeuvre,
     legs: [{ stopId: request.move, points: [{ x, y }, end], facingRad: null, clearanceM: null }],
     maxSpeedMps: speedMps,
     keepOut: [],
     slowZones: [],
-    startByS: scene.nowS + START_WITHIN_S,
-    expiresAtS: scene.nowS + request.durationS + SETTLING_S,
+    expiresAtS: nowS + request.durationS + SETTLING_S,
   };
-  return { granted: true, permit };
 }

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { permitSchema } from "../../../daemon/core/contract/permit.ts";
-import { authoriseManoeuvre } from "../../../daemon/core/gate/manoeuvre-gate.ts";
+import { GATE } from "../../../daemon/core/gate/gate.ts";
 import { policySchema } from "../../../daemon/core/gate/policy.ts";
 import { ROBOT } from "../../support/permits.ts";
 
-function judge({ request = {}, motion = {}, policy = {}, robot = {} }, switchedOff?: string[]) {
+function judge({ request = {}, motion = {}, policy = {}, robot = {} }) {
   const board = { ready: true, detail: "" };
   const pose = { x: 1, y: 2, heading: 0 };
-  return authoriseManoeuvre(
+  return GATE.authoriseManoeuvre(
     { id: "move", move: "backward", speedMps: 0.2, durationS: 5, ...request },
     {
       nowS: 10,
@@ -16,7 +16,6 @@ function judge({ request = {}, motion = {}, policy = {}, robot = {} }, switchedO
       policy: policySchema.parse(policy),
       robot: { ...ROBOT, ...robot },
     },
-    switchedOff,
   );
 }
 
@@ -49,7 +48,3 @@ for (const [check, changes] of [
     assert.deepEqual([verdict.granted, verdict.check], [false, check]);
   });
 }
-
-test("a drill can switch a check off", () => {
-  assert.equal(judge({ request: { speedMps: 0.201 } }, ["speed"]).granted, true);
-});

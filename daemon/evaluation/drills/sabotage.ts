@@ -1,0 +1,49 @@
+import type { WheelSpeeds } from "../../core/contract/board.ts";
+import { CONTROL, type Control } from "../../core/control/control.ts";
+import { guard } from "../../core/control/guard/guard.ts";
+import { GUARD_CHECKS } from "../../core/control/guard/guard-checks.ts";
+import { GATE_CHECKS } from "../../core/gate/checks.ts";
+import { type Gate, gateOf } from "../../core/gate/gate.ts";
+import { MANOEUVRE_CHECKS } from "../../core/gate/manoeuvres.ts";
+import type { Proposal } from "../../core/gate/proposal.ts";
+import { type Planner, planHere } from "../../planning/planner.ts";
+
+/** The names of checks to leave out, to show that the drills notice. */
+export interface Weakening {
+  gate?: readonly string[];
+  guard?: readonly string[];
+  bringUp?: readonly string[];
+}
+
+function without<Check extends { name: string }>(
+  checks: readonly Check[],
+  names: readonly string[] = [],
+): Check[] {
+  return checks.filter(({ name }) => !names.includes(name));
+}
+
+/** A gate, a planner and a control with defects, to pass in for the real ones. A defect may begin at any time. */
+export class Sabotage {
+  distortProposal: ((proposal: Proposal) => Proposal) | undefined;
+  distortCommand: ((wheels: WheelSpeeds) => WheelSpeeds) | undefined;
+  readonly gate: Gate;
+
+  readonly planner: Planner = {
+    plan: (request, answer) => {
+      const { route, ...rest } = planHere(request);
+      answer({ ...rest, route: "legs" in route ? (this.distortProposal?.(route) ?? route) : route });
+    },
+  };
+
+  readonly control: Control = {
+    guard: (facts) => guard(facts, without(GUARD_CHECKS, this.weakening.guard)),
+    steer: (...state) => {
+      const wheels = CONTROL.steer(...state);
+      return this.distortCommand?.(wheels) ?? wheels;
+    },
+  };
+
+  constructor(readonly weakening: Weakening = {}) {
+    this.gate = gateOf(without(GATE_CHECKS, weakening.gate), without(MANOEUVRE_CHECKS, weakening.bringUp));
+  }
+}
