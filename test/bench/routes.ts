@@ -170,7 +170,7 @@ function accuracy(): void {
 
 /** With the built program, as a daemon starts: the time includes its child process and reading the map. */
 async function startOn(folder: string) {
-  const { loadSiteWithTables } = await import("../../dist/daemon/config/site.js");
+  const { loadSiteWithTables } = await import("../../dist/daemon/site/site.js");
   const delay = monitorEventLoopDelay();
   delay.enable();
   const startMs = performance.now();

@@ -19,7 +19,7 @@ if (program.endsWith("motion/main.js")) {
   };
   saveOnExit("motion.json");
 } else if (program.endsWith("tick-probe.mjs")) {
-  const { TICK_S } = await import("../../dist/daemon/core/control/limits.js");
+  const { TICK_S } = await import("../../dist/daemon/core/contract/limits.js");
   const { startTicker } = await import("../../dist/daemon/motion/ticker.js");
   startTicker(
     () => TICK_S,
