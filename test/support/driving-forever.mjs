@@ -1,11 +1,11 @@
 // Drives the built supervisor back and forth on a real journal until it is killed: SETUP.json
 // It prints each trip's id, unbuffered, when the simulated board is first told to turn a wheel.
 import { readFileSync, writeSync } from "node:fs";
+import { VirtualDaemon } from "../../dist/daemon/app/virtual-daemon.js";
 import { parseConfig } from "../../dist/daemon/config/config.js";
+import { openJournal } from "../../dist/daemon/journal/journal.js";
 import { prepareMap } from "../../dist/daemon/site/map-file.js";
 import { siteOf } from "../../dist/daemon/site/site.js";
-import { openJournal } from "../../dist/daemon/journal/journal.js";
-import { VirtualDaemon } from "../../dist/daemon/app/virtual-daemon.js";
 
 const { file, config, map, assessment } = JSON.parse(readFileSync(process.argv[2], "utf8"));
 const site = siteOf(parseConfig(config), prepareMap(map));

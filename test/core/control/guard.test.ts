@@ -63,7 +63,7 @@ function judge(changes: Record<string, unknown>, disabled?) {
   }
   return guard(
     facts,
-    GUARD_CHECKS.filter(({ name }) => !disabled.includes(name)),
+    GUARD_CHECKS.filter(({ name }) => !disabled?.includes(name)),
   );
 }
 
