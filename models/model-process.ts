@@ -1,7 +1,5 @@
-import { type ChildProcess, fork } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { getPriority, setPriority } from "node:os";
-import { extname } from "node:path";
+import { afterReading, Child, programBeside } from "../daemon/platform/child.ts";
 import { ModelError } from "./model-error.ts";
 import { type Gpu, type Reply, type Request, replySchema } from "./process/protocol.ts";
 
@@ -21,7 +19,7 @@ export interface ModelProcessOptions {
   deadlineMs?: number;
 }
 
-const PROGRAM = new URL(`./process/main${extname(import.meta.url)}`, import.meta.url);
+const PROGRAM = programBeside(import.meta.url, "process/main");
 const DEADLINE_MS = 120_000;
 const FREEZE_POLL_MS = 150;
 const NICENESS = 10;
@@ -30,7 +28,7 @@ const NICENESS = 10;
 export class ModelProcess {
   readonly #options: ModelProcessOptions;
   #state: ModelState = { state: "loading" };
-  #child: ChildProcess | undefined;
+  #child: Child | undefined;
   #waiting: ((reply: Reply) => void) | undefined;
   #loaded: Promise<ModelState>;
   #queue: Promise<unknown> = Promise.resolve();
@@ -58,8 +56,7 @@ export class ModelProcess {
 
   async close(): Promise<void> {
     this.#closed = true;
-    const child = this.#child;
-    const exited = child && new Promise((resolve) => child.once("exit", resolve));
+    const exited = this.#child?.ended;
     this.#fail("The model has been shut down.");
     await exited;
   }
@@ -70,7 +67,7 @@ export class ModelProcess {
     const state = await this.settled();
     if (state.state === "failed") throw new ModelError(state.reason);
     const next = this.#nextReply(this.#options.deadlineMs);
-    this.#child?.send(request);
+    void this.#child?.send(request);
     const reply = await next;
     if (reply.type === "failed") throw new ModelError(reply.reason);
     return reply;
@@ -79,27 +76,22 @@ export class ModelProcess {
   async #start(): Promise<ModelState> {
     const { file, threads, gpu, program = PROGRAM } = this.#options;
     this.#state = { state: "loading" };
-    const execArgv = program.pathname.endsWith(".ts") ? ["--import", "tsx"] : [];
-    const args = [file, String(threads), gpu || "cpu"];
-    const child = fork(program, args, { execArgv, stdio: ["ignore", 2, 2, "ipc"] });
-    this.#child = child;
     const failIfCurrent = (reason: string): void => {
       if (this.#child === child) this.#fail(reason);
     };
-    child.on("error", (error) => failIfCurrent(`The model process failed: ${error.message}.`));
-    child.on("exit", (code, signal) =>
-      failIfCurrent(`The model process ended (${signal ?? `status ${code}`}).`),
-    );
-    child.on("message", (message) => {
+    const onMessage = (message: unknown): void => {
       const reply = replySchema.safeParse(message).data;
       if (this.#child !== child) return;
       if (!reply || !this.#waiting) this.#fail("The model sent a reply that is not valid.");
       else if (reply.type === "failed")
         this.#fail(this.#state.state === "ready" ? `The model failed: ${reply.reason}` : reply.reason);
       else this.#waiting(reply);
-    });
+    };
+    const args = [file, String(threads), gpu || "cpu"];
+    const name = "the model process";
+    const child = new Child({ name, program, args, niceness: NICENESS, onMessage, onEnd: failIfCurrent });
+    this.#child = child;
     const { pid } = child;
-    if (pid !== undefined) setPriority(pid, Math.max(NICENESS, getPriority()));
 
     const reply = await this.#nextReply();
     if (this.#child !== child) return this.#state;
@@ -115,12 +107,13 @@ export class ModelProcess {
   }
 
   #nextReply(deadlineMs = DEADLINE_MS): Promise<Reply> {
-    const timer = setTimeout(
-      () => this.#fail(`The model gave no answer in ${deadlineMs / 1000} s.`),
-      deadlineMs,
-    );
+    let isAnswered = false;
+    const timer = setTimeout(afterReading, deadlineMs, () => {
+      if (!isAnswered) this.#fail(`The model gave no answer in ${deadlineMs / 1000} s.`);
+    });
     return new Promise((resolve) => {
       this.#waiting = (reply) => {
+        isAnswered = true;
         clearTimeout(timer);
         this.#waiting = undefined;
         resolve(reply);
@@ -131,7 +124,7 @@ export class ModelProcess {
   #fail(reason: string): void {
     const restart = this.#state.state === "ready" && !this.#closed;
     clearInterval(this.#freezeWatch);
-    this.#child?.kill("SIGKILL");
+    this.#child?.kill("was replaced");
     this.#child = undefined;
     this.#state = { state: "failed", reason };
     this.#waiting?.({

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { Corrections } from "../supervisor/records/corrections/corrections.ts";
 import type { Host } from "./host.ts";
-import { saveMap } from "./map-jobs.ts";
 import { operation } from "./operations.ts";
 
 const idSchema = z.string().min(1).max(200);
@@ -11,7 +10,7 @@ export function correctionOperations(host: Host) {
   const corrections = new Corrections({
     site: () => host.supervisor.site,
     journal: host.journal,
-    editMap: (edit) => saveMap(host, { edits: [edit] }),
+    editMap: (edit) => host.reloader.save({ edits: [edit] }),
   });
   return {
     correct: operation(

@@ -1,7 +1,9 @@
 import type { StateFolder } from "../config/state-folder.ts";
+import type { JournalQueries } from "../journal/queries.ts";
 import type { JournalReader } from "../journal/reader.ts";
 import type { Assessor } from "../reader/assessor.ts";
-import type { Reloader } from "../supervisor/robot/reloader.ts";
+import type { Reloader } from "../site/reloader.ts";
+import type { MapWorkers } from "../site/workers.ts";
 import type { Supervisor } from "../supervisor/supervisor.ts";
 
 /** What a module's own operations may work with. */
@@ -11,6 +13,9 @@ export interface Host {
   journal: JournalReader;
   configFile: string;
   folder: StateFolder;
-  /** Reads the config and the map again, and puts them in force. */
-  reloader: Pick<Reloader, "reload" | "bind" | "whileSaving" | "measured">;
+  /** These run in another process. `journal` is for look-ups by an id alone. */
+  queries: JournalQueries;
+  /** Saves the map, or reads it and the config again, and puts them in force. */
+  reloader: Pick<Reloader<ReturnType<Supervisor["restrictTrip"]>>, "reload" | "save">;
+  maps: Pick<MapWorkers, "warnings" | "picture" | "preview">;
 }

@@ -5,7 +5,7 @@ import { decisionSettingsSchema } from "../core/risk/decision-layer.ts";
 import { validate } from "../platform/input-error.ts";
 import { startAssessor } from "../reader/model-assessor.ts";
 import { loadMap, prepareMap } from "../site/map-file.ts";
-import { loadRoutedMap } from "../site/tables/routed-map.ts";
+import { loadRoutedMap } from "../site/workers.ts";
 import type { Assessment } from "./http-client.ts";
 
 export interface AssessorOptions {

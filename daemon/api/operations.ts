@@ -11,8 +11,9 @@ import { requesterOf } from "../core/errands/advance.ts";
 import { poseSchema } from "../core/geometry/schemas.ts";
 import { summarise } from "../journal/describe.ts";
 import { rowsOfType } from "../journal/entries.ts";
-import { explain } from "../journal/explain.ts";
+import { type JournalQueries, localQueries } from "../journal/queries.ts";
 import { InputError, validate } from "../platform/input-error.ts";
+import { beginStep } from "../platform/steps.ts";
 import type { Reloaded, Supervisor } from "../supervisor/supervisor.ts";
 
 export interface Operation<Request, Response = unknown> {
@@ -34,6 +35,7 @@ export function operation<Schema extends z.ZodType, Response>(
     role,
     schema: schema as z.ZodType<unknown, z.input<Schema>>,
     async call(request: unknown, caller: Caller = LOCAL_OPERATOR): Promise<Response> {
+      beginStep(`the request "${summary}"`);
       requireRole(caller, role, summary.charAt(0).toLowerCase() + summary.slice(1));
       return run(validate(schema, request, "The request"), caller);
     },
@@ -156,13 +158,13 @@ function robotOperations(supervisor: Supervisor, reload: () => Reloaded | Promis
   };
 }
 
-function journalOperations({ journal }: Supervisor) {
+function journalOperations(queries: JournalQueries) {
   return {
     log: operation(
       { summary: "Read a page of the journal", role: "operator", schema: logSchema },
       async ({ before, ...filter }) => {
         const notTypes = filter.type || filter.types ? undefined : ["progress", "reply"];
-        const rows = await journal.search({ ...filter, notTypes, beforeSeq: before });
+        const rows = await queries.search({ ...filter, notTypes, beforeSeq: before });
         return rows.map((row) => ({ ...row, summary: summarise(row) }));
       },
     ),
@@ -172,8 +174,8 @@ function journalOperations({ journal }: Supervisor) {
         role: "user",
         schema: anyOneSchema.extend({ seq: z.int().optional() }),
       },
-      ({ id, seq }, caller) => {
-        const explanation = explain(journal, id ?? seq);
+      async ({ id, seq }, caller) => {
+        const explanation = await queries.explain(id ?? seq);
         const entries = explanation?.entries ?? [];
         // A stop outside any trip is everyone's business.
         if (entries.some((row) => row.type !== "stop")) {
@@ -186,11 +188,15 @@ function journalOperations({ journal }: Supervisor) {
 }
 
 /** Everything that the supervisor can be asked, apart from how the request travels. */
-export function operationsOf(supervisor: Supervisor, reload: () => Reloaded | Promise<Reloaded>) {
+export function operationsOf(
+  supervisor: Supervisor,
+  reload: () => Reloaded | Promise<Reloaded>,
+  queries: JournalQueries = localQueries(supervisor.journal),
+) {
   return {
     ...robotOperations(supervisor, reload),
     ...errandOperations(supervisor),
-    ...journalOperations(supervisor),
+    ...journalOperations(queries),
   };
 }
 

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { daySchema, summariseDay } from "../journal/day-summary.ts";
+import { daySchema } from "../journal/day-summary.ts";
 import type { Host } from "./host.ts";
 import { operation } from "./operations.ts";
 
-export function summaryOperations({ folder }: Host) {
+export function summaryOperations({ queries }: Host) {
   return {
     summary: operation(
       { summary: "Sum up a day", role: "operator", schema: z.strictObject({ day: daySchema.optional() }) },
-      ({ day }) => summariseDay(folder.journal, day),
+      ({ day }) => queries.summary(day),
     ),
   };
 }

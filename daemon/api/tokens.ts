@@ -1,10 +1,11 @@
 import { createHash, randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
-import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import type { StateFolder } from "../config/state-folder.ts";
 import { type Caller, RESERVED_NAMES } from "../core/contract/caller.ts";
 import { InputError, messageOf, validate } from "../platform/input-error.ts";
+import { writeWhole } from "../platform/replace-file.ts";
 import { callerSchema } from "./callers.ts";
 
 /** Holds the token in the state folder's `token` file. */
@@ -27,10 +28,7 @@ function hashOf(token: string): string {
 }
 
 function writePrivately(file: string, text: string): void {
-  const draft = `${file}.partial`;
-  rmSync(draft, { force: true });
-  writeFileSync(draft, text, { mode: 0o600, flag: "wx", flush: true });
-  renameSync(draft, file);
+  writeWhole(file, text, 0o600);
 }
 
 function readPairings(file: string): Pairing[] {

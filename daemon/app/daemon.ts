@@ -7,6 +7,7 @@ import { lockStateFolder } from "../config/folder-lock.ts";
 import { stateFolderAt } from "../config/state-folder.ts";
 import { GATE } from "../core/gate/gate.ts";
 import { openJournal } from "../journal/journal.ts";
+import { QueryProcess } from "../journal/queries.ts";
 import { type LidarProcess, startLidarProcess } from "../lidar/process-link.ts";
 import type { MotionLink } from "../motion/link.ts";
 import { startMotionProcess } from "../motion/process-link.ts";
@@ -17,9 +18,10 @@ import { messageOf } from "../platform/input-error.ts";
 import type { LogLevel } from "../platform/log.ts";
 import { packageVersion } from "../platform/package-root.ts";
 import { randomId } from "../platform/random-id.ts";
+import { beginStep } from "../platform/steps.ts";
 import type { Assessor } from "../reader/assessor.ts";
-import { loadSiteWithTables } from "../site/site.ts";
-import { Reloader } from "../supervisor/robot/reloader.ts";
+import { Reloader } from "../site/reloader.ts";
+import { MapWorkers } from "../site/workers.ts";
 import { Supervisor } from "../supervisor/supervisor.ts";
 
 export type PlugIn = (host: Host) => OperationTable;
@@ -62,12 +64,16 @@ function progressLog(log: DaemonOptions["log"]): (share: number) => void {
 /** Ticks as often as the supervisor asks. Returns the function that ends it. */
 function keepTicking(supervisor: Supervisor): () => void {
   let periodS = supervisor.tickS;
-  let timer = setInterval(() => supervisor.tick(), periodS * 1000);
+  const tick = (): void => {
+    beginStep("the tick");
+    supervisor.tick();
+  };
+  let timer = setInterval(tick, periodS * 1000);
   const unsubscribe = supervisor.subscribe(() => {
     if (supervisor.tickS === periodS) return;
     periodS = supervisor.tickS;
     clearInterval(timer);
-    timer = setInterval(() => supervisor.tick(), periodS * 1000);
+    timer = setInterval(tick, periodS * 1000);
   });
   return () => {
     unsubscribe();
@@ -78,19 +84,23 @@ function keepTicking(supervisor: Supervisor): () => void {
 /** Joins the supervisor to the real clock, journal, socket and processes. */
 export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const { configFile, startAssessor, log, plugIns = [] } = options;
-  const site = await loadSiteWithTables(configFile, progressLog(log));
-  for (const warning of site.map.warnings) log(warning, "warning");
-  const { driver, robot, inputs, model, state_dir, lidar: lidarConfig } = site.config;
-  const folder = stateFolderAt(state_dir);
   const undo: (() => unknown)[] = [];
   const unwind = async (): Promise<void> => {
     for (const step of undo.splice(0).reverse()) await step();
   };
   try {
+    const maps = new MapWorkers();
+    undo.push(() => maps.close());
+    const site = await maps.load(configFile, progressLog(log));
+    for (const warning of site.map.warnings) log(warning, "warning");
+    const { driver, robot, inputs, model, state_dir, lidar: lidarConfig } = site.config;
+    const folder = stateFolderAt(state_dir);
     // Before the port is opened, so that a second daemon sends nothing.
     undo.push(lockStateFolder(folder).release);
-    const journal = openJournal(folder.journal);
-    undo.push(() => journal.close());
+    const queries = new QueryProcess(folder.journal);
+    const journal = openJournal(folder.journal, (answer) => queries.findUnused(answer));
+    // The last connection to close tidies the log away, and only the writer can.
+    undo.push(() => queries.close().then(() => journal.close()));
     const assessor = startAssessor(model);
     undo.push(() => assessor.close());
     assessor.prepare?.(site.map.places);
@@ -127,12 +137,13 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     });
     const reloader = new Reloader({
       configFile,
-      supervisor,
+      workers: maps,
+      user: supervisor,
       watchBuild: () => progressLog(log),
       onReady: ({ map }) => assessor.prepare?.(map.places),
     });
-    const own = operationsOf(supervisor, () => reloader.reload());
-    const host = { supervisor, assessor, journal, configFile, folder, reloader };
+    const own = operationsOf(supervisor, () => reloader.reload(), queries);
+    const host = { supervisor, assessor, journal, configFile, folder, queries, reloader, maps };
     const operations: OperationTable = Object.assign({}, ...plugIns.map((plugIn) => plugIn(host)), own);
     const server = await serve(folder.apiSocket, operations);
     // A save that came while the tables were being built found no daemon to tell.

@@ -1,13 +1,6 @@
-import {
-  chownSync,
-  copyFileSync,
-  existsSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { copyFileSync, existsSync, realpathSync } from "node:fs";
 import { isAlias, isMap, isScalar, parseDocument } from "yaml";
+import { writeWhole } from "../platform/replace-file.ts";
 import { readTextFile } from "../platform/text-file.ts";
 import { parseConfig } from "./config.ts";
 
@@ -38,13 +31,8 @@ export function editConfig(configFile: string, changes: ConfigChange[]): string 
   const file = realpathSync(configFile);
   const text = changes.reduce(withChange, readTextFile(file));
   parseConfig(parseDocument(text, { merge: true }).toJS(), "The edited config");
-  const [backup, draft] = [unusedBackupName(file), `${file}.${process.pid}.tmp`];
+  const backup = unusedBackupName(file);
   copyFileSync(file, backup);
-  // Renamed into place, so that a daemon never reloads half a file. It must still be able to read it.
-  copyFileSync(file, draft);
-  writeFileSync(draft, text, { flush: true });
-  const { uid, gid } = statSync(file);
-  if (process.getuid?.() === 0) chownSync(draft, uid, gid);
-  renameSync(draft, file);
+  writeWhole(file, text, file);
   return backup;
 }

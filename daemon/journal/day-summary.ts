@@ -2,10 +2,8 @@
 import { z } from "zod";
 import type { Assessment } from "../core/risk/assessment.ts";
 import type { Row } from "./entries.ts";
-import { readJournal } from "./reader.ts";
+import type { JournalReader } from "./reader.ts";
 
-/** The daemon must keep renewing motion's lease while a busy day is read. */
-const ROWS_AT_A_TIME = 100;
 const MOST_WORDS = 50;
 const COUNTED_TYPES = ["instruction", "proposal", "refusal", "trip-ended", "stop"] as const;
 
@@ -52,29 +50,14 @@ function rejectionCause({ risk: { hallucination, conflict } }: Assessment): stri
   return hallucination >= conflict ? "not-on-the-map" : "conflicts-with-the-map";
 }
 
-async function* rowsOfDay(journalFile: string, day: string): AsyncGenerator<Row> {
-  // A connection of its own, since one that is part way through a query cannot write.
-  const journal = readJournal(journalFile);
-  try {
-    let count = 0;
-    for (const type of COUNTED_TYPES) {
-      for (const row of journal.rows({ type, ...boundsOf(day) })) {
-        yield row;
-        if (++count % ROWS_AT_A_TIME === 0) await new Promise(setImmediate);
-      }
-    }
-  } finally {
-    journal.close();
-  }
+function* rowsOfDay(journal: JournalReader, day: string): Generator<Row> {
+  for (const type of COUNTED_TYPES) yield* journal.rows({ type, ...boundsOf(day) });
 }
 
-export async function summariseDay(
-  journalFile: string,
-  day: string = localDay(new Date()),
-): Promise<Summary> {
+export function summariseDay(journal: JournalReader, day: string = localDay(new Date())): Summary {
   const [trips, refusals, stops, words] = [new Counts(), new Counts(), new Counts(), new Counts()];
   let [instructions, questions, distanceM] = [0, 0, 0];
-  for await (const row of rowsOfDay(journalFile, day)) {
+  for (const row of rowsOfDay(journal, day)) {
     if (row.type === "instruction") instructions += 1;
     else if (row.type === "refusal") refusals.add(row.check);
     else if (row.type === "stop") stops.add(row.cause);

@@ -1,14 +1,24 @@
 import type { Database, Statement } from "better-sqlite3";
+import { duringStep } from "../platform/steps.ts";
 import type { Stamped } from "./entries.ts";
 import { JournalReader, openDatabase } from "./reader.ts";
 import { migrate } from "./schema.ts";
 
-/** Writes block the event loop, which must keep renewing motion's lease. */
+/** A write blocks the supervisor's event loop. */
 const LOCK_WAIT_MS = 50;
 const STARTUP_LOCK_WAIT_MS = 2000;
 /** However old they look, so that a wrong calendar cannot erase what just happened. */
 const ALWAYS_KEPT_ENTRIES = 200;
-const PRUNED_AT_ONCE = 1000;
+/**
+ * The supervisor is the only writer, since a lock that another process held would fail its next
+ * write, and so stop the robot. It therefore deletes too, in slices of about a millisecond.
+ */
+const PRUNED_AT_ONCE = { entries: 200, documents: 4, freePages: 500 };
+/** SQLite's own default. */
+const CHECKPOINT_PAGES = 1000;
+
+/** Reads the whole journal elsewhere, and answers if it can. */
+export type FindUnused = (answer: (ids: string[]) => void) => void;
 
 export interface Batch {
   entries: Stamped[];
@@ -18,10 +28,22 @@ export interface Batch {
   flush: boolean;
 }
 
+export interface PruneLimits {
+  before: string;
+  maxBytes: number;
+  /** The instructions to spare. */
+  keep?: string[];
+}
+
 export class Journal extends JournalReader {
   private readonly insert: Statement;
+  /** The documents that the last search found no entry to name, and those that entries have named since it began. */
+  private documents = { unused: [] as string[], named: new Set<string>() };
 
-  constructor(database: Database) {
+  constructor(
+    database: Database,
+    private readonly findUnused: FindUnused = (answer) => answer(this.unusedDocuments()),
+  ) {
     super(database);
     this.insert = database.prepare(
       `INSERT INTO entries (at, monotonic_s, type, instruction_id, request_id, map_id, config_id, model_id, body)
@@ -32,16 +54,15 @@ export class Journal extends JournalReader {
   /** Writes all of the batch, or throws and writes none. */
   append({ entries, documents = new Map(), flush }: Batch): void {
     this.database.pragma(`synchronous = ${flush ? "FULL" : "NORMAL"}`);
-    this.database
-      .transaction(() => {
-        for (const [id, body] of documents) {
-          this.database
-            .prepare("INSERT OR IGNORE INTO documents VALUES (?, ?)")
-            .run(id, JSON.stringify(body));
-        }
-        for (const entry of entries) this.write(entry);
-      })
-      .immediate();
+    // A checkpoint waits for the disk too.
+    this.database.pragma(`wal_autocheckpoint = ${flush ? CHECKPOINT_PAGES : 0}`);
+    const writeAll = this.database.transaction(() => {
+      for (const [id, body] of documents) {
+        this.database.prepare("INSERT OR IGNORE INTO documents VALUES (?, ?)").run(id, JSON.stringify(body));
+      }
+      for (const entry of entries) this.write(entry);
+    });
+    duringStep("a write to the journal", () => writeAll.immediate());
   }
 
   sizeBytes(): number {
@@ -54,7 +75,42 @@ export class Journal extends JournalReader {
    * many. An instruction goes whole, so no trip is left without its permit. The last word on the
    * charger stays, since a restart needs it. Call it until it gives 0.
    */
-  prune(limits: { before: string; maxBytes: number; keep?: string[] }): number {
+  prune(limits: PruneLimits): number {
+    return duringStep("pruning the journal", () => {
+      this.database.pragma("synchronous = NORMAL");
+      this.database.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
+      const removed = this.dropUnused() || this.dropOldest(limits);
+      if (removed > 0) this.database.exec(`PRAGMA incremental_vacuum(${PRUNED_AT_ONCE.freePages})`);
+      return removed;
+    });
+  }
+
+  /** After pruning: looks for the maps and configs that no entry names, which later pruning drops, and shrinks the files. */
+  compact(): void {
+    const documents = { unused: [] as string[], named: new Set<string>() };
+    this.documents = documents;
+    this.findUnused((unused) => Object.assign(documents, { unused }));
+    this.dropUnused();
+    // It does not wait for a query that is being read: the log is then cut at a later compaction.
+    this.database.exec(`
+      PRAGMA incremental_vacuum(${PRUNED_AT_ONCE.freePages});
+      PRAGMA busy_timeout = 0;`);
+    try {
+      this.database.pragma("wal_checkpoint(TRUNCATE)");
+    } finally {
+      this.database.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
+    }
+  }
+
+  private dropUnused(): number {
+    const { unused, named } = this.documents;
+    const ids = unused.splice(0, PRUNED_AT_ONCE.documents);
+    for (const id of ids)
+      if (!named.has(id)) this.database.prepare("DELETE FROM documents WHERE id = ?").run(id);
+    return ids.length;
+  }
+
+  private dropOldest(limits: PruneLimits): number {
     const keep = JSON.stringify(limits.keep ?? []);
     const oversized = this.sizeBytes() > limits.maxBytes;
     const oldest = this.database
@@ -62,7 +118,7 @@ export class Journal extends JournalReader {
         `SELECT seq, at FROM entries WHERE seq <= (SELECT max(seq) FROM entries) - ?
            AND coalesce(instruction_id, '') NOT IN (SELECT value FROM json_each(?)) ORDER BY seq LIMIT ?`,
       )
-      .all(ALWAYS_KEPT_ENTRIES, keep, PRUNED_AT_ONCE);
+      .all(ALWAYS_KEPT_ENTRIES, keep, PRUNED_AT_ONCE.entries);
     const firstKept = oversized ? -1 : oldest.findIndex((entry) => entry.at >= limits.before);
     const cutSeq = (firstKept < 0 ? oldest : oldest.slice(0, firstKept)).at(-1)?.seq;
     if (cutSeq === undefined) return 0;
@@ -77,17 +133,10 @@ export class Journal extends JournalReader {
     return changes;
   }
 
-  /** After pruning: drops the maps and configs that no entry names, and hands free pages back. */
-  compact(): void {
-    this.database.exec(`
-      DELETE FROM documents WHERE id NOT IN (SELECT map_id FROM entries UNION SELECT config_id FROM entries);
-      PRAGMA incremental_vacuum;
-      PRAGMA wal_checkpoint(TRUNCATE);`);
-  }
-
   private write(entry: Stamped): void {
     const { at, monotonicS, type, id, requestId, mapId, configId, modelId, ...body } = entry;
     this.insert.run(at, monotonicS, type, id, requestId, mapId, configId, modelId, JSON.stringify(body));
+    this.documents.named.add(mapId).add(configId);
     if (entry.type !== "availability") return;
     // A table of its own, because a place must stay closed after the entry has been pruned.
     const change = entry.available
@@ -98,7 +147,7 @@ export class Journal extends JournalReader {
 }
 
 /** Opens or creates a journal for writing. ":memory:" gives one that lasts as long as the object. */
-export function openJournal(file: string): Journal {
+export function openJournal(file: string, findUnused?: FindUnused): Journal {
   const database = openDatabase(file, { timeout: STARTUP_LOCK_WAIT_MS }, (opened) => {
     opened.pragma("auto_vacuum = INCREMENTAL");
     opened.pragma("journal_mode = WAL");
@@ -106,5 +155,5 @@ export function openJournal(file: string): Journal {
     migrate(opened);
     opened.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
   });
-  return new Journal(database);
+  return new Journal(database, findUnused);
 }

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import Sqlite, { type Database } from "better-sqlite3";
 import { messageOf } from "../platform/input-error.ts";
 import type { EntryType, Row } from "./entries.ts";
@@ -24,7 +23,6 @@ export interface Filter {
   last?: number;
 }
 
-const SEARCHED_AT_ONCE = 2000;
 const COLUMNS = `seq, at, type, instruction_id AS id, monotonic_s AS monotonicS, request_id AS requestId,
   map_id AS mapId, config_id AS configId, model_id AS modelId, body`;
 const CONDITIONS: Record<Exclude<keyof Filter, "last">, string> = {
@@ -77,22 +75,6 @@ export class JournalReader {
     for (const { body, ...stamp } of query.iterate(values)) yield { ...stamp, ...JSON.parse(body) };
   }
 
-  /** As `rows`, for a daemon: a search that matches little reads the whole file, and must not hold up the event loop. */
-  async search(filter: Filter & { last: number }): Promise<Row[]> {
-    const seqAt = (end: "min" | "max"): number =>
-      Number(this.database.prepare(`SELECT ${end}(seq) FROM entries`).pluck().get());
-    const firstSeq = seqAt("min");
-    let found: Row[] = [];
-    let beforeSeq = Math.min(filter.beforeSeq ?? Infinity, seqAt("max") + 1);
-    while (beforeSeq > firstSeq && found.length < filter.last) {
-      const fromSeq = beforeSeq - SEARCHED_AT_ONCE;
-      found = [...this.rows({ ...filter, fromSeq, beforeSeq, last: filter.last - found.length }), ...found];
-      beforeSeq = fromSeq;
-      await nextTurn();
-    }
-    return found;
-  }
-
   newest<Type extends EntryType>(type: Type, filter: Filter = {}): Row<Type> | undefined {
     return [...this.rows({ ...filter, type, last: 1 })][0] as Row<Type> | undefined;
   }
@@ -104,6 +86,15 @@ export class JournalReader {
       .pluck()
       .get(id);
     return body === undefined ? undefined : JSON.parse(body);
+  }
+
+  /** The ids of the maps and configs that no entry names. It reads every entry. */
+  unusedDocuments(): string[] {
+    const named = "SELECT map_id FROM entries UNION SELECT config_id FROM entries";
+    return this.database
+      .prepare<[], string>(`SELECT id FROM documents WHERE id NOT IN (${named})`)
+      .pluck()
+      .all();
   }
 
   unavailablePlaces(): string[] {

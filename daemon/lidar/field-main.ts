@@ -1,11 +1,10 @@
-// A process that measures one floor plan's wall field and exits.
-import { setPriority } from "node:os";
+// The process that measures a floor plan's wall field.
 import { WallField } from "../core/localize/wall-field.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
+import { serveJobs } from "../platform/worker.ts";
 
-const LOWEST_PRIORITY = 19;
+const JOBS = { measure: (floorPlan: OccupancyGrid): WallField => new WallField(floorPlan) };
 
-setPriority(LOWEST_PRIORITY);
-process.once("message", (floorPlan: OccupancyGrid) => {
-  process.send?.(new WallField(floorPlan), () => process.exit());
-});
+export type FieldJobs = typeof JOBS;
+
+serveJobs(JOBS);

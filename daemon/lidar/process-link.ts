@@ -1,16 +1,11 @@
-import { type ChildProcess, fork } from "node:child_process";
-import { once } from "node:events";
-import { extname } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { OccupancyGrid } from "../core/world/grid.ts";
+import { afterReading, Child, programBeside } from "../platform/child.ts";
 import { monotonicS } from "../platform/clock.ts";
 import type { LidarLink, LidarView, Located, LocateRequest } from "./link.ts";
 import { notFound } from "./locate.ts";
 import { type LidarCommand, type LidarSettings, lidarMessageSchema } from "./protocol.ts";
 import { isSameGrid } from "./same-grid.ts";
 import { blindView } from "./scan-processor.ts";
-
-const MAIN = fileURLToPath(new URL(`./main${extname(import.meta.url)}`, import.meta.url));
 
 const WATCH_MS = 1000;
 const RESTART_MS = 1000;
@@ -40,15 +35,14 @@ export async function startLidarProcess(
 export class LidarProcess implements LidarLink {
   readonly ready: Promise<void>;
 
-  private readonly watchdog = setInterval(() => setImmediate(() => this.watch()), WATCH_MS);
+  private readonly watchdog = setInterval(() => afterReading((nowS) => this.watch(nowS)), WATCH_MS);
   private readonly locates = new Map<number, (located: Located) => void>();
   private startup: { resolve(): void; reject(error: Error): void } | null = null;
-  private child: ChildProcess | null = null;
+  private child: Child | null = null;
   private restart: NodeJS.Timeout | undefined;
   private newest = blindView("The lidar's process is starting.");
   private heardAtS = 0;
   private floorPlansUnread = 0;
-  private failure: string | null = null;
   private locatesSent = 0;
   private closing = false;
 
@@ -95,15 +89,15 @@ export class LidarProcess implements LidarLink {
     clearTimeout(this.restart);
     const { child } = this;
     if (!child) return;
-    const impatience = setTimeout(() => child.kill("SIGKILL"), CLOSING_MS);
-    child.kill("SIGTERM");
-    await once(child, "close");
+    const impatience = setTimeout(() => child.kill("was shut down"), CLOSING_MS);
+    child.terminate();
+    await child.ended;
     clearTimeout(impatience);
   }
 
   private send(command: LidarCommand): void {
-    // A failure means that the process is gone, and its end answers whatever is open.
-    this.child?.send(command, () => {});
+    // If the process is gone, its end answers whatever is open.
+    void this.child?.send(command);
   }
 
   private sendFloorPlan(): void {
@@ -112,28 +106,27 @@ export class LidarProcess implements LidarLink {
   }
 
   private spawn(): void {
-    const child = fork(MAIN, [JSON.stringify(this.settings)], {
-      // In its own group it outlives a Ctrl-C, so that the stop is put down to the shutdown.
+    this.child = new Child({
+      name: "the lidar's process",
+      program: programBeside(import.meta.url, "main"),
+      args: [JSON.stringify(this.settings)],
+      // It outlives a Ctrl-C, so that the stop is put down to the shutdown.
       detached: true,
-      serialization: "advanced",
-      stdio: ["ignore", "ignore", "inherit", "ipc"],
+      isBinary: true,
+      onMessage: (message) => this.hear(message),
+      onEnd: (reason) => this.bury(reason),
     });
-    this.child = child;
-    this.failure = null;
     this.heardAtS = monotonicS();
     this.floorPlansUnread = 0;
-    child.on("message", (message) => this.hear(message));
-    child.on("error", (error) => this.kill(`The lidar's process failed: ${error.message}.`));
-    child.once("close", (code, signal) => this.bury(signal ?? `status ${code}`));
     this.sendFloorPlan();
   }
 
   private hear(raw: unknown): void {
     const message = lidarMessageSchema.safeParse(raw).data;
     if (!message) {
-      this.kill("The lidar's process sent a message that cannot be read.");
+      this.child?.kill("sent a message that cannot be read");
     } else if (message.type === "failed") {
-      this.failure ??= message.detail;
+      if (this.child) this.child.failure ??= message.detail;
     } else if (message.type === "floor-plan-read") {
       this.floorPlansUnread -= 1;
       this.heardAtS = monotonicS();
@@ -148,18 +141,12 @@ export class LidarProcess implements LidarLink {
     }
   }
 
-  private watch(): void {
+  private watch(nowS: number): void {
     const allowedS = this.locates.size + this.floorPlansUnread > 0 ? SILENCE_S.busy : SILENCE_S.usual;
-    if (monotonicS() - this.heardAtS > allowedS) this.kill("The lidar's process froze, and was killed.");
+    if (nowS - this.heardAtS > allowedS) this.child?.kill("froze, and was killed");
   }
 
-  private kill(failure: string): void {
-    this.failure ??= failure;
-    this.child?.kill("SIGKILL");
-  }
-
-  private bury(ending: string): void {
-    const detail = this.failure ?? `The lidar's process ended (${ending}).`;
+  private bury(detail: string): void {
     this.child = null;
     this.newest = blindView(detail);
     for (const answer of this.locates.values()) answer(notFound(detail, "Try again in a moment."));

@@ -1,8 +1,7 @@
-import { type ChildProcess, fork } from "node:child_process";
-import { extname } from "node:path";
-import { fileURLToPath } from "node:url";
-import { shutdownStop } from "../core/contract/stop.ts";
+import { type Stop, shutdownStop } from "../core/contract/stop.ts";
+import { afterReading, Child, programBeside } from "../platform/child.ts";
 import { monotonicS } from "../platform/clock.ts";
+import { describeStall } from "../platform/steps.ts";
 import type { MotionLink, MotionListener } from "./link.ts";
 import { MotionWatchdog } from "./motion-watchdog.ts";
 import {
@@ -12,8 +11,6 @@ import {
   processMessageSchema,
 } from "./protocol.ts";
 import { zeroBoard } from "./zero-board.ts";
-
-const MAIN = fileURLToPath(new URL(`./main${extname(import.meta.url)}`, import.meta.url));
 
 const MOVING_WATCH_MS = 25;
 const PARKED_WATCH_MS = 500;
@@ -26,13 +23,13 @@ const HANDSHAKE_S = 4.5;
 
 /** One run of the motion process. */
 interface Run {
-  child: ChildProcess;
+  child: Child;
   startedAtS: number;
   /** When it first ticked, which shows that it holds the port. */
   tickingSinceS: number | null;
-  /** Why it is ending, where that is known before it exits. */
-  failure: string | null;
-  ended: Promise<void>;
+  isKilled: boolean;
+  /** The zero that follows its end. */
+  zeroed?: Promise<void>;
 }
 
 /** Resolves once the board has answered. Otherwise rejects, naming the port or socket at fault. */
@@ -58,6 +55,8 @@ export class ProcessLink implements MotionLink {
   private run: Run | null = null;
   private restart: NodeJS.Timeout | undefined;
   private closing = false;
+  /** What held this process up, once motion has said that the lease lapsed. */
+  private stall: string | undefined;
 
   constructor(settings: MotionSettings) {
     this.settings = settings;
@@ -92,8 +91,8 @@ export class ProcessLink implements MotionLink {
       queueMicrotask(() => this.watchdog.undelivered(command));
       return;
     }
-    // A failure means that motion is gone, and its end answers whatever is open.
-    run.child.send({ sentAtS: monotonicS(), command }, () => {});
+    // If motion is gone, its end answers whatever is open.
+    void run.child.send({ sentAtS: monotonicS(), command });
   }
 
   async close(): Promise<void> {
@@ -102,12 +101,13 @@ export class ProcessLink implements MotionLink {
     const { run } = this;
     if (this.firstWatchdog && this.status().state !== "disarmed") {
       // Stopped by message first, so that the journal blames the shutdown and not a stray signal.
-      this.subscribe((event) => event.type === "stopped" && run?.child.kill("SIGTERM"));
+      this.subscribe((event) => event.type === "stopped" && run?.child.terminate());
       this.send({ type: "stop", stop: shutdownStop("The daemon was shut down.") });
     } else {
-      run?.child.kill("SIGTERM");
+      run?.child.terminate();
     }
-    await run?.ended;
+    await run?.child.ended;
+    await run?.zeroed;
     clearTimeout(this.watchTimer);
   }
 
@@ -124,79 +124,84 @@ export class ProcessLink implements MotionLink {
   }
 
   private spawn(): void {
-    const child = fork(MAIN, [JSON.stringify(this.nextSettings())], {
-      // In its own group, motion outlives a Ctrl-Z or a kill of ours, and stops the robot.
+    const child = new Child({
+      name: "the motion process",
+      program: programBeside(import.meta.url, "main"),
+      args: [JSON.stringify(this.nextSettings())],
+      // Motion outlives a Ctrl-Z or a kill of ours, and stops the robot.
       detached: true,
-      stdio: ["ignore", "ignore", "inherit", "ipc"],
+      onMessage: (message) => this.hear(run, message),
+      onEnd: (reason, exitCode) => this.bury(run, reason, exitCode),
     });
-    const ended = new Promise<void>((resolve) => {
-      child.once("close", (code, signal) => resolve(this.bury(run, code, signal)));
-    });
-    const run: Run = { child, startedAtS: monotonicS(), tickingSinceS: null, failure: null, ended };
+    const run: Run = { child, startedAtS: monotonicS(), tickingSinceS: null, isKilled: false };
     this.run = run;
-    child.on("message", (message) => this.hear(run, message));
-    child.on("error", (error) => this.kill(run, `The motion process failed: ${error.message}.`));
   }
 
   private hear(run: Run, raw: unknown): void {
     const message = processMessageSchema.safeParse(raw).data;
     const nowS = monotonicS();
     if (!message) {
-      this.kill(run, "The motion process sent a message that cannot be read.");
+      this.kill(run, "sent a message that cannot be read");
     } else if (message.type === "failed") {
-      run.failure ??= message.detail;
+      run.child.failure ??= message.detail;
     } else if (message.type === "status") {
       run.tickingSinceS ??= nowS;
       this.firstWatchdog ??= new MotionWatchdog(message.status, nowS);
       if (message.status.trip) this.send({ type: "lease" });
+      if (message.status.stop) this.nameStall(message.status.stop);
       this.watchdog.heard(message, nowS);
       if (!message.status.board.ready) return;
       this.startup?.resolve();
       this.startup = null;
     } else {
+      if (message.type === "armed") this.stall = undefined;
+      if (message.type === "stopped") this.nameStall(message.stop);
       if (message.type === "trip-started") this.keepWatching();
       this.watchdog.heard(message, nowS);
     }
+  }
+
+  /** Motion knows only that its lease was late. The cause is in this process. */
+  private nameStall(stop: Stop): void {
+    if (stop.cause !== "lease") return;
+    this.stall ??= describeStall();
+    stop.detail = `${stop.detail} ${this.stall}`;
   }
 
   private keepWatching(): void {
     const waitMs = this.firstWatchdog?.status.state === "moving" ? MOVING_WATCH_MS : PARKED_WATCH_MS;
     clearTimeout(this.watchTimer);
     this.watchTimer = setTimeout(() => {
-      // After a pause of our own, timers fire before waiting messages are read. Read those first.
-      const dueAtS = monotonicS();
-      setImmediate(() => this.watch(dueAtS));
+      afterReading((nowS) => this.watch(nowS));
       this.keepWatching();
     }, waitMs);
   }
 
-  /** `nowS` is from before the messages were read, since a pause after that would be held against motion. */
   private watch(nowS: number): void {
     const { run } = this;
     if (!run) return;
     if (run.tickingSinceS === null) {
-      if (nowS - run.startedAtS > FIRST_TICK_S) this.kill(run, "The motion process did not start.");
+      if (nowS - run.startedAtS > FIRST_TICK_S) this.kill(run, "did not start");
     } else if (this.watchdog.isOverdue(nowS)) {
-      this.kill(run, "The motion process froze, and was killed.");
+      this.kill(run, "froze, and was killed");
     } else if (this.startup && nowS - run.tickingSinceS > HANDSHAKE_S) {
       this.startup.reject(new Error(this.status().board.detail));
     }
   }
 
-  private kill(run: Run, failure: string): void {
-    if (run.child.killed && run.failure !== null) return;
-    run.failure ??= failure;
-    run.child.kill("SIGKILL");
+  private kill(run: Run, fault: string): void {
+    if (run.isKilled) return;
+    run.isKilled = true;
+    run.child.kill(fault);
     // A process stuck in the kernel may take long to die, and the zero does not wait for that.
     void this.zero(run);
   }
 
-  private async bury(run: Run, code: number | null, signal: string | null): Promise<void> {
+  private bury(run: Run, detail: string, exitCode: number | null): void {
     this.run = null;
     // Motion exits with 0 only after it has sent its own zero and reported its own stop.
-    const orderly = code === 0 && this.firstWatchdog?.status.state === "disarmed";
-    const zeroed = orderly ? undefined : this.zero(run);
-    const detail = run.failure ?? `The motion process ended (${signal ?? `status ${code}`}).`;
+    const orderly = exitCode === 0 && this.firstWatchdog?.status.state === "disarmed";
+    if (!orderly) run.zeroed = this.zero(run);
     if (this.startup) {
       this.startup.reject(new Error(detail));
     } else {
@@ -204,7 +209,6 @@ export class ProcessLink implements MotionLink {
       if (!this.closing) this.restart = setTimeout(() => this.spawn(), neverRan ? RETRY_MS : RESTART_MS);
       this.watchdog.lost(detail, orderly || neverRan);
     }
-    await zeroed;
   }
 
   private async zero(run: Run): Promise<void> {

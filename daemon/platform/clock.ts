@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { beginStep, currentStep } from "./steps.ts";
 
 /** Seconds on the system's monotonic clock, which every process on the machine shares. */
 export function monotonicS(): number {
@@ -17,8 +18,12 @@ export interface Clock {
 export const systemClock: Clock = {
   nowS: monotonicS,
   wallMs: () => Date.now(),
-  // The first turn may come before the event loop has polled.
-  catchUp: () => nextTurn().then(() => nextTurn()),
+  async catchUp() {
+    const step = currentStep();
+    // The first turn may come before the event loop has polled.
+    await nextTurn().then(() => nextTurn());
+    if (step) beginStep(step);
+  },
 };
 
 /** A calendar that is read once and then follows the monotonic clock, so that a step changes no age. */

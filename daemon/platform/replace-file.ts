@@ -51,13 +51,18 @@ function draftName(file: string): string {
   return `${file}.${process.pid}.tmp`;
 }
 
-/** `like` gives its mode and owner. */
-function writeDraft(file: string, content: string | Buffer, like: string | undefined): void {
-  const draft = draftName(file);
-  const stats = like === undefined ? undefined : statSync(like);
-  if (like !== undefined) copyFileSync(like, draft);
-  writeFileSync(draft, content, { flush: true });
-  if (stats && process.geteuid?.() === 0) chownSync(draft, stats.uid, stats.gid);
+/** A file whose mode and owner to take, or else a mode. */
+type Access = string | number | undefined;
+
+function writeDraft(draft: string, content: string | Buffer, access: Access): void {
+  if (typeof access === "string") copyFileSync(access, draft);
+  writeFileSync(draft, content, {
+    flush: true,
+    ...(typeof access === "number" && { mode: access, flag: "wx" }),
+  });
+  if (typeof access !== "string" || process.geteuid?.() !== 0) return;
+  const { uid, gid } = statSync(access);
+  chownSync(draft, uid, gid);
 }
 
 function flushFolderOf(file: string): void {
@@ -72,15 +77,22 @@ function flushFolderOf(file: string): void {
   }
 }
 
-/** Renamed into place, so that no reader and no power cut finds half a file. `like` gives its mode and owner. */
-export function writeWhole(file: string, content: string | Buffer, like?: string): void {
+/** What `create` makes under another name is renamed into place, so that no reader and no power cut finds half of it. */
+export function putInPlace(path: string, create: (draft: string) => void): void {
+  const draft = draftName(path);
   try {
-    writeDraft(file, content, like);
-    renameSync(draftName(file), file);
+    // One that a crash left would keep its old mode.
+    rmSync(draft, { force: true });
+    create(draft);
+    renameSync(draft, path);
   } finally {
-    rmSync(draftName(file), { force: true });
+    rmSync(draft, { force: true });
   }
-  flushFolderOf(file);
+  flushFolderOf(path);
+}
+
+export function writeWhole(file: string, content: string | Buffer, access?: Access): void {
+  putInPlace(file, (draft) => writeDraft(draft, content, access));
 }
 
 export function backupOf(file: string, age = 1): string {
@@ -98,8 +110,8 @@ export function replaceFile(file: string, text: string, isUnchanged: () => boole
   try {
     if (!isUnchanged()) return false;
     // All that needs space comes first, so that saves which fail on a full disk push out no backup.
-    writeDraft(backupOf(file), readFileSync(file), file);
-    writeDraft(file, text, file);
+    writeDraft(draftName(backupOf(file)), readFileSync(file), file);
+    writeDraft(draftName(file), text, file);
     for (let age = BACKUPS_KEPT - 1; age >= 1; age--) {
       if (existsSync(backupOf(file, age))) renameSync(backupOf(file, age), backupOf(file, age + 1));
     }

@@ -13,7 +13,14 @@ import { fingerprint } from "../platform/fingerprint.ts";
 import { problemsError, validate } from "../platform/input-error.ts";
 import { parseJson } from "../platform/json-text.ts";
 import { readTextFile } from "../platform/text-file.ts";
-import { type Layers, loadLayers, NO_LAYERS, unchangedLayers } from "./maps/layers.ts";
+import {
+  haveSameStamps,
+  type Layers,
+  loadLayers,
+  NO_LAYERS,
+  stampOf,
+  unchangedLayers,
+} from "./maps/layers.ts";
 
 /** A map with everything that is derived from it when it loads. */
 export interface LoadedMap extends Layers {
@@ -27,6 +34,10 @@ export interface LoadedMap extends Layers {
   grid: OccupancyGrid | undefined;
   /** The same, without walls of glass. */
   lidarGrid: OccupancyGrid | undefined;
+  /** Of each file that it came from, taken just before that was read. */
+  stamps?: Record<string, string>;
+  /** The floor plan as the journal stores it, where the process that read it has done that work. */
+  deflatedCells?: string | undefined;
 }
 
 function blankFloor(document: SemanticMap, source: string): OccupancyGrid {
@@ -36,7 +47,7 @@ function blankFloor(document: SemanticMap, source: string): OccupancyGrid {
   throw problemsError(source, [`walls: the map spans more than ${MAP_LIMITS.cells} cells. Is it in metres?`]);
 }
 
-/** Most edits keep the floor plan, and the supervisor takes each in while the robot may be driving. */
+/** Most edits keep the floor plan, and each must bind while the robot may be driving. */
 const hashed = new WeakMap<Uint8Array, string>();
 const deflated = new WeakMap<Uint8Array, string>();
 
@@ -65,15 +76,36 @@ export function prepareMap(value: unknown, source = "The map", folder = "."): Lo
   return assemble(document, loadLayers(layers, folder), source);
 }
 
-export function loadMap(file: string): LoadedMap {
-  return prepareMap(parseJson(readTextFile(file), file), file, dirname(file));
+export interface LoadOptions {
+  /** Its pictures are used again if their files have not changed. */
+  known?: LoadedMap | undefined;
+  beforePictures?(): void;
 }
 
-/** Quick enough for the supervisor, since it takes its pictures from `known`. Undefined if they have changed. */
-export function loadMapOver(file: string, known: LoadedMap): LoadedMap | undefined {
+export function loadMap(file: string, { known, beforePictures }: LoadOptions = {}): LoadedMap {
+  const stamps = { [file]: stampOf(file) };
   const { layers: paths, ...document } = validate(mapSchema, parseJson(readTextFile(file), file), file);
-  const layers = unchangedLayers(known, paths, dirname(file));
-  return layers && assemble(document, layers, file);
+  const unchanged = unchangedLayers(known ?? NO_LAYERS, paths, dirname(file));
+  if (!unchanged) beforePictures?.();
+  const layers = unchanged ?? loadLayers(paths, dirname(file));
+  return { ...assemble(document, layers, file), stamps: { ...stamps, ...layers.source?.stamps } };
+}
+
+/** Since it was read. */
+export function hasChangedOnDisk({ stamps = {} }: LoadedMap): boolean {
+  return !haveSameStamps(stamps);
+}
+
+/** A map without its parts that are not data, for passing between processes. */
+export type PlainMap = Omit<LoadedMap, "distances">;
+
+export function plainMap(map: LoadedMap & { tables?: unknown }): PlainMap {
+  const { distances: _distances, tables: _tables, ...plain } = map;
+  return plain;
+}
+
+export function wholeMap(plain: PlainMap): LoadedMap {
+  return { ...plain, distances: buildDistanceTable(plain.places) };
 }
 
 /** Another document on the same pictures. */
@@ -109,13 +141,19 @@ const storedSchema = z.looseObject({
     .optional(),
 });
 
+export function deflatedCellsOf({ floorPlan, deflatedCells }: LoadedMap): string | undefined {
+  if (!floorPlan || deflatedCells) return deflatedCells;
+  const { cells } = floorPlan;
+  if (!deflated.has(cells)) deflated.set(cells, deflateSync(cells).toString("base64"));
+  return deflated.get(cells);
+}
+
 /** JSON that holds the whole map and names no other file. */
-export function storedMap({ document, floorPlan, maskZones }: LoadedMap): unknown {
+export function storedMap(map: LoadedMap): unknown {
+  const { document, floorPlan, maskZones } = map;
   if (!floorPlan) return document;
-  const { cells, ...frame } = floorPlan;
-  const deflatedCells = deflated.get(cells) ?? deflateSync(cells).toString("base64");
-  deflated.set(cells, deflatedCells);
-  return { ...document, traced: { ...frame, deflatedCells, maskZones } };
+  const { cells: _cells, ...frame } = floorPlan;
+  return { ...document, traced: { ...frame, deflatedCells: deflatedCellsOf(map), maskZones } };
 }
 
 export function restoreMap(stored: unknown, source: string): LoadedMap {

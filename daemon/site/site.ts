@@ -1,11 +1,10 @@
-import { join } from "node:path";
 import { type Config, loadConfig } from "../config/config.ts";
 import type { Domain } from "../core/gate/snapshot.ts";
 import { fingerprint } from "../platform/fingerprint.ts";
 import { InputError, problemsError } from "../platform/input-error.ts";
 import { type LoadedMap, loadMap, mapForRobot } from "./map-file.ts";
 import type { Fit } from "./tables/floors.ts";
-import { type LoadOptions, loadRoutedMap, type RoutedMap, routedMap } from "./tables/routed-map.ts";
+import { type RoutedMap, routedMap } from "./tables/routed-map.ts";
 
 /** A config and its map, checked against each other. A reload replaces the whole of it. */
 export interface Site {
@@ -69,25 +68,6 @@ export function loadSite(configFile: string): Site {
   const map = loadMap(config.map);
   checkSite(config, map, configFile);
   return siteOf(config, map);
-}
-
-/** For a daemon: another process finds the tables in the state folder, or builds them. */
-export function tablesFor(
-  config: Config,
-  map: LoadedMap | string,
-  options: Pick<LoadOptions, "onProgress" | "signal">,
-): Promise<RoutedMap> {
-  return loadRoutedMap(map, { ...fitOf(config), cacheFolder: join(config.state_dir, "tables"), ...options });
-}
-
-export async function loadSiteWithTables(
-  configFile: string,
-  onProgress?: LoadOptions["onProgress"],
-): Promise<Site> {
-  const config = loadConfig(configFile);
-  const map = await tablesFor(config, config.map, { onProgress });
-  checkSite(config, map, configFile);
-  return assembleSite(config, map);
 }
 
 /** Whether one's tables serve the other. They are built round the policy's keep-out zones too. */

@@ -211,9 +211,7 @@ export class Supervisor {
       changed.unshift("map");
       this.stages.dropQuestions("the map has changed");
     }
-    situation.site = hasSameFloor(old, site)
-      ? { ...site, map: { ...old.map, source: site.map.source } }
-      : site;
+    situation.site = hasSameFloor(old, site) ? { ...site, map: old.map } : site;
     recorder.noteSite();
     recorder.note(null, { type: "reloaded", changed });
     const effect = this.stages.dispatcher.revalidate();
@@ -225,7 +223,7 @@ export class Supervisor {
   /** Gives the map in force its own tables. */
   useTables(map: RoutedMap): Site {
     const { situation } = this.services;
-    situation.site = { ...situation.site, map: { ...map, source: situation.site.map.source } };
+    situation.site = { ...situation.site, map };
     return situation.site;
   }
 

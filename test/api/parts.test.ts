@@ -111,7 +111,7 @@ test("tokens fail closed", (t) => {
   const folder = stateFolderAt(scratchFolder(t));
   const tokens = new Tokens(folder, assert.fail);
   const { token } = tokens.pair({ name: "ann", role: "user" });
-  mkdirSync(`${folder.tokens}.partial`);
+  mkdirSync(`${folder.tokens}.${process.pid}.tmp`);
   assert.throws(() => tokens.revoke("ann"), /only until the daemon restarts/);
   assert.equal(tokens.holderOf(token), undefined);
 

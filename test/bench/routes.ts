@@ -170,11 +170,12 @@ function accuracy(): void {
 
 /** With the built program, as a daemon starts: the time includes its child process and reading the map. */
 async function startOn(folder: string) {
-  const { loadSiteWithTables } = await import("../../dist/daemon/site/site.js");
+  const { MapWorkers } = await import("../../dist/daemon/site/workers.js");
+  const workers = new MapWorkers();
   const delay = monitorEventLoopDelay();
   delay.enable();
   const startMs = performance.now();
-  await loadSiteWithTables(join(folder, "surefoot.yaml"));
+  await workers.load(join(folder, "surefoot.yaml")).finally(() => workers.close());
   const tookS = (performance.now() - startMs) / 1000;
   await new Promise((resolve) => setTimeout(resolve, 30));
   delay.disable();

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { summariseDay } from "../../daemon/journal/day-summary.ts";
 import { openJournal } from "../../daemon/journal/journal.ts";
+import { readJournal } from "../../daemon/journal/reader.ts";
 import { scratchFolder } from "../support/built-daemon.ts";
 import { armedHome } from "../support/home.ts";
 
@@ -25,7 +26,7 @@ test("a day's trips, distance, questions, refusals, stops and unknown words", as
   await home.go("go to the fridge");
 
   const day = new Date(home.rows()[0].at).toLocaleDateString("sv");
-  const { distanceM, ...counts } = await summariseDay(file, day);
+  const { distanceM, ...counts } = summariseDay(readJournal(file), day);
   assert.deepEqual(counts, {
     day,
     instructions: 6,
@@ -41,6 +42,6 @@ test("a day's trips, distance, questions, refusals, stops and unknown words", as
   assert.ok(drivenM > 2 && Math.abs(distanceM - drivenM) < 0.3, `${distanceM} against ${drivenM}`);
   for (const days of [-1, 1]) {
     const other = new Date(Date.parse(day) + days * 86_400_000).toISOString().slice(0, 10);
-    assert.equal((await summariseDay(file, other)).instructions, 0);
+    assert.equal(summariseDay(readJournal(file), other).instructions, 0);
   }
 });

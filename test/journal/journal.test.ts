@@ -6,6 +6,7 @@ import Sqlite from "better-sqlite3";
 import { csvLine } from "../../daemon/journal/csv.ts";
 import { explain } from "../../daemon/journal/explain.ts";
 import { openJournal } from "../../daemon/journal/journal.ts";
+import { localQueries, QueryProcess } from "../../daemon/journal/queries.ts";
 import { readJournal } from "../../daemon/journal/reader.ts";
 import { JOURNAL_FORMAT, migrate } from "../../daemon/journal/schema.ts";
 import { replay } from "../../daemon/supervisor/records/replay.ts";
@@ -138,21 +139,40 @@ test("a CSV cell stays text, on one line", () => {
   assert.equal(summaryCell('say "hi",\r\n=1'), '"say ""hi"",  =1"');
 });
 
-test("a search finds what one query would, and lets other work in as it goes", async () => {
-  const journal = openJournal(":memory:");
-  fill(journal, "i", 700);
-  for (const filter of [
-    { last: 3 },
-    { last: 10, id: "i0" },
-    { last: 2500, beforeSeq: 4000 },
-    { last: 1, text: "y" },
-  ]) {
-    assert.deepEqual(await journal.search(filter), [...journal.rows(filter)]);
+test("another process answers queries as this one would, and sees each new entry", async (t) => {
+  const file = journalFile(t);
+  const [journal, queries] = [openJournal(file), new QueryProcess(file)];
+  t.after(() => queries.close().then(() => journal.close()));
+  const local = localQueries(journal);
+  for (const prefix of ["i", "j"]) {
+    fill(journal, prefix, 100);
+    for (const filter of [
+      { last: 3 },
+      { last: 10, id: "i0" },
+      { last: 500, beforeSeq: 400 },
+      { last: 1, text: "y" },
+    ])
+      assert.deepEqual(await queries.search(filter), await local.search(filter));
+    assert.equal((await queries.explain(`${prefix}7`)).entries.length, 7);
   }
-  let turns = 0;
-  setImmediate(() => setImmediate(() => turns++));
-  await journal.search({ last: 1, text: "y" });
-  assert.equal(turns, 1);
+  assert.deepEqual(await queries.summary("2026-01-01"), await local.summary("2026-01-01"));
+});
+
+test("a map that comes back into use while compaction looks for unused ones is kept", () => {
+  let answerLate: () => void;
+  const journal = openJournal(":memory:", (answer) => {
+    const unused = journal.unusedDocuments();
+    answerLate = () => answer(unused);
+  });
+  for (const mapId of ["back", "gone"]) fill(journal, mapId, 1, { mapId });
+  fill(journal, "new", 100);
+  const prune = () => journal.prune({ before: "9999", maxBytes: 0 });
+  while (prune() > 0);
+  journal.compact();
+  fill(journal, "again", 1, { mapId: "back" });
+  answerLate();
+  while (prune() > 0);
+  assert.deepEqual([journal.document("back"), journal.document("gone")], [{}, undefined]);
 });
 
 test("pruning spares an instruction that may yet be driven", () => {

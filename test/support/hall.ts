@@ -99,8 +99,8 @@ export async function hall(t, { lengthM = 18, widthM = 6, boxes = 0, ...options 
     zone,
     go: (place: string) => api.call("ask", { text: `go to the ${place}`, approve: true }),
     async setOff(pose?) {
-      const arming = await api.call("arm", { pose });
-      assert.ok(arming.armed, JSON.stringify(arming));
+      // Motion refuses an arming that was sent before it had read the last stop.
+      await eventually("arming", async () => (await api.call("arm", { pose })).armed);
       const reply = await api.call("ask", { text: "go to the desk", approve: true });
       assert.equal(reply.outcome, "started", reply.answer);
       await eventually("it to roll", async () => (await status()).speedMps > 0.1);
@@ -109,14 +109,14 @@ export async function hall(t, { lengthM = 18, widthM = 6, boxes = 0, ...options 
     /** Makes the rebuild that is under way, or about to be, last until it is sent another signal. */
     async freezeBuilder(): Promise<number> {
       const find = async () =>
-        (await status()).mapUpdate?.stage === "measuring" && running("tables/builder").at(-1);
+        (await status()).mapUpdate?.stage === "measuring" && running("builds the tables").at(-1);
       const pid = await eventually("the builder", find);
       process.kill(pid, "SIGSTOP");
       return pid;
     },
     /** The same for the process that writes the console's edit, as on a slow disk. */
     async freezeWriter(): Promise<number> {
-      const pid = await eventually("the writer", () => running("maps/job-main").at(-1));
+      const pid = await eventually("the writer", () => running("saves the map").at(-1));
       process.kill(pid, "SIGSTOP");
       return pid;
     },

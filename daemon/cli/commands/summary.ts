@@ -1,4 +1,5 @@
 import { daySchema, type Summary, summariseDay } from "../../journal/day-summary.ts";
+import { readJournal } from "../../journal/reader.ts";
 import { validate } from "../../platform/input-error.ts";
 import { print, printJson } from "../../platform/terminal.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
@@ -37,7 +38,9 @@ export const command = defineCommand({
   example: "surefoot summary --day 2026-03-31",
   async run(options) {
     const day = options.day === undefined ? undefined : validate(daySchema, options.day, "--day");
-    const summary = await summariseDay(folderOf(options).journal, day);
+    const journal = readJournal(folderOf(options).journal);
+    const summary = summariseDay(journal, day);
+    journal.close();
     if (options.json) printJson(summary);
     else print(...linesOf(summary));
     return EXIT.done;

@@ -8,13 +8,17 @@ import type { Greys } from "./picture.ts";
 
 const MOST_PICTURE_SIDE_PX = 2000;
 
-function base64Of(blob: Blob): Promise<string> {
+function read(blob: Blob, as: "readAsDataURL" | "readAsText"): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^.*?,/, ""));
+    reader.onload = () => resolve(String(reader.result));
     reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
+    reader[as](blob);
   });
+}
+
+async function base64Of(blob: Blob): Promise<string> {
+  return (await read(blob, "readAsDataURL")).replace(/^.*?,/, "");
 }
 
 /** As a ROS map server would save it. */
@@ -34,12 +38,6 @@ export async function uploadOf({ columns, rows, cellM, origin, cells }: Occupanc
   return { yaml: JSON.stringify(settings), image };
 }
 
-async function textOf(file: File): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
-}
-
 /** The daemon reads it, so that the editor shows just what the robot will drive on. */
 export async function readRosMap(files: File[]): Promise<Draft["floorPlan"]> {
   const yamlFile = files.find((file) => /\.ya?ml$/i.test(file.name));
@@ -47,7 +45,7 @@ export async function readRosMap(files: File[]): Promise<Draft["floorPlan"]> {
   if (!yamlFile || !imageFile || files.length > 2) {
     throw new Error("Choose two files together: the map's .yaml, and its .pgm or .png.");
   }
-  const upload = { yaml: await textOf(yamlFile), image: await base64Of(imageFile) };
+  const upload = { yaml: await read(yamlFile, "readAsText"), image: await base64Of(imageFile) };
   const { floorPlan, warnings } = await json<ReturnType<typeof previewFloorPlan>>(
     "POST",
     "map/preview",

@@ -1,16 +1,7 @@
-import {
-  chmodSync,
-  chownSync,
-  copyFileSync,
-  existsSync,
-  linkSync,
-  lstatSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from "node:fs";
+import { chmodSync, chownSync, copyFileSync, existsSync, linkSync, lstatSync, statSync } from "node:fs";
 import { openDatabase } from "../../journal/reader.ts";
 import { JOURNAL_FORMAT } from "../../journal/schema.ts";
+import { putInPlace } from "../../platform/replace-file.ts";
 
 /** A journal that a newer release has migrated, and the copy from before that. */
 export interface JournalRollback {
@@ -57,23 +48,21 @@ export function rollBackJournal({ journal, backup, format }: JournalRollback): s
     newer.pragma("journal_mode = DELETE");
   }).close();
 
-  const restored = `${journal}.partial`;
-  rmSync(restored, { force: true });
-  copyFileSync(backup, restored);
-  // A place that was closed since the upgrade must not open again unnoticed.
-  openDatabase(restored, {}, (older) => {
-    const close = older.prepare("INSERT OR IGNORE INTO unavailable_places VALUES (?)");
-    for (const placeId of closedPlaces) close.run(placeId);
-  }).close();
-  const { uid, gid, mode } = statSync(journal);
-  chownSync(restored, uid, gid);
-  chmodSync(restored, mode);
-
   // Numbered, not dated: a robot's clock may repeat itself.
   let count = 1;
   while (existsSync(`${journal}.rolled-back-${count}.format-${format}`)) count += 1;
   const kept = `${journal}.rolled-back-${count}.format-${format}`;
-  linkSync(journal, kept);
-  renameSync(restored, journal);
+  putInPlace(journal, (restored) => {
+    copyFileSync(backup, restored);
+    // A place that was closed since the upgrade must not open again unnoticed.
+    openDatabase(restored, {}, (older) => {
+      const close = older.prepare("INSERT OR IGNORE INTO unavailable_places VALUES (?)");
+      for (const placeId of closedPlaces) close.run(placeId);
+    }).close();
+    const { uid, gid, mode } = statSync(journal);
+    chownSync(restored, uid, gid);
+    chmodSync(restored, mode);
+    linkSync(journal, kept);
+  });
   return kept;
 }

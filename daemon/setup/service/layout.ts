@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { putInPlace, writeWhole } from "../../platform/replace-file.ts";
 
 /** Where an installation keeps its files. The unit names the same places. */
 export interface Layout {
@@ -39,20 +40,13 @@ export function releaseBehind(link: string): string | undefined {
   return existsSync(link) ? realpathSync(link) : undefined;
 }
 
-/** A power cut leaves the old file or the new one, never half of either. */
-function replace(path: string, create: (draft: string) => void): void {
-  const draft = `${path}.partial`;
-  mkdirSync(dirname(path), { recursive: true });
-  rmSync(draft, { force: true });
-  create(draft);
-  renameSync(draft, path);
-}
-
 export function replaceFile(path: string, text: string): void {
-  replace(path, (draft) => writeFileSync(draft, text, { flush: true }));
+  mkdirSync(dirname(path), { recursive: true });
+  writeWhole(path, text);
 }
 
 /** The link is relative, so it holds wherever the root is mounted. */
 export function replaceLink(path: string, target: string): void {
-  replace(path, (draft) => symlinkSync(relative(realpathSync(dirname(path)), target), draft));
+  mkdirSync(dirname(path), { recursive: true });
+  putInPlace(path, (draft) => symlinkSync(relative(realpathSync(dirname(path)), target), draft));
 }

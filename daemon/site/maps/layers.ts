@@ -22,7 +22,7 @@ export interface Layers {
 
 export const NO_LAYERS: Layers = { floorPlan: undefined, maskZones: [], warnings: [], pictureFiles: [] };
 
-function stampOf(file: string): string {
+export function stampOf(file: string): string {
   try {
     const { ino, size, mtimeNs, ctimeNs } = statSync(file, { bigint: true });
     return [ino, size, mtimeNs, ctimeNs].join();
@@ -30,6 +30,10 @@ function stampOf(file: string): string {
     // Reading it says why.
     return "unreadable";
   }
+}
+
+export function haveSameStamps(stamps: Record<string, string>): boolean {
+  return Object.entries(stamps).every(([file, stamp]) => stampOf(file) === stamp);
 }
 
 function keyOf(paths: MapLayers, folder: string): string {
@@ -41,8 +45,7 @@ export function unchangedLayers(known: Layers, paths: MapLayers, folder: string)
   if (paths.floor_plan === undefined) return NO_LAYERS;
   const { floorPlan, maskZones, warnings, pictureFiles, source } = known;
   if (source?.key !== keyOf(paths, folder)) return undefined;
-  const isSame = Object.entries(source.stamps).every(([file, stamp]) => stampOf(file) === stamp);
-  return isSame ? { floorPlan, maskZones, warnings, pictureFiles, source } : undefined;
+  return haveSameStamps(source.stamps) ? { floorPlan, maskZones, warnings, pictureFiles, source } : undefined;
 }
 
 export function loadLayers(paths: MapLayers, folder: string): Layers {

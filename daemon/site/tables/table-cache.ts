@@ -1,23 +1,41 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { homedir } from "node:os";
-import { extname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import type { ConfigurationSpace } from "../../core/planner/configuration-space.ts";
 import type { Layout } from "../../core/planner/stopping.ts";
-import type { TableData } from "../../core/planner/table-data.ts";
+import { buildTableData, type TableData, TablesTooLarge } from "../../core/planner/table-data.ts";
+import { InputError, messageOf } from "../../platform/input-error.ts";
 import { writeWhole } from "../../platform/replace-file.ts";
+import type { Progress } from "../../platform/worker.ts";
+import type { LoadedMap } from "../map-file.ts";
+import { configurationSpaceOf, type Fit } from "./floors.ts";
+import type { BuiltTables } from "./routed-map.ts";
 
 /** The least recently used go first. The one in use stays, whatever its size. */
 const KEPT = { files: 8, bytes: 500e6 };
 const CHECKSUM_BYTES = 32;
 /** A table, or a draft of one that a crash left. */
 const OWN_FILE = /^[0-9a-f]{32}\.tables(\.\d+\.tmp)?$/;
-const PLANNER = fileURLToPath(new URL("../../core/planner", import.meta.url));
+const RELATIVE_IMPORT = /^(?:import|export) (?!type )[^;]*? from "(\.[^"]+)";$/gm;
 
 export function userTableFolder(): string {
   return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "surefoot", "tables");
+}
+
+/** The text of a module, and of all that it imports through any chain. It follows the imports, so no move can lose a file. */
+export function codeBehind(module: URL): string[] {
+  const texts = new Map([[module.href, readFileSync(module, "utf8")]]);
+  for (const [href, text] of texts) {
+    for (const [, path] of text.matchAll(RELATIVE_IMPORT)) {
+      const imported = new URL(path as string, href);
+      if (!texts.has(imported.href)) texts.set(imported.href, readFileSync(imported, "utf8"));
+    }
+  }
+  const code = [...texts.values()];
+  if (code.some((text) => text.includes(`function ${buildTableData.name}(`))) return code;
+  throw new Error("The code that builds the tables was not found, so cached tables cannot be trusted.");
 }
 
 /** Covers all that tables are made from, down to the planner's code. A new alias or type changes nothing. */
@@ -35,9 +53,7 @@ export function tableKeyOf(
   const outlines = document.rooms.map((room) => room.outline);
   const hash = createHash("sha256").update(cells);
   hash.update(JSON.stringify([frame, radiusM, barriers, where, outlines]));
-  for (const name of readdirSync(PLANNER).sort()) {
-    if (extname(name) === extname(import.meta.url)) hash.update(readFileSync(join(PLANNER, name)));
-  }
+  for (const text of codeBehind(new URL(import.meta.url))) hash.update(text);
   return hash.digest("hex").slice(0, 32);
 }
 
@@ -77,4 +93,30 @@ export function writeTables(folder: string, key: string, data: TableData): void 
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeWhole(join(folder, `${key}.tables`), Buffer.concat([checksumOf(key, body), body]));
   evict(folder, `${key}.tables`);
+}
+
+/** From the cache, or else built and put there. The map must have walls. */
+export function cachedTables(
+  map: LoadedMap,
+  fit: Fit,
+  folder: string,
+  progress: Progress,
+): Pick<BuiltTables, "space" | "data"> & { warnings: string[] } {
+  const space = configurationSpaceOf(map, fit) as ConfigurationSpace;
+  const key = tableKeyOf(space, map);
+  const warnings: string[] = [];
+  let data = readTables(folder, key);
+  if (data) return { space: space.data, data, warnings };
+  progress(0);
+  try {
+    data = buildTableData(space, map, progress);
+  } catch (error) {
+    throw error instanceof TablesTooLarge ? new InputError(error.message) : error;
+  }
+  try {
+    writeTables(folder, key, data);
+  } catch (error) {
+    warnings.push(`the tables could not be cached, so each start builds them: ${messageOf(error)}`);
+  }
+  return { space: space.data, data, warnings };
 }

@@ -1,11 +1,7 @@
 import type { Refusal } from "../../journal/entries.ts";
+import type { MapUpdate } from "../../site/reloader.ts";
 
-/** How far a saved map has got. No trip starts until it is wholly in force. */
-export interface MapUpdate {
-  /** While its pictures are being read, its limits are not known. While its tables are measured, they hold. */
-  stage: "saving" | "reading" | "measuring" | "failed";
-  detail: string;
-}
+export type { MapUpdate };
 
 export const RELOAD_REMEDY: string = "Mend that, then run `surefoot reload`.";
 

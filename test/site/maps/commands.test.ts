@@ -3,13 +3,15 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { PNG } from "pngjs";
-import { pictureInBackground, saveMap } from "../../../daemon/api/map-jobs.ts";
+import { startDaemon } from "../../../daemon/app/daemon.ts";
+import { RecordedAssessor } from "../../../daemon/app/virtual-daemon.ts";
 import { loadConfig } from "../../../daemon/config/config.ts";
 import { InputError } from "../../../daemon/platform/input-error.ts";
 import { loadMap, prepareMap } from "../../../daemon/site/map-file.ts";
 import { StaleMapError } from "../../../daemon/site/maps/edit-map.ts";
 import { gridPng } from "../../../daemon/site/maps/upload.ts";
 import { mapWarnings } from "../../../daemon/site/maps/warnings.ts";
+import { MapWorkers } from "../../../daemon/site/workers.ts";
 import { installation, scratchFolder, surefoot } from "../../support/built-daemon.ts";
 import { box, HOME_FILE, keepOut } from "../../support/home.ts";
 import { pgm, writeRosMap } from "./pictures.ts";
@@ -102,28 +104,18 @@ test("show does not draw over the floor plan", async (t) => {
 test("a daemon's saves take turns, and each is reloaded or refused", async (t) => {
   const { configFile } = await installation(t, { config: { policy: { places: { deny: ["stove"] } } } });
   const config = loadConfig(configFile);
-  const host = {
-    configFile,
-    supervisor: {
-      site: { config, map: loadMap(config.map) },
-      status: () => ({ unavailable: [] }),
-      restrictTrip: () => ({ trip: "none" }),
-    },
-    reloader: {
-      bind: async () => loadMap(config.map).id,
-      whileSaving: (save) => save(),
-      measured: async () => {},
-    },
-  };
+  const startAssessor = () => new RecordedAssessor(new Map());
+  const daemon = await startDaemon({ configFile, log: () => {}, startAssessor });
   const baseMapId = loadMap(config.map).id;
   const remove = (id: string, base?: string) =>
-    saveMap(host, { baseMapId: base, edits: [{ op: "remove", id }] });
+    daemon.reloader.save({ baseMapId: base, edits: [{ op: "remove", id }] });
   const [first, stale, denied] = await Promise.allSettled([
     remove("tv", baseMapId),
     remove("lamp", baseMapId),
     remove("stove"),
-  ]);
-  assert.deepEqual([first.value.mapId, first.value.effect], Array(2).fill(loadMap(config.map).id));
+  ]).finally(daemon.close);
+  assert.deepEqual([first.value.mapId, daemon.supervisor.site.map.id], Array(2).fill(loadMap(config.map).id));
+  assert.deepEqual(first.value.effect.changed, ["map"]);
   assert.ok(stale.reason instanceof StaleMapError);
   assert.ok(denied.reason instanceof InputError && /stove/.test(denied.reason.message));
   assert.deepEqual(
@@ -151,8 +143,10 @@ test("objects in no room, in two, or in the wrong one are warned of, and the bui
   assert.deepEqual(mapWarnings(loadMap(HOME_FILE), { radiusM: 0.25 }), []);
 });
 
-test("a large floor plan is drawn the same in another process", async () => {
+test("a large floor plan is drawn the same in another process", async (t) => {
+  const workers = new MapWorkers();
+  t.after(() => workers.close());
   const cells = new Uint8Array(800 * 700).map((_, index) => index % 3);
   const grid = { columns: 800, rows: 700, cellM: 0.05, origin: { x: 0, y: 0, heading: 0 }, cells };
-  assert.ok(gridPng(grid).equals(await pictureInBackground(grid)));
+  assert.ok(gridPng(grid).equals(await workers.picture(grid)));
 });

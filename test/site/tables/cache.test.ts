@@ -11,13 +11,14 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { buildTableData } from "../../../daemon/core/planner/table-data.ts";
 import { InputError } from "../../../daemon/platform/input-error.ts";
+import { packageFile } from "../../../daemon/platform/package-root.ts";
 import { prepareMap } from "../../../daemon/site/map-file.ts";
-import { loadSiteWithTables } from "../../../daemon/site/site.ts";
 import { configurationSpaceOf } from "../../../daemon/site/tables/floors.ts";
-import { loadRoutedMap } from "../../../daemon/site/tables/routed-map.ts";
-import { readTables, tableKeyOf, writeTables } from "../../../daemon/site/tables/table-cache.ts";
+import { codeBehind, readTables, tableKeyOf, writeTables } from "../../../daemon/site/tables/table-cache.ts";
+import { loadRoutedMap, MapWorkers } from "../../../daemon/site/workers.ts";
 import { CONFIG, keepOut } from "../../support/home.ts";
 import { flat, flatValue, thing, wall } from "./flat.ts";
 import { siteOn, tripOn } from "./trips.ts";
@@ -40,6 +41,19 @@ test("the key follows walls, places, zones and the robot, but not names", () => 
   ];
   assert.equal(new Set(keys).size, keys.length);
   assert.equal(keyOf(flat({ objects: [{ ...thing("lamp", 1, 2), aliases: ["light"] }] })), keys.at(-1));
+});
+
+test("the key covers the code that shapes the tables, as source and as built, or else fails", () => {
+  for (const [root, extension] of [
+    ["daemon", "ts"],
+    ["dist/daemon", "js"],
+  ]) {
+    const file = (path: string) => packageFile(`${root}/${path}.${extension}`);
+    const code = codeBehind(pathToFileURL(file("site/tables/table-cache")));
+    for (const path of ["planner/roadmap", "planner/stopping", "geometry/geometry", "world/walls"])
+      assert.ok(code.includes(readFileSync(file(`core/${path}`), "utf8")), path);
+    assert.throws(() => codeBehind(pathToFileURL(file("platform/clock"))), /was not found/);
+  }
 });
 
 test("a file that is cut short, altered, empty or made for another key is not used", () => {
@@ -73,7 +87,9 @@ test("the cache keeps the eight most recently used tables, and leaves other file
   );
 });
 
-test("a daemon's tables are built with progress, then read from its state folder, and rebuilt if damaged", async () => {
+test("a daemon's tables are built with progress, then read from its state folder, and rebuilt if damaged", async (t) => {
+  const workers = new MapWorkers();
+  t.after(() => workers.close());
   const folder = newFolder();
   const zones = [keepOut("wet", 4, 0, 5, 2)];
   writeFileSync(join(folder, "home.json"), JSON.stringify(flatValue({ zones })));
@@ -82,7 +98,7 @@ test("a daemon's tables are built with progress, then read from its state folder
   const expected = routeOf(siteOn(flat({ zones })));
   const progressOfLoad = async (): Promise<number[]> => {
     const shares = [];
-    const site = await loadSiteWithTables(join(folder, "surefoot.yaml"), (share) => shares.push(share));
+    const site = await workers.load(join(folder, "surefoot.yaml"), (share) => shares.push(share));
     assert.deepEqual(routeOf(site), expected);
     return shares;
   };
@@ -94,14 +110,16 @@ test("a daemon's tables are built with progress, then read from its state folder
   assert.deepEqual(await progressOfLoad(), shares);
 });
 
-test("a cache that cannot be written is a warning, and a bad map is the user's to mend", async () => {
+test("a cache that cannot be written is a warning, and a bad map is the user's to mend", async (t) => {
+  const workers = new MapWorkers();
+  t.after(() => workers.close());
   const file = join(newFolder(), "file");
   writeFileSync(file, "{");
   const map = await loadRoutedMap(flat(), { cacheFolder: join(file, "tables") });
   assert.match(map.warnings.join(), /could not be cached/);
   assert.ok(map.distances.distanceM("desk", "bed") < 10);
   await assert.rejects(
-    loadRoutedMap(file),
+    workers.read(file),
     (error) => error instanceof InputError && /JSON/.test(error.message),
   );
 });

@@ -1,11 +1,8 @@
 import { z } from "zod";
-import type { OccupancyGrid } from "../../../core/world/grid.ts";
 import type { LoadedMap } from "../../../site/map-file.ts";
 import { mapChangeSchema } from "../../../site/maps/edit-map.ts";
 import { uploadSchema } from "../../../site/maps/upload.ts";
-import { mapWarnings } from "../../../site/maps/warnings.ts";
 import type { Site } from "../../../site/site.ts";
-import { pictureInBackground, previewInBackground, saveMap } from "../../map-jobs.ts";
 import { HttpError } from "../http-error.ts";
 import { offer, type Route, type RouteParts, route } from "../route.ts";
 import { effectSchema, frameSchema, mapViewSchema, nothingSchema, placesSchema } from "../schemas.ts";
@@ -22,34 +19,16 @@ const changeSchema = mapChangeSchema.extend({
 export type MapView = Omit<z.input<typeof mapViewSchema>, "document" | "maskZones" | "policyZones"> &
   Pick<LoadedMap, "document" | "maskZones"> & { policyZones: Site["config"]["policy"]["zones"] };
 
-const views = new WeakMap<Site, MapView>();
-
-/** Made once for each site, since the warnings of a large map take long enough to delay a trip. */
-function viewOf(site: Site): MapView {
-  const { map, config } = site;
-  const view = views.get(site) ?? {
+function viewOf({ map, config }: Site, warnings: string[]): MapView {
+  return {
     id: map.id,
     document: map.document,
     maskZones: map.maskZones,
     policyZones: config.policy.zones,
     robotRadiusM: config.robot.radius_m,
     floorPlan: map.floorPlan ? frameSchema.parse(map.floorPlan) : null,
-    warnings: mapWarnings(map),
+    warnings,
   };
-  views.set(site, view);
-  return view;
-}
-
-const pictures = new WeakMap<OccupancyGrid, Promise<Uint8Array>>();
-
-function pictureOf({ floorPlan }: LoadedMap): Promise<Uint8Array> {
-  if (!floorPlan) throw new HttpError("not-found", "The map has no floor plan.");
-  const known = pictures.get(floorPlan);
-  if (known) return known;
-  const picture = pictureInBackground(floorPlan);
-  pictures.set(floorPlan, picture);
-  picture.catch(() => pictures.delete(floorPlan));
-  return picture;
 }
 
 export function mapRoutes({ host, operations }: RouteParts): Route[] {
@@ -61,8 +40,12 @@ export function mapRoutes({ host, operations }: RouteParts): Route[] {
   const uploading = { role: "operator", maxBodyBytes: MAX_UPLOAD_BYTES, checkBody } as const;
   return [
     offer("GET", "/places", operations.places, placesSchema),
-    route({ ...reading, path: "/map", summary: "Show the map in force", response: mapViewSchema }, () =>
-      viewOf(host.supervisor.site),
+    route(
+      { ...reading, path: "/map", summary: "Show the map in force", response: mapViewSchema },
+      async () => {
+        const { site } = host.supervisor;
+        return viewOf(site, await host.maps.warnings(site.map));
+      },
     ),
     route(
       {
@@ -71,7 +54,11 @@ export function mapRoutes({ host, operations }: RouteParts): Route[] {
         summary: "Show the floor plan as a picture",
         response: "image/png",
       },
-      () => pictureOf(host.supervisor.site.map),
+      () => {
+        const { floorPlan } = host.supervisor.site.map;
+        if (!floorPlan) throw new HttpError("not-found", "The map has no floor plan.");
+        return host.maps.picture(floorPlan);
+      },
     ),
     route(
       {
@@ -88,10 +75,10 @@ export function mapRoutes({ host, operations }: RouteParts): Route[] {
         }),
       },
       async (change) => {
-        const { ids, warnings, effect } = await saveMap(host, change);
+        const { ids, warnings, effect } = await host.reloader.save(change);
         return {
           ...effect,
-          map: { ...viewOf(host.supervisor.site), warnings },
+          map: viewOf(host.supervisor.site, warnings),
           ids: ids.map((id) => id ?? null),
         };
       },
@@ -108,7 +95,7 @@ export function mapRoutes({ host, operations }: RouteParts): Route[] {
           warnings: z.array(z.string()),
         }),
       },
-      previewInBackground,
+      (upload) => host.maps.preview(upload),
     ),
   ];
 }

@@ -1,4 +1,4 @@
-// Tables run to 100 MB and more. Taken as one message, they would stall the supervisor until motion's lease lapsed.
+// Taken as one message, a value with large arrays would hold the event loop for as long as it takes to copy them all.
 import { DefaultSerializer, Deserializer } from "node:v8";
 
 const PIECE_BYTES = 2 ** 20;
@@ -37,9 +37,9 @@ export function* piecesOf(value: unknown): Generator<Piece> {
   yield { type: "rest", bytes: serializer.releaseBuffer() };
 }
 
-/** Gives the function that takes each piece in turn, and returns the value with the last. */
+/** Gives the function that takes each piece in turn, and returns a value with its last. */
 export function joiner<Value>(): (piece: Piece) => Value | undefined {
-  const arrays: ArrayBufferView[] = [];
+  let arrays: ArrayBufferView[] = [];
   return (piece) => {
     if (piece.type === "array") {
       arrays.push(new (KINDS[piece.kind] as Uint8ArrayConstructor)(new ArrayBuffer(piece.byteLength)));
@@ -53,6 +53,8 @@ export function joiner<Value>(): (piece: Piece) => Value | undefined {
       _readHostObject: (): unknown => arrays[deserializer.readUint32()],
     });
     deserializer.readHeader();
-    return deserializer.readValue();
+    const value = deserializer.readValue();
+    arrays = [];
+    return value;
   };
 }
