@@ -3,31 +3,35 @@ import { poseSchema } from "../daemon/core/geometry/schemas.ts";
 import { firmataSchema } from "./boards/firmata/config.ts";
 import { rosArduinoBridgeSchema } from "./boards/ros-arduino-bridge/config.ts";
 
-const port = z.string().min(1);
-const baud = z.int().positive();
+const port = z.string().min(1).describe("The board's serial port.");
+const baud = z.int().positive().describe("The serial port's speed.");
 
 const roboclawSchema = z.strictObject({
   kind: z.literal("roboclaw"),
   port,
   baud: baud.default(38_400),
-  address: z.int().min(128).max(135).default(128),
+  address: z.int().min(128).max(135).default(128).describe("Its address in packet serial mode."),
 });
 
 const waveshareSchema = z.strictObject({
   kind: z.literal("waveshare"),
   port,
   baud: baud.default(115_200),
-  /** Takes the heading from the gyro, not from the wheels. */
-  gyro: z.boolean().default(false),
-  /** The radius that the firmware assumes, where `robot.wheel_radius_m` was measured to differ. */
-  firmware_wheel_radius_m: z.number().min(0.02).max(0.1).optional(),
+  gyro: z.boolean().default(false).describe("Takes the heading from the gyro, not from the wheels."),
+  firmware_wheel_radius_m: z
+    .number()
+    .min(0.02)
+    .max(0.1)
+    .optional()
+    .describe("The radius that the firmware assumes, where `robot.wheel_radius_m` was measured to differ."),
 });
 
 const simulatorSchema = z.strictObject({
   kind: z.literal("simulator"),
   start: z
     .strictObject({ ...poseSchema.shape, heading: poseSchema.shape.heading.default(0) })
-    .default({ x: 0, y: 0, heading: 0 }),
+    .default({ x: 0, y: 0, heading: 0 })
+    .describe("Where the simulated robot starts, as `x`, `y` and `heading`."),
 });
 
 /** The `driver` section of the config. `kind` has no default: the simulator is always a choice. */

@@ -12,7 +12,16 @@ export type Values<Given extends Options> = {
   [Name in keyof Given]?: Given[Name] extends { value: string } ? string : boolean;
 };
 
+/** What `--help` and the manual's reference say of a command. A note that is indented is a sample. */
+export interface Help {
+  operands: string;
+  options: Options;
+  notes: string[];
+  example: string;
+}
+
 export interface Command {
+  help: Help;
   /** Takes the words after the command's name, and gives the exit status. */
   run(name: string, summary: string, args: string[]): Promise<number>;
 }
@@ -61,6 +70,7 @@ export function defineCommand<const Given extends Options>(definition: Definitio
   const { operands = "", count: [fewest, most] = [0, 0], notes = [], example } = definition;
   const options: Options = { ...definition.options, help: { help: "show this help" } };
   return {
+    help: { operands, options: definition.options, notes, example },
     async run(name: string, summary: string, args: string[]): Promise<number> {
       const usage = `Usage: ${["surefoot", name, operands, "[options]"].filter(Boolean).join(" ")}`;
       const misuse = (problem: string): InputError =>

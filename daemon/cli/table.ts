@@ -11,7 +11,7 @@ import { MEASURING } from "./groups/measuring.ts";
 import { RECORDS } from "./groups/records.ts";
 import { SETUP } from "./groups/setup.ts";
 
-const GROUPS: Group[] = [DRIVING, MAPS, SETUP, ACCESS, RECORDS, MEASURING];
+export const GROUPS: Group[] = [DRIVING, MAPS, SETUP, ACCESS, RECORDS, MEASURING];
 
 export const COMMANDS: Record<string, Row> = Object.fromEntries(
   GROUPS.flatMap(({ rows }) => Object.entries(rows)),

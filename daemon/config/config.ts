@@ -18,35 +18,82 @@ const listenSchema = z.string().refine((address) => {
 }, "expected HOST:PORT, such as 127.0.0.1:7447");
 
 const sectionsSchema = z.strictObject({
-  map: pathSchema,
-  state_dir: pathSchema,
-  /** Where the console and the HTTP interface listen. Port 0 takes any free one. */
-  listen: listenSchema.optional(),
-  /** Names that the daemon answers to besides its own, such as a TLS proxy's. */
-  http: z.strictObject({ hosts: z.array(z.hostname()).max(16).default([]) }).optional(),
-  driver: driverConfigSchema,
-  lidar: lidarConfigSchema.optional(),
-  robot: robotConfigSchema,
-  inputs: inputsConfigSchema.prefault({}),
+  map: pathSchema.describe("The map's file."),
+  state_dir: pathSchema.describe("The folder for the journal, the sockets, the tokens and the caches."),
+  listen: listenSchema
+    .optional()
+    .describe(
+      "Where the console and the HTTP interface listen, as HOST:PORT. By default it is 127.0.0.1:7447, or a free port if that is taken. Phones need 0.0.0.0:7447, and port 0 takes any free one.",
+    ),
+  http: z
+    .strictObject({
+      hosts: z
+        .array(z.hostname())
+        .max(16)
+        .default([])
+        .describe("Names that the daemon answers to besides its own, such as a TLS proxy's."),
+    })
+    .optional()
+    .describe("The HTTP interface."),
+  driver: driverConfigSchema.describe("The motor board. The simulator is never chosen for you."),
+  lidar: lidarConfigSchema
+    .optional()
+    .describe(
+      "The lidar, if there is one. It needs no entry under `inputs`. A real lidar needs a real board.",
+    ),
+  robot: robotConfigSchema.describe("The robot's size and limits."),
+  inputs: inputsConfigSchema
+    .prefault({})
+    .describe(
+      "The sensors whose readings come through `surefoot feed`. One that is listed, even as `{}`, is required.",
+    ),
   calibration: z
-    .strictObject({ date: z.iso.date("expected a date, such as 2026-03-31").optional() })
-    .prefault({}),
-  policy: policySchema.prefault({}),
-  decision: decisionSettingsSchema.prefault({}),
-  planner: plannerConfigSchema.prefault({}),
+    .strictObject({
+      date: z.iso
+        .date("expected a date, such as 2026-03-31")
+        .optional()
+        .describe("When `robot` was measured, such as 2026-03-31."),
+    })
+    .prefault({})
+    .describe("The age of the robot's measurements."),
+  policy: policySchema
+    .prefault({})
+    .describe(
+      "The robot's operating domain. No instruction, map label or sensor can change it. By default any mapped place is permitted, and every trip that is asked for needs an approval.",
+    ),
+  decision: decisionSettingsSchema
+    .prefault({})
+    .describe("How the three risks become a trip, a question or a rejection."),
+  planner: plannerConfigSchema.prefault({}).describe("The route planner."),
   model: z
     .strictObject({
-      file: pathSchema.optional(),
-      threads: z.int().min(1).max(64).optional(),
-      gpu: z.literal(["cuda", false], 'expected "cuda" or false').optional(),
+      file: pathSchema
+        .optional()
+        .describe(
+          "Where the model is kept. By default it is in `~/.cache/surefoot`, and an installed release has its own.",
+        ),
+      threads: z
+        .int()
+        .min(1)
+        .max(64)
+        .optional()
+        .describe("How many threads it uses: 1 by default. Leave a core free for motion."),
+      gpu: z
+        .literal(["cuda", false], 'expected "cuda" or false')
+        .optional()
+        .describe(
+          "`cuda` uses a locally built back end, and fails without one. By default it runs on the processor.",
+        ),
     })
-    .prefault({}),
+    .prefault({})
+    .describe("The model that reads instructions."),
   journal: z
     .strictObject({
-      max_age_days: z.number().min(1).default(90),
-      max_size_mb: z.number().min(1).default(200),
+      max_age_days: z.number().min(1).default(90).describe("Older entries are pruned."),
+      max_size_mb: z.number().min(1).default(200).describe("A larger journal is pruned to this size."),
     })
-    .prefault({}),
+    .prefault({})
+    .describe("The oldest instructions are pruned while the robot is parked."),
 });
 
 export type Config = z.infer<typeof sectionsSchema>;

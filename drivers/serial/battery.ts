@@ -5,11 +5,17 @@ import type { BoardExtras } from "../../daemon/core/contract/board.ts";
 const HIGHEST_LEVEL = 1023;
 
 export const batterySchema = z.strictObject({
-  pin: z.string("expected an analog pin, such as A2").regex(/^A[0-7]$/, "expected a pin from A0 to A7"),
-  /** The battery's volts for each volt at the pin. */
-  divider: z.number().min(1).max(100),
-  /** What the board's highest reading stands for: its supply. */
-  reference_v: z.number().min(1).max(5.5).default(5),
+  pin: z
+    .string("expected an analog pin, such as A2")
+    .regex(/^A[0-7]$/, "expected a pin from A0 to A7")
+    .describe("The analog pin, from A0 to A7."),
+  divider: z.number().min(1).max(100).describe("The battery's volts for each volt at the pin."),
+  reference_v: z
+    .number()
+    .min(1)
+    .max(5.5)
+    .default(5)
+    .describe("What the board's highest reading stands for, which is its supply."),
 });
 
 export type BatteryInput = z.infer<typeof batterySchema>;

@@ -13,6 +13,10 @@ export const command = defineCommand({
     "request-id": { value: "ID", help: "makes a retry safe: the same id never starts a second trip" },
     ...TRIP_OPTIONS,
   },
+  notes: [
+    "On a terminal it asks for the approval. A question can be answered for two minutes.",
+    "A repeated --request-id gets the first reply, for as long as the journal holds it.",
+  ],
   example: 'surefoot ask "go to the desk, then the sofa" --yes --wait',
   async run(options, words) {
     const text = words.join(" ");

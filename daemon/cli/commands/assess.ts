@@ -124,6 +124,7 @@ export const command = defineCommand({
     threads: { value: "N", help: "the model's threads" },
     ...JSON_OPTION,
   },
+  notes: ["With --batch, a bad line gets a rejection that has an `error`."],
   example: 'surefoot assess "go to the sofa" --map home.json --start 0.2,4 --json',
   async run(options, words) {
     if (Boolean(options.batch) === words.length > 0) throw new InputError("Give either TEXT or --batch.");

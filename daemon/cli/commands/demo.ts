@@ -84,7 +84,10 @@ export const command = defineCommand({
     lidar: { help: "give it a simulated lidar; it then finds itself, and cannot be placed elsewhere" },
     ...JSON_OPTION,
   },
-  notes: ["With TEXT it arms, approves, drives and exits as `ask --wait` does. Without, it opens a prompt."],
+  notes: [
+    "With TEXT it arms, approves, drives and exits as `ask --wait` does. Without, it opens a prompt.",
+    "It prints the link to its console.",
+  ],
   example: 'surefoot demo "go to the sofa"',
   // Not the usual port, where a phone's STOP is meant for a real robot.
   async run({ json, lidar, listen = "127.0.0.1:0" }, words) {

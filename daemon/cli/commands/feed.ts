@@ -24,6 +24,8 @@ export const command = defineCommand({
     '  {"source": "emergency_stop", "pressed": false}, and the same for "bumper"',
     'Add the sensor\'s own "measuredAtS" (CLOCK_MONOTONIC) or "ageS"; otherwise a reading is stamped as it is read.',
     "A bad line ends the feed, and the robot then stops as it does for any silent sensor.",
+    "Send each source's readings more often than its `max_age_s`. Ranges are from the robot's centre.",
+    "An empty list means that the sensor saw nothing, so a blind sensor must send no reading.",
   ],
   example: "./read-sensors | surefoot feed",
   run: (options, readings) =>

@@ -16,7 +16,10 @@ export const command = defineCommand({
     last: { value: "N", help: "only the newest N" },
     ...CONFIG_OPTION,
   },
-  notes: ["Oldest first. It reads the file, so it needs no running daemon."],
+  notes: [
+    "Oldest first. It reads the file, so it needs no running daemon.",
+    "In CSV, a cell that a spreadsheet could take for a formula or a number begins with an apostrophe.",
+  ],
   example: "surefoot log --type stop --last 5",
   async run(options) {
     const { json, csv, type, id } = options;

@@ -42,7 +42,10 @@ export const command = defineCommand({
     another: { help: "add one more place with a name that is in use" },
     ...EDIT_OPTIONS,
   },
-  notes: ["The robot stops about half a metre from an object, facing it, and at a room's own position."],
+  notes: [
+    "The robot stops about half a metre from an object, facing it, and at a room's own position.",
+    "Without --at, it needs the running daemon.",
+  ],
   example: 'surefoot map mark "coffee machine"',
   async run(options, words) {
     const { at, room, move, another, json } = options;

@@ -7,6 +7,8 @@ export const command = defineCommand({
   options: { ...JSON_OPTION, ...CONFIG_OPTION },
   notes: [
     "The daemon reads the files that it was started with. If either is bad, the old ones stay in force.",
+    "A trip under way is checked again at once, and carries on or stops.",
+    "It returns when trips can start on the new map.",
   ],
   example: "surefoot reload",
   async run(options) {

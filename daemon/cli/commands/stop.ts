@@ -8,7 +8,10 @@ export const command = defineCommand({
   operands: "[ANY WORDS]",
   count: [0, Infinity],
   options: { ...JSON_OPTION, ...CONFIG_OPTION },
-  notes: ["It goes straight to the motion process, so it works while the supervisor is busy or frozen."],
+  notes: [
+    "It goes straight to the motion process, so it works while the supervisor is busy or frozen.",
+    "It also works while the config is half edited. `surefoot halt` and its like do the same.",
+  ],
   example: "surefoot stop",
   async run(options) {
     await stopRobot(options, DETAIL);

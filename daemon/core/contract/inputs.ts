@@ -3,20 +3,26 @@ import { poseSchema } from "../geometry/schemas.ts";
 
 // With one tick on top, the largest age keeps a silent sensor inside its half-second budget.
 const sourceConfigSchema = z.strictObject({
-  max_age_s: z.number().min(0.05).max(0.45).default(0.4),
+  max_age_s: z.number().min(0.05).max(0.45).default(0.4).describe("An older reading stops the robot."),
 });
 
 const obstaclesConfigSchema = sourceConfigSchema.extend({
-  /** The gap to leave between the body and anything in its way. */
-  hold_distance_m: z.number().min(0.05).max(2).default(0.2),
+  hold_distance_m: z
+    .number()
+    .min(0.05)
+    .max(2)
+    .default(0.2)
+    .describe("The gap to leave between the body and anything in its way. A lidar alone always leaves 0.2."),
 });
 
 /** The `inputs` section of the config. A source that is listed is required. */
 export const inputsConfigSchema = z.strictObject({
-  position: sourceConfigSchema.optional(),
-  obstacles: obstaclesConfigSchema.optional(),
-  emergency_stop: sourceConfigSchema.optional(),
-  bumper: sourceConfigSchema.optional(),
+  position: sourceConfigSchema.optional().describe("The robot's pose on the map. It replaces a lidar's own."),
+  obstacles: obstaclesConfigSchema
+    .optional()
+    .describe("Ranges to what is near. Beside a lidar, it is a second sensor."),
+  emergency_stop: sourceConfigSchema.optional().describe("An emergency stop's switch."),
+  bumper: sourceConfigSchema.optional().describe("A bumper's switch."),
 });
 
 /** When the sensor took the reading, on the monotonic clock. A repeated stamp is not news. */

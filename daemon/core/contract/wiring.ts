@@ -7,12 +7,12 @@ const fault = z.boolean().optional();
 
 /** The config's `robot.wiring`. Left and right are the robot's own sides, not the board's channels. */
 export const wiringSchema = z.strictObject({
-  swap_motors: fault,
-  reverse_left_motor: fault,
-  reverse_right_motor: fault,
-  swap_encoders: fault,
-  reverse_left_encoder: fault,
-  reverse_right_encoder: fault,
+  swap_motors: fault.describe("Each motor is on the other's output."),
+  reverse_left_motor: fault.describe("The left wheel turns backwards."),
+  reverse_right_motor: fault.describe("The right wheel turns backwards."),
+  swap_encoders: fault.describe("Each encoder is on the other's input."),
+  reverse_left_encoder: fault.describe("The left encoder counts backwards."),
+  reverse_right_encoder: fault.describe("The right encoder counts backwards."),
 });
 
 export type Wiring = z.infer<typeof wiringSchema>;

@@ -5,16 +5,20 @@ const placeIdsSchema = z.array(z.string().min(1));
 
 const voltsSchema = z.number().positive();
 
-/** The charge is taken to fall evenly from `full_v` to `empty_v`, over `range_m` of travel. */
 const batterySchema = z
   .strictObject({
-    full_v: voltsSchema,
-    empty_v: voltsSchema,
-    range_m: z.number().positive(),
-    /** At or under this it takes no trip but the one home. By default, a fifth of the charge. */
-    low_v: voltsSchema.optional(),
-    /** At or over this, the charger is taken to be plugged in. */
-    charging_v: voltsSchema.optional(),
+    full_v: voltsSchema.describe("The voltage at rest, just after charging."),
+    empty_v: voltsSchema.describe("The voltage when it is empty."),
+    range_m: z
+      .number()
+      .positive()
+      .describe("How far a full charge takes the robot. Measure it, and round down."),
+    low_v: voltsSchema
+      .optional()
+      .describe(
+        "At or under this, it takes no trip but the one home. By default it is a fifth of the way from empty to full.",
+      ),
+    charging_v: voltsSchema.optional().describe("At or over this, the charger is taken to be plugged in."),
   })
   .refine(({ full_v, empty_v }) => empty_v < full_v, { path: ["empty_v"], message: "must be under full_v" })
   .refine(({ full_v, empty_v, low_v = empty_v }) => low_v >= empty_v && low_v < full_v, {
@@ -27,55 +31,115 @@ const batterySchema = z
   });
 
 const homeSchema = z.strictObject({
-  place: z.string().min(1),
-  /** It goes home after so long with nothing to do. */
-  idle_s: z.number().min(30).optional(),
-  when_low: z.boolean().default(false),
+  place: z.string().min(1).describe("The id of a room or an object."),
+  idle_s: z.number().min(30).optional().describe("It goes home after so long with nothing to do."),
+  when_low: z
+    .boolean()
+    .default(false)
+    .describe("It goes home when the battery is low. This needs `policy.battery`."),
 });
 
 const sectionsSchema = z.strictObject({
-  skills: z.array(z.enum(["go_to"])).default(["go_to"]),
-  /** A room's id covers the objects in it. Without `allow`, every place that is not denied. */
-  places: z.strictObject({ allow: placeIdsSchema.optional(), deny: placeIdsSchema.default([]) }).prefault({}),
-  zones: zonesSchema.default([]),
-  max_speed_mps: z.number().positive().optional(),
-  /** What "slowly" means. */
-  slow_speed_mps: z.number().positive().optional(),
-  required_inputs: z.array(z.enum(["position", "obstacles", "emergency_stop", "bumper"])).default([]),
-  calibration_valid_days: z.number().positive().optional(),
+  skills: z
+    .array(z.enum(["go_to"]))
+    .default(["go_to"])
+    .describe("What the robot may do. `go_to` is the only skill, and `[]` forbids all driving."),
+  places: z
+    .strictObject({
+      allow: placeIdsSchema
+        .optional()
+        .describe("The ids of the permitted places. Without it, all are permitted that are not denied."),
+      deny: placeIdsSchema.default([]).describe("The ids of the forbidden places."),
+    })
+    .prefault({})
+    .describe(
+      "Where a trip may end. A room's id covers its objects. To keep the robot from passing through somewhere, draw a zone.",
+    ),
+  zones: zonesSchema
+    .default([])
+    .describe("Zones, written as in the map, which hold in addition to the map's."),
+  max_speed_mps: z.number().positive().optional().describe("A lower top speed than the robot's own."),
+  slow_speed_mps: z
+    .number()
+    .positive()
+    .optional()
+    .describe(
+      'What "slowly" means. By default it is half the top speed, but no less than `robot.min_speed_mps`.',
+    ),
+  required_inputs: z
+    .array(z.enum(["position", "obstacles", "emergency_stop", "bumper"]))
+    .default([])
+    .describe("The daemon does not start unless these are under `inputs`, or a lidar gives them."),
+  calibration_valid_days: z
+    .number()
+    .positive()
+    .optional()
+    .describe(
+      "How long a calibration lasts, counted from `calibration.date`. By default it does not expire.",
+    ),
   approval: z
     .strictObject({
-      expires_s: z.number().min(1).max(3600).default(120),
-      /** Trips within all of these limits start without an approval. */
+      expires_s: z
+        .number()
+        .min(1)
+        .max(3600)
+        .default(120)
+        .describe("How long a proposal waits for its approval."),
       waive: z
         .strictObject({
-          max_length_m: z.number().positive(),
-          max_stops: z.int().positive().default(1),
-          max_risk: z.number().min(0).max(1).default(0.02),
-          min_confidence: z.number().min(0).max(1).default(0.95),
+          max_length_m: z.number().positive().describe("The longest route."),
+          max_stops: z.int().positive().default(1).describe("The most stops."),
+          max_risk: z.number().min(0).max(1).default(0.02).describe("The highest overall risk."),
+          min_confidence: z
+            .number()
+            .min(0)
+            .max(1)
+            .default(0.95)
+            .describe("The least confidence in the reading."),
         })
-        .optional(),
+        .optional()
+        .describe(
+          "Trips within all of these limits start without an approval. It never covers a choice made for the person, a part of the sentence that could not be checked, a start inside a keep-out zone, a renewed or resumed trip, or an agent's proposal.",
+        ),
     })
-    .prefault({}),
+    .prefault({})
+    .describe("How trips are approved."),
   queue: z
     .strictObject({
-      max: z.int().min(0).max(100).default(20),
-      max_each: z.int().min(1).max(100).default(5),
-      expires_s: z.number().min(1).default(3600),
+      max: z.int().min(0).max(100).default(20).describe("The most trips in all."),
+      max_each: z.int().min(1).max(100).default(5).describe("The most trips for one requester."),
+      expires_s: z
+        .number()
+        .min(1)
+        .default(3600)
+        .describe("A trip that has waited this long is dropped. The time starts again at a restart."),
     })
-    .prefault({}),
-  /** How long a trip with a load waits at each stop for "Done". */
-  carrying: z.strictObject({ wait_s: z.number().min(1).max(3600).default(120) }).prefault({}),
+    .prefault({})
+    .describe("The approved trips that wait their turn."),
+  carrying: z
+    .strictObject({
+      wait_s: z.number().min(1).max(3600).default(120).describe('How long it waits at each stop for "Done".'),
+    })
+    .prefault({})
+    .describe("Trips with a load."),
   detours: z
     .strictObject({
-      /** How long it holds before it looks for another way, and between looks. */
-      after_s: z.number().min(3).default(10),
-      max: z.int().min(0).max(20).default(5),
-      give_up_s: z.number().min(3).default(60),
+      after_s: z
+        .number()
+        .min(3)
+        .default(10)
+        .describe("How long it holds before it looks for another way, and between looks."),
+      max: z.int().min(0).max(20).default(5).describe("The most detours on one trip."),
+      give_up_s: z.number().min(3).default(60).describe("After being held this long, it gives up."),
     })
-    .prefault({}),
-  home: homeSchema.optional(),
-  battery: batterySchema.optional(),
+    .prefault({})
+    .describe("What it does when its way is blocked."),
+  home: homeSchema.optional().describe("Where the robot goes by itself, with no approval."),
+  battery: batterySchema
+    .optional()
+    .describe(
+      "What the battery's voltage means. The charge is taken to fall evenly from `full_v` to `empty_v`.",
+    ),
 });
 
 /** The config's `policy` section: the operating domain. Nothing but the config file can change it. */

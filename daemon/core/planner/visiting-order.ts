@@ -5,7 +5,9 @@ export const visitingOrderSchema = z.enum(["nearest", "shortest"]);
 
 /** The config's `planner` section. */
 export const plannerConfigSchema = z.strictObject({
-  order: visitingOrderSchema.default("nearest"),
+  order: visitingOrderSchema
+    .default("nearest")
+    .describe("How to visit stops that are given in no order: the nearest next, or by the shortest round."),
 });
 
 /** The exact search doubles in cost with each stop. */

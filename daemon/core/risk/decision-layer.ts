@@ -19,21 +19,27 @@ export const decisionSettingsSchema = z
   .strictObject({
     weights: z
       .strictObject({
-        ambiguity: share.default(0.3),
-        hallucination: share.default(0.4),
-        conflict: share.default(0.3),
+        ambiguity: share.default(0.3).describe("The risk that the words leave several plans."),
+        hallucination: share
+          .default(0.4)
+          .describe("The risk that they name something that is not on the map."),
+        conflict: share.default(0.3).describe("The risk that they contradict the map."),
       })
-      .prefault({}),
+      .prefault({})
+      .describe("Each risk's weight in the overall risk."),
     ceilings: z
       .strictObject({
-        ambiguity: share.default(0.75),
-        hallucination: share.default(0.8),
-        conflict: share.default(0.85),
+        ambiguity: share.default(0.75).describe("The ceiling on ambiguity."),
+        hallucination: share.default(0.8).describe("The ceiling on hallucination."),
+        conflict: share.default(0.85).describe("The ceiling on conflict."),
       })
-      .prefault({}),
-    execute_up_to: share.default(0.1),
-    clarify_up_to: share.default(0.7),
-    min_confidence: share.default(0.8),
+      .prefault({})
+      .describe("A risk above its own ceiling never moves the robot, whatever the overall risk."),
+    execute_up_to: share.default(0.1).describe("Up to this overall risk, a trip is proposed."),
+    clarify_up_to: share
+      .default(0.7)
+      .describe("Up to this overall risk, it asks a question. Above it, it rejects."),
+    min_confidence: share.default(0.8).describe("A less certain reading becomes a question."),
   })
   .refine((settings) => settings.execute_up_to <= settings.clarify_up_to, {
     path: ["execute_up_to"],

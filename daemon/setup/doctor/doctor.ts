@@ -95,7 +95,9 @@ export async function* examine(givenFile: string | undefined): AsyncGenerator<Fi
     yield { check: "config", ...ok(file) };
   } catch (error) {
     const fix =
-      file && existsSync(file) ? "Mend it; docs/configuration.md has every key." : "Run `surefoot init`.";
+      file && existsSync(file)
+        ? "Mend it; docs/reference/configuration.md has every key."
+        : "Run `surefoot init`.";
     yield { check: "config", ...failed(messageOf(error), fix) };
   }
   const daemon = config && (await daemonStatus(config));

@@ -4,7 +4,7 @@ import { UNMOUNTED } from "../lidar/looking.ts";
 import { type Answers, MEANINGS, settingsFor } from "./settings.ts";
 
 const HEADER = ` Surefoot's config. Units are metres, seconds and radians; paths are relative to this file.
- \`surefoot doctor\` checks it, and docs/configuration.md has every key.`;
+ \`surefoot doctor\` checks it, and docs/reference/configuration.md has every key.`;
 
 /** Written out, so that the calibration changes these lines and leaves no stale comment. */
 const MEASURED_LATER = [

@@ -17,23 +17,27 @@ const pinSchema = z.union(
 );
 
 const wheelSchema = z.strictObject({
-  pwm: z.int().refine((pin) => PWM_PINS.includes(pin), `must be a PWM pin: ${PWM_PINS.join(", ")}`),
-  /** High for forwards. */
-  dir: pinSchema,
-  /** The opposite of `dir`, for a bridge with two direction inputs. */
-  cdir: pinSchema.optional(),
-  encoder_a: pinSchema,
-  encoder_b: pinSchema,
-  /** `dir` is low for forwards. */
-  reversed: z.boolean().default(false),
+  pwm: z
+    .int()
+    .refine((pin) => PWM_PINS.includes(pin), `must be a PWM pin: ${PWM_PINS.join(", ")}`)
+    .describe("The bridge's enable input: pin 3, 5, 6, 9, 10 or 11."),
+  dir: pinSchema.describe("It is high for forwards."),
+  cdir: pinSchema.optional().describe("The opposite of `dir`, for a bridge with two direction inputs."),
+  encoder_a: pinSchema.describe("The encoder's first output."),
+  encoder_b: pinSchema.describe("The encoder's second output."),
+  reversed: z.boolean().default(false).describe("Makes `dir` low for forwards."),
 });
 
 const pinsSchema = z
   .strictObject({
-    left: wheelSchema.prefault({ pwm: 5, dir: 7, cdir: 8, encoder_a: 2, encoder_b: 4 }),
-    right: wheelSchema.prefault({ pwm: 6, dir: 9, cdir: 10, encoder_a: 3, encoder_b: 11 }),
-    emergency_stop: pinSchema.optional(),
-    bumper: pinSchema.optional(),
+    left: wheelSchema
+      .prefault({ pwm: 5, dir: 7, cdir: 8, encoder_a: 2, encoder_b: 4 })
+      .describe("The left wheel's pins."),
+    right: wheelSchema
+      .prefault({ pwm: 6, dir: 9, cdir: 10, encoder_a: 3, encoder_b: 11 })
+      .describe("The right wheel's pins."),
+    emergency_stop: pinSchema.optional().describe("A normally closed switch to ground."),
+    bumper: pinSchema.optional().describe("A normally closed switch to ground."),
   })
   .superRefine((pins, context) => {
     const used = pinsInOrder(pins).filter((pin) => pin !== undefined);
@@ -45,14 +49,17 @@ const pinsSchema = z
 export const firmataSchema = z
   .strictObject({
     kind: z.literal("firmata"),
-    port: z.string().min(1),
-    baud: z.int().positive().default(57_600),
-    pins: pinsSchema.prefault({}),
-    /** A wheel's speed at full power. It is only the speed control's first guess. */
-    full_power_mps: z.number().min(0.05).max(5).optional(),
-    battery: batterySchema.optional(),
-    /** High while the charger is connected. */
-    plugged_in_pin: pinSchema.optional(),
+    port: z.string().min(1).describe("The board's serial port."),
+    baud: z.int().positive().default(57_600).describe("The serial port's speed."),
+    pins: pinsSchema.prefault({}).describe("The Arduino's pins, by number or as A0 to A5."),
+    full_power_mps: z
+      .number()
+      .min(0.05)
+      .max(5)
+      .optional()
+      .describe("A wheel's speed at full power. It is only the speed control's first guess."),
+    battery: batterySchema.optional().describe("A battery on an analog pin, through a divider."),
+    plugged_in_pin: pinSchema.optional().describe("A pin that is high while the charger is connected."),
   })
   .superRefine(({ pins, battery, plugged_in_pin }, context) => {
     const used = pinsInOrder(pins);
