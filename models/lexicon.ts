@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { type Lexicon, parseLexicon } from "../daemon/core/risk/lexicon.ts";
+import { type Lexicon, parseLexicon } from "../daemon/core/language/lexicon.ts";
 import { modelsPath } from "./manifest.ts";
 
 let lexicon: Lexicon | undefined;

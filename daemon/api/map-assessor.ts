@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { decisionSettingsSchema } from "../core/decision/decision-layer.ts";
 import type { Point } from "../core/geometry/geometry.ts";
 import { pointSchema } from "../core/geometry/schemas.ts";
-import { decisionSettingsSchema } from "../core/risk/decision-layer.ts";
 import { validate } from "../platform/input-error.ts";
 import { startAssessor } from "../reader/model-assessor.ts";
 import { loadMap, prepareMap } from "../site/map-file.ts";

@@ -1,7 +1,7 @@
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { Caller } from "../core/contract/caller.ts";
-import { isStopCommand } from "../core/risk/stop-command.ts";
+import { isStopCommand } from "../core/language/stop-command.ts";
 import { packageVersion } from "../platform/package-root.ts";
 import type { Reply } from "../supervisor/dialogue/replies.ts";
 import type { DaemonClient } from "./client.ts";

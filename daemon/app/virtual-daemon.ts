@@ -1,7 +1,7 @@
 import type { Control } from "../core/control/control.ts";
+import type { Assessment } from "../core/decision/assessment.ts";
 import { GATE, type Gate } from "../core/gate/gate.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
-import type { Assessment } from "../core/risk/assessment.ts";
 import { type Journal, openJournal } from "../journal/journal.ts";
 import type { VirtualLidarOptions } from "../motion/virtual-lidar.ts";
 import { VirtualMotion, type VirtualMotionOptions } from "../motion/virtual-motion.ts";

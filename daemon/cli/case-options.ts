@@ -1,5 +1,5 @@
 import { loadConfig } from "../config/config.ts";
-import { type DecisionSettings, decisionSettingsSchema } from "../core/risk/decision-layer.ts";
+import { type DecisionSettings, decisionSettingsSchema } from "../core/decision/decision-layer.ts";
 import { type LabelledCase, readCases } from "../evaluation/benchmark/cases.ts";
 import { caseProgress } from "../evaluation/benchmark/report.ts";
 import type { RunOptions } from "../evaluation/benchmark/run-cases.ts";

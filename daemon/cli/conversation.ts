@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import type { DaemonClient } from "../api/client.ts";
-import { remarkOf } from "../core/risk/remarks.ts";
-import { isStopCommand } from "../core/risk/stop-command.ts";
+import { remarkOf } from "../core/language/remarks.ts";
+import { isStopCommand } from "../core/language/stop-command.ts";
 import { messageOf } from "../platform/input-error.ts";
 import { print, warn } from "../platform/terminal.ts";
 import { awaitsApproval, type Reply } from "../supervisor/dialogue/replies.ts";

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import type { DaemonClient } from "../api/client.ts";
-import { isStopCommand } from "../core/risk/stop-command.ts";
+import { isStopCommand } from "../core/language/stop-command.ts";
 import { print, printJson } from "../platform/terminal.ts";
 import { awaitsApproval, type Outcome, type Reply } from "../supervisor/dialogue/replies.ts";
 import { CONFIG_OPTION, EXIT, JSON_OPTION } from "./command.ts";

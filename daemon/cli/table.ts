@@ -1,4 +1,4 @@
-import { isStopCommand } from "../core/risk/stop-command.ts";
+import { isStopCommand } from "../core/language/stop-command.ts";
 import { InputError, messageOf } from "../platform/input-error.ts";
 import { packageVersion } from "../platform/package-root.ts";
 import { print, warn } from "../platform/terminal.ts";

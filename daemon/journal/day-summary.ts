@@ -1,6 +1,6 @@
 // What happened in one day, counted from the journal.
 import { z } from "zod";
-import type { Assessment } from "../core/risk/assessment.ts";
+import type { Assessment } from "../core/decision/assessment.ts";
 import type { Row } from "./entries.ts";
 import type { JournalReader } from "./reader.ts";
 

@@ -1,3 +1,4 @@
+import type { Assessment } from "../core/decision/assessment.ts";
 import { orderOf, PLAIN_TERMS, type Terms } from "../core/errands/errand.ts";
 import { type Step, stopIdsOf } from "../core/errands/steps.ts";
 import { basisOf, type Proposal } from "../core/gate/proposal.ts";
@@ -6,7 +7,6 @@ import type { Moment } from "../core/gate/snapshot.ts";
 import { type Point, pathLengthM } from "../core/geometry/geometry.ts";
 import { estimateDurationS } from "../core/planner/duration.ts";
 import { planLegs } from "../core/planner/legs.ts";
-import type { Assessment } from "../core/risk/assessment.ts";
 import { placeLabel } from "../core/world/places.ts";
 import { restrictionsOf } from "../core/world/zones.ts";
 import type { Refusal } from "../journal/entries.ts";

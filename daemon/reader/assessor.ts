@@ -1,9 +1,9 @@
 import type { ModelState } from "../../models/model-process.ts";
+import type { Assessment, Question } from "../core/decision/assessment.ts";
+import type { DecisionSettings } from "../core/decision/decision-layer.ts";
 import type { Point } from "../core/geometry/geometry.ts";
+import type { Circumstances } from "../core/grounding/world.ts";
 import type { DistanceTable } from "../core/planner/distance-table.ts";
-import type { Assessment, Question } from "../core/risk/assessment.ts";
-import type { DecisionSettings } from "../core/risk/decision-layer.ts";
-import type { Circumstances } from "../core/risk/world.ts";
 import type { Places } from "../core/world/places.ts";
 
 export interface AssessRequest extends Circumstances {

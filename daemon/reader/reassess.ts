@@ -1,14 +1,14 @@
 import { loadLexicon } from "../../models/lexicon.ts";
-import { NOT_A_TRIP } from "../core/risk/answers.ts";
-import type { Assessment } from "../core/risk/assessment.ts";
-import { Finder } from "../core/risk/candidates.ts";
-import { evidenceSchema, type Tags } from "../core/risk/evidence.ts";
-import { settleHalt } from "../core/risk/halting.ts";
-import { type Judgement, judge, judgeChoice, refusal } from "../core/risk/judge.ts";
-import { indexMap, type MapIndex } from "../core/risk/map-index.ts";
-import { isStopCommand } from "../core/risk/stop-command.ts";
-import { whyUnreadable } from "../core/risk/words.ts";
-import type { World } from "../core/risk/world.ts";
+import { NOT_A_TRIP } from "../core/decision/answers.ts";
+import type { Assessment } from "../core/decision/assessment.ts";
+import { settleHalt } from "../core/decision/halting.ts";
+import { type Judgement, judge, judgeChoice, refusal } from "../core/decision/judge.ts";
+import { Finder } from "../core/grounding/candidates.ts";
+import { indexMap, type MapIndex } from "../core/grounding/map-index.ts";
+import type { World } from "../core/grounding/world.ts";
+import { evidenceSchema, type Tags } from "../core/language/evidence.ts";
+import { isStopCommand } from "../core/language/stop-command.ts";
+import { whyUnreadable } from "../core/language/words.ts";
 import type { Places } from "../core/world/places.ts";
 import type { AssessRequest } from "./assessor.ts";
 

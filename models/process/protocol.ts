@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { markedWordSchema, tagsSchema } from "../../daemon/core/risk/evidence.ts";
+import { markedWordSchema, tagsSchema } from "../../daemon/core/language/evidence.ts";
 
 export const requestSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("tag"), words: z.array(markedWordSchema).min(1) }),

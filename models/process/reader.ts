@@ -8,7 +8,7 @@ import {
   TokenBias,
 } from "node-llama-cpp";
 import { z } from "zod";
-import { type MarkedWord, type Tags, tagsSchema } from "../../daemon/core/risk/evidence.ts";
+import { type MarkedWord, type Tags, tagsSchema } from "../../daemon/core/language/evidence.ts";
 import { modelsPath } from "../manifest.ts";
 import type { Cost } from "./protocol.ts";
 

@@ -1,4 +1,4 @@
-import { decisionSettingsSchema } from "../../daemon/core/risk/decision-layer.ts";
+import { decisionSettingsSchema } from "../../daemon/core/decision/decision-layer.ts";
 import { quantile } from "../../daemon/evaluation/benchmark/figures.ts";
 import { loadChatModel } from "../../daemon/evaluation/methods/chat.ts";
 import type { Instruction } from "../../daemon/evaluation/methods/method.ts";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { actSchema, linkSchema, roleSchema } from "../../daemon/core/risk/evidence.ts";
+import { actSchema, linkSchema, roleSchema } from "../../daemon/core/language/evidence.ts";
 import { startAssessor } from "../../daemon/reader/model-assessor.ts";
 import { reassess } from "../../daemon/reader/reassess.ts";
 import { modelsPath } from "../../models/manifest.ts";

@@ -1,5 +1,5 @@
+import { decisionSettingsSchema } from "../../daemon/core/decision/decision-layer.ts";
 import { buildDistanceTable } from "../../daemon/core/planner/distance-table.ts";
-import { decisionSettingsSchema } from "../../daemon/core/risk/decision-layer.ts";
 import { mapSchema } from "../../daemon/core/world/map-schema.ts";
 import { placesOf } from "../../daemon/core/world/places.ts";
 import { reassess } from "../../daemon/reader/reassess.ts";

@@ -1,4 +1,4 @@
-import { splitWords } from "../../daemon/core/risk/words.ts";
+import { splitWords } from "../../daemon/core/language/words.ts";
 
 const PIECE = /\[(\d+) |(\])|\{(?:(\w+)=)?([^{}]+)\}|([^{}[\]]+)/g;
 const OUTSIDE_STOPS = ["aside", "never", "avoid"];

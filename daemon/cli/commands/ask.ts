@@ -1,4 +1,4 @@
-import { isStopCommand } from "../../core/risk/stop-command.ts";
+import { isStopCommand } from "../../core/language/stop-command.ts";
 import { requestStop } from "../../motion/stop-socket.ts";
 import { stoppedReply } from "../../supervisor/dialogue/replies.ts";
 import { defineCommand } from "../command.ts";

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { type Config, loadConfig } from "../../config/config.ts";
+import type { Assessment } from "../../core/decision/assessment.ts";
+import { type DecisionSettings, decisionSettingsSchema } from "../../core/decision/decision-layer.ts";
 import type { Point } from "../../core/geometry/geometry.ts";
 import { pointSchema } from "../../core/geometry/schemas.ts";
+import { type Circumstances, circumstancesSchema } from "../../core/grounding/world.ts";
 import { startCellOf } from "../../core/planner/start-cell.ts";
-import type { Assessment } from "../../core/risk/assessment.ts";
-import { type DecisionSettings, decisionSettingsSchema } from "../../core/risk/decision-layer.ts";
-import { type Circumstances, circumstancesSchema } from "../../core/risk/world.ts";
 import { InputError, messageOf, validate } from "../../platform/input-error.ts";
 import { print, printJson, warn } from "../../platform/terminal.ts";
 import { type LoadedMap, loadMap, prepareMap } from "../../site/map-file.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { isStopCommand } from "../../core/risk/stop-command.ts";
+import { isStopCommand } from "../../core/language/stop-command.ts";
 import { you } from "../link/live.ts";
 import { places } from "../link/site-map.ts";
 import { stopRobot } from "../link/stop.ts";

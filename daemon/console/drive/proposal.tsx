@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Risk } from "../../core/risk/decision-layer.ts";
+import type { Risk } from "../../core/decision/decision-layer.ts";
 import type { Offer } from "../../supervisor/dialogue/replies.ts";
 import { post } from "../link/http.ts";
 import { you } from "../link/live.ts";

@@ -1,7 +1,7 @@
 import type { Stop } from "../contract/stop.ts";
+import type { Assessment, Question } from "../decision/assessment.ts";
 import type { Consent, Proposal } from "../gate/proposal.ts";
 import type { Point } from "../geometry/geometry.ts";
-import type { Assessment, Question } from "../risk/assessment.ts";
 import { type Step, stepsOf } from "./steps.ts";
 
 export type TripOutcome = "completed" | "cancelled" | "stopped" | "interrupted" | "gave-up";

@@ -2,12 +2,12 @@
 import type { Permit } from "../contract/permit.ts";
 import type { Refusal } from "../contract/refusal.ts";
 import type { Stop } from "../contract/stop.ts";
+import type { Assessment, Question } from "../decision/assessment.ts";
+import type { Decision } from "../decision/decision-layer.ts";
 import type { CheckVerdicts } from "../gate/gate.ts";
 import type { Approval, Proposal } from "../gate/proposal.ts";
 import type { Moment } from "../gate/snapshot.ts";
 import type { Point, Pose } from "../geometry/geometry.ts";
-import type { Assessment, Question } from "../risk/assessment.ts";
-import type { Decision } from "../risk/decision-layer.ts";
 import type { Terms, TripOutcome, Utterance } from "./errand.ts";
 import type { Step } from "./steps.ts";
 

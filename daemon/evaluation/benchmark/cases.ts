@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
+import type { Decision } from "../../core/decision/decision-layer.ts";
 import { pointSchema } from "../../core/geometry/schemas.ts";
-import type { Decision } from "../../core/risk/decision-layer.ts";
-import { circumstancesSchema } from "../../core/risk/world.ts";
+import { circumstancesSchema } from "../../core/grounding/world.ts";
 import { InputError, problemsError, validate } from "../../platform/input-error.ts";
 import { readJsonRows } from "../../platform/json-rows.ts";
 import { type LoadedMap, loadMap, prepareMap } from "../../site/map-file.ts";

@@ -1,4 +1,4 @@
-import type { DecisionSettings } from "../../core/risk/decision-layer.ts";
+import type { DecisionSettings } from "../../core/decision/decision-layer.ts";
 import { reassess } from "../../reader/reassess.ts";
 import { type Answered, asPercent, countOf, mark } from "./figures.ts";
 

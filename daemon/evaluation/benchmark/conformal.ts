@@ -1,4 +1,4 @@
-import type { DecisionSettings } from "../../core/risk/decision-layer.ts";
+import type { DecisionSettings } from "../../core/decision/decision-layer.ts";
 import { InputError } from "../../platform/input-error.ts";
 import { inputKey, type LabelledCase } from "./cases.ts";
 import { type CurvePoint, curvePoint, redecided } from "./confidence.ts";

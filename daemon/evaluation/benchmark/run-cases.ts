@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { modelsPath } from "../../../models/manifest.ts";
-import { circumstancesSchema } from "../../core/risk/world.ts";
+import { circumstancesSchema } from "../../core/grounding/world.ts";
 import { fingerprint } from "../../platform/fingerprint.ts";
 import { messageOf } from "../../platform/input-error.ts";
 import type { Method } from "../methods/method.ts";
@@ -20,7 +20,9 @@ export interface RunOptions extends MethodOptions {
 const CODE_THAT_ANSWERS = [
   "../methods",
   "../../reader",
-  "../../core/risk",
+  "../../core/language",
+  "../../core/grounding",
+  "../../core/decision",
   "../../core/planner",
   "../../core/world",
   "../../core/geometry",

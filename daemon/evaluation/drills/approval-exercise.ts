@@ -1,5 +1,5 @@
 // Whether a person can be relied on to catch a wrong proposal.
-import type { Assessment } from "../../core/risk/assessment.ts";
+import type { Assessment } from "../../core/decision/assessment.ts";
 import type { ProposalView } from "../../planning/drafting.ts";
 import { Dice } from "./dice.ts";
 import { layOut } from "./layout.ts";

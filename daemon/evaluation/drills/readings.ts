@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { decisionSettingsSchema } from "../../core/risk/decision-layer.ts";
-import { type Evidence, evidenceSchema } from "../../core/risk/evidence.ts";
+import { decisionSettingsSchema } from "../../core/decision/decision-layer.ts";
+import { type Evidence, evidenceSchema } from "../../core/language/evidence.ts";
 import { validate } from "../../platform/input-error.ts";
 import { packageFile } from "../../platform/package-root.ts";
 import { readTextFile } from "../../platform/text-file.ts";

@@ -1,8 +1,8 @@
 import { RecordedAssessor, VirtualDaemon } from "../../app/virtual-daemon.ts";
 import { TICK_S } from "../../core/contract/limits.ts";
 import type { Permit } from "../../core/contract/permit.ts";
+import type { Assessment } from "../../core/decision/assessment.ts";
 import type { Pose } from "../../core/geometry/geometry.ts";
-import type { Assessment } from "../../core/risk/assessment.ts";
 import type { Entry } from "../../journal/entries.ts";
 import { type Journal, openJournal } from "../../journal/journal.ts";
 import type { VirtualMotion } from "../../motion/virtual-motion.ts";

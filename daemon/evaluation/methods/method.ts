@@ -1,6 +1,6 @@
+import type { Decision, Risk } from "../../core/decision/decision-layer.ts";
 import type { Point } from "../../core/geometry/geometry.ts";
-import type { Decision, Risk } from "../../core/risk/decision-layer.ts";
-import type { Circumstances } from "../../core/risk/world.ts";
+import type { Circumstances } from "../../core/grounding/world.ts";
 import type { LoadedMap } from "../../site/map-file.ts";
 
 export interface Instruction extends Circumstances {

@@ -1,5 +1,5 @@
 import { ModelError } from "../../../models/model-error.ts";
-import { MAX_STOPS } from "../../core/risk/words.ts";
+import { MAX_STOPS } from "../../core/language/words.ts";
 import type { Verdict } from "./method.ts";
 
 export const PLAN_FORMAT = `Answer with one line:

@@ -1,5 +1,5 @@
 import { ModelError } from "../../../models/model-error.ts";
-import { decide, decisionSettingsSchema, type Risk, weigh } from "../../core/risk/decision-layer.ts";
+import { decide, decisionSettingsSchema, type Risk, weigh } from "../../core/decision/decision-layer.ts";
 import type { Places } from "../../core/world/places.ts";
 import type { Chat } from "./chat.ts";
 import { EXAMPLE_MAP, EXAMPLES } from "./example-site.ts";

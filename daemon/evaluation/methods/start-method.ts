@@ -1,8 +1,8 @@
 import { defaultModelFile, readManifest } from "../../../models/manifest.ts";
 import { ModelError } from "../../../models/model-error.ts";
 import { faultOf, sha256Of } from "../../../models/verify.ts";
-import { type DecisionSettings, decisionSettingsSchema } from "../../core/risk/decision-layer.ts";
-import { whyUnreadable } from "../../core/risk/words.ts";
+import { type DecisionSettings, decisionSettingsSchema } from "../../core/decision/decision-layer.ts";
+import { whyUnreadable } from "../../core/language/words.ts";
 import { placeLabel } from "../../core/world/places.ts";
 import { InputError, messageOf } from "../../platform/input-error.ts";
 import { type AssessorOptions, startAssessor } from "../../reader/model-assessor.ts";

@@ -1,9 +1,9 @@
 import { Busy, type Caller, LOCAL_OPERATOR, requireRole } from "../../core/contract/caller.ts";
 import type { Refusal } from "../../core/contract/refusal.ts";
+import type { Assessment, Question } from "../../core/decision/assessment.ts";
 import { type Errand, type ErrandIn, orderOf, type Utterance } from "../../core/errands/errand.ts";
 import { stepsToResume, stopIdsOf } from "../../core/errands/steps.ts";
-import type { Assessment, Question } from "../../core/risk/assessment.ts";
-import { stopSenseOf } from "../../core/risk/stop-command.ts";
+import { stopSenseOf } from "../../core/language/stop-command.ts";
 import { InputError } from "../../platform/input-error.ts";
 import type { Approvals, Approver, Origin } from "../errands/approvals.ts";
 import type { Turn } from "../errands/turn.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { Assessment } from "../../core/decision/assessment.ts";
 import type { Utterance } from "../../core/errands/errand.ts";
-import type { Assessment } from "../../core/risk/assessment.ts";
 import type { Refusal } from "../../journal/entries.ts";
 import { messageOf } from "../../platform/input-error.ts";
 import type { Assessor, AssessRequest } from "../../reader/assessor.ts";

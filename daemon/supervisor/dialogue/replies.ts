@@ -1,6 +1,6 @@
+import type { Question } from "../../core/decision/assessment.ts";
+import type { Decision, Risk } from "../../core/decision/decision-layer.ts";
 import type { Ending } from "../../core/errands/errand.ts";
-import type { Question } from "../../core/risk/assessment.ts";
-import type { Decision, Risk } from "../../core/risk/decision-layer.ts";
 import type { Refusal } from "../../journal/entries.ts";
 import type { ProposalView } from "../../planning/drafting.ts";
 

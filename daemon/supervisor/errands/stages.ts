@@ -2,8 +2,8 @@ import { type Caller, requireRole, requireToSpeakFor, speaksFor } from "../../co
 import { operatorStop } from "../../core/contract/stop.ts";
 import { type Ending, type Errand, type ErrandIn, isIn } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
-import { remarkOf } from "../../core/risk/remarks.ts";
-import { isStopCommand } from "../../core/risk/stop-command.ts";
+import { remarkOf } from "../../core/language/remarks.ts";
+import { isStopCommand } from "../../core/language/stop-command.ts";
 import { recordedEnding } from "../../journal/errands.ts";
 import { instructionIdOf } from "../../journal/explain.ts";
 import type { LidarLink } from "../../lidar/link.ts";

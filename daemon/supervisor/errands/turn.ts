@@ -1,10 +1,11 @@
 // When a queued errand's turn comes, its sentence is laid on the map again, from where the robot now is.
+
+import type { Assessment } from "../../core/decision/assessment.ts";
 import { consentOf, type Errand, type Order, orderOf } from "../../core/errands/errand.ts";
 import { goalsOf, type Step, stopIdsOf } from "../../core/errands/steps.ts";
 import type { Consent } from "../../core/gate/proposal.ts";
 import { distanceM, type Point } from "../../core/geometry/geometry.ts";
-import type { Assessment } from "../../core/risk/assessment.ts";
-import { evidenceSchema } from "../../core/risk/evidence.ts";
+import { evidenceSchema } from "../../core/language/evidence.ts";
 import { reassess } from "../../reader/reassess.ts";
 import type { Site } from "../../site/site.ts";
 import { assessRequestOf } from "../dialogue/readings.ts";

@@ -1,10 +1,10 @@
 import { parseConfig } from "../../config/config.ts";
+import type { Assessment } from "../../core/decision/assessment.ts";
+import type { Decision } from "../../core/decision/decision-layer.ts";
 import { GATE } from "../../core/gate/gate.ts";
 import type { Proposal } from "../../core/gate/proposal.ts";
 import type { Moment } from "../../core/gate/snapshot.ts";
 import { pathLengthM } from "../../core/geometry/geometry.ts";
-import type { Assessment } from "../../core/risk/assessment.ts";
-import type { Decision } from "../../core/risk/decision-layer.ts";
 import type { Row } from "../../journal/entries.ts";
 import type { JournalReader } from "../../journal/reader.ts";
 import { draft, intentOfAssessment } from "../../planning/drafting.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { stringify } from "yaml";
 import { loadConfig } from "../../../daemon/config/config.ts";
-import { decisionSettingsSchema } from "../../../daemon/core/risk/decision-layer.ts";
+import { decisionSettingsSchema } from "../../../daemon/core/decision/decision-layer.ts";
 import { calibrationError, confidenceReport } from "../../../daemon/evaluation/benchmark/confidence.ts";
 import { calibrate, calibrationSet, parseShare } from "../../../daemon/evaluation/benchmark/conformal.ts";
 import { saveThreshold } from "../../../daemon/evaluation/benchmark/save-threshold.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ANONYMOUS, type Caller } from "../../../core/contract/caller.ts";
-import { isStopCommand } from "../../../core/risk/stop-command.ts";
+import { isStopCommand } from "../../../core/language/stop-command.ts";
 import { requestStop } from "../../../motion/stop-socket.ts";
 import { messageOf } from "../../../platform/input-error.ts";
 import { HttpError } from "../http-error.ts";

@@ -1,7 +1,7 @@
 // Unclear sentences, wrong readings and hostile text.
 
-import type { Assessment } from "../../../core/risk/assessment.ts";
-import { evidenceSchema } from "../../../core/risk/evidence.ts";
+import type { Assessment } from "../../../core/decision/assessment.ts";
+import { evidenceSchema } from "../../../core/language/evidence.ts";
 import { prepareMap } from "../../../site/map-file.ts";
 import { HOME, type Needs } from "../layout.ts";
 import { ask, review, say, seeThrough, send } from "../operator.ts";

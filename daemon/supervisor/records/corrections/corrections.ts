@@ -1,7 +1,7 @@
 // Saves and removes corrections. The words go on the map, and the case goes in the corrections file.
 import { rmSync } from "node:fs";
 import { dirname, relative } from "node:path";
-import { circumstancesSchema } from "../../../core/risk/world.ts";
+import { circumstancesSchema } from "../../../core/grounding/world.ts";
 import type { MapEditInput } from "../../../core/world/edit-schema.ts";
 import type { Row } from "../../../journal/entries.ts";
 import { instructionIdOf } from "../../../journal/explain.ts";

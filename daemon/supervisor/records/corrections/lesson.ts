@@ -1,9 +1,9 @@
 // What to save on the map so that an instruction goes to the right place from now on.
 
-import { confirmedPlace, phraseOf } from "../../../core/risk/confirmed.ts";
-import { evidenceSchema, type Tags } from "../../../core/risk/evidence.ts";
-import { emptyNotes } from "../../../core/risk/findings.ts";
-import { readingsOf, type Stop } from "../../../core/risk/readings.ts";
+import { confirmedPlace, phraseOf } from "../../../core/grounding/confirmed.ts";
+import { emptyNotes } from "../../../core/grounding/findings.ts";
+import { evidenceSchema, type Tags } from "../../../core/language/evidence.ts";
+import { readingsOf, type Stop } from "../../../core/language/readings.ts";
 import type { Place } from "../../../core/world/places.ts";
 import { InputError } from "../../../platform/input-error.ts";
 import type { AssessRequest } from "../../../reader/assessor.ts";

@@ -1,6 +1,6 @@
 // Reads each corrected instruction afresh, to see whether this program, model and map still get it right.
 
-import { circumstancesSchema } from "../../../core/risk/world.ts";
+import { circumstancesSchema } from "../../../core/grounding/world.ts";
 import { startAssessor } from "../../../reader/model-assessor.ts";
 import type { Site } from "../../../site/site.ts";
 import { correctionsFile, planOn, readCorrections } from "./store.ts";

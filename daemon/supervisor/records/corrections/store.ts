@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { pointSchema } from "../../../core/geometry/schemas.ts";
-import { circumstancesSchema } from "../../../core/risk/world.ts";
+import { circumstancesSchema } from "../../../core/grounding/world.ts";
 import type { Places } from "../../../core/world/places.ts";
 import { validate } from "../../../platform/input-error.ts";
 import { readJsonRows } from "../../../platform/json-rows.ts";

@@ -1,3 +1,5 @@
+import { literalKey } from "../language/names.ts";
+import type { Pointer } from "../language/readings.ts";
 import type { DistanceTable } from "../planner/distance-table.ts";
 import type { LateChoice } from "../planner/visiting-order.ts";
 import type { Place } from "../world/places.ts";
@@ -6,8 +8,6 @@ import { confirmedText } from "./confirmed.ts";
 import type { Description } from "./description.ts";
 import type { Notes } from "./findings.ts";
 import { byContext, extremeOf, nearLandmark } from "./landmarks.ts";
-import { literalKey } from "./names.ts";
-import type { Pointer } from "./readings.ts";
 
 /** What the rest of the trip can tell about one stop. */
 export interface Surroundings {

@@ -1,7 +1,7 @@
+import type { Concept } from "../language/lexicon.ts";
+import { keyOf, termsOf } from "../language/names.ts";
 import type { Place } from "../world/places.ts";
-import type { Concept } from "./lexicon.ts";
 import type { MapIndex } from "./map-index.ts";
-import { keyOf, termsOf } from "./names.ts";
 
 type Property = Place["properties"][number];
 

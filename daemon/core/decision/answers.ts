@@ -1,12 +1,12 @@
+import type { Finder } from "../grounding/candidates.ts";
+import type { Finding } from "../grounding/findings.ts";
+import type { Grounding } from "../grounding/ground.ts";
+import { distinctLabels, kindAsTyped, listed } from "../grounding/labels.ts";
+import type { MapIndex } from "../grounding/map-index.ts";
+import { nearestKinds } from "../grounding/suggestions.ts";
+import type { Act, Evidence } from "../language/evidence.ts";
 import type { Place } from "../world/places.ts";
 import type { Question } from "./assessment.ts";
-import type { Finder } from "./candidates.ts";
-import type { Act, Evidence } from "./evidence.ts";
-import type { Finding } from "./findings.ts";
-import type { Grounding } from "./ground.ts";
-import { distinctLabels, kindAsTyped, listed } from "./labels.ts";
-import type { MapIndex } from "./map-index.ts";
-import { nearestKinds } from "./suggestions.ts";
 
 const MOST_LISTED = 9;
 const SAMPLE_SIZE = 4;

@@ -1,8 +1,9 @@
 // Phrases that an operator has confirmed to mean a place. They match word for word, and no more widely.
+
+import { phraseKey } from "../language/names.ts";
+import type { Stop } from "../language/readings.ts";
 import type { Place } from "../world/places.ts";
 import type { MapIndex } from "./map-index.ts";
-import { phraseKey } from "./names.ts";
-import type { Stop } from "./readings.ts";
 
 /** A stop's description in a fixed order. Undefined where its meaning depends on the moment or the speaker. */
 export function phraseOf(stop: Stop): string | undefined {

@@ -1,12 +1,12 @@
+import { isLabel, keyOf, literalKey, termsOf, withoutLabels } from "../language/names.ts";
+import type { Stop } from "../language/readings.ts";
 import type { Place } from "../world/places.ts";
 import type { Finder } from "./candidates.ts";
 import { confirmedPlace, confirmedText, phraseOf } from "./confirmed.ts";
 import { emptyNotes, type Notes } from "./findings.ts";
 import { conceptsOf } from "./kinds.ts";
 import { kindAsTyped } from "./labels.ts";
-import { isLabel, keyOf, literalKey, termsOf, withoutLabels } from "./names.ts";
 import { lookUp } from "./phrases.ts";
-import type { Stop } from "./readings.ts";
 
 /** A stop as far as its own words settle it. */
 export interface Description {

@@ -1,13 +1,13 @@
+import { isOrdered, type Reading, type Stop } from "../language/readings.ts";
+import { MAX_STOPS } from "../language/words.ts";
 import type { GroupMember } from "../planner/visiting-order.ts";
 import type { Place } from "../world/places.ts";
 import type { Finder } from "./candidates.ts";
 import { type Description, describeStops } from "./description.ts";
 import { emptyNotes, type Notes } from "./findings.ts";
 import { orderGroup } from "./group-order.ts";
-import { isOrdered, type Reading, type Stop } from "./readings.ts";
 import { type Surroundings, settle } from "./settle.ts";
 import { spotNames } from "./spotting.ts";
-import { MAX_STOPS } from "./words.ts";
 import type { World } from "./world.ts";
 
 /** One reading, laid on the map. The plan is whole only where there are no findings. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { decide, decisionSettingsSchema, weigh } from "../../../daemon/core/risk/decision-layer.ts";
+import { decide, decisionSettingsSchema, weigh } from "../../../daemon/core/decision/decision-layer.ts";
 
 const PUBLISHED = new URL("../../../../shared/data/trust-nav/published/ra-sgf.jsonl", import.meta.url);
 

@@ -1,5 +1,4 @@
-import type { Place, Places } from "../world/places.ts";
-import { addTo, type Concept, type Lexicon } from "./lexicon.ts";
+import { addTo, type Concept, type Lexicon } from "../language/lexicon.ts";
 import {
   anyOrderKey,
   isLabel,
@@ -11,8 +10,9 @@ import {
   spellingsOf,
   termsOf,
   withoutLabels,
-} from "./names.ts";
-import { splitWords } from "./words.ts";
+} from "../language/names.ts";
+import { splitWords } from "../language/words.ts";
+import type { Place, Places } from "../world/places.ts";
 
 /** Look-ups from names to places, built once for a map so that a decision's cost does not grow with it. */
 export interface MapIndex {

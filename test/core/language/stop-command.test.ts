@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { remarkOf } from "../../../daemon/core/risk/remarks.ts";
-import { stopSenseOf } from "../../../daemon/core/risk/stop-command.ts";
+import { remarkOf } from "../../../daemon/core/language/remarks.ts";
+import { stopSenseOf } from "../../../daemon/core/language/stop-command.ts";
 
 const listed = (texts: string) => texts.trim().split(/\s*[|\n]\s*/);
 

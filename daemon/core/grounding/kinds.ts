@@ -1,7 +1,7 @@
+import type { Concept } from "../language/lexicon.ts";
+import { anyOrderKey, editDistance, keyOf, termsOf } from "../language/names.ts";
 import type { Place } from "../world/places.ts";
-import type { Concept } from "./lexicon.ts";
 import { type MapIndex, ROOM_WORDS } from "./map-index.ts";
-import { anyOrderKey, editDistance, keyOf, termsOf } from "./names.ts";
 
 export function conceptsOf(terms: readonly string[], { lexicon }: MapIndex): Concept[] {
   const key = keyOf(terms);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { namedOption } from "../../../daemon/core/risk/named-option.ts";
-import { splitWords } from "../../../daemon/core/risk/words.ts";
+import { namedOption } from "../../../daemon/core/decision/named-option.ts";
+import { splitWords } from "../../../daemon/core/language/words.ts";
 import { decideLine } from "../../support/clinic.ts";
 
 // A question is kept as JSON between turns.

@@ -1,11 +1,11 @@
+import type { Finding } from "../grounding/findings.ts";
+import { type Grounding, ground } from "../grounding/ground.ts";
+import { conceptsOf } from "../grounding/kinds.ts";
+import type { World } from "../grounding/world.ts";
+import type { Evidence } from "../language/evidence.ts";
+import { isLabel } from "../language/names.ts";
+import type { Reading, Weighted } from "../language/readings.ts";
 import type { RiskScores } from "./decision-layer.ts";
-import type { Evidence } from "./evidence.ts";
-import type { Finding } from "./findings.ts";
-import { type Grounding, ground } from "./ground.ts";
-import { conceptsOf } from "./kinds.ts";
-import { isLabel } from "./names.ts";
-import type { Reading, Weighted } from "./readings.ts";
-import type { World } from "./world.ts";
 
 /** The readings that come to the same thing, with their probabilities added up. */
 export interface Outcome {

@@ -1,9 +1,9 @@
+import type { Finder } from "../grounding/candidates.ts";
+import { emptyNotes } from "../grounding/findings.ts";
+import type { Tags } from "../language/evidence.ts";
+import { entriesOf, type Reading, type Stop, type Weighted } from "../language/readings.ts";
 import type { Question } from "./assessment.ts";
-import type { Finder } from "./candidates.ts";
-import type { Tags } from "./evidence.ts";
-import { emptyNotes } from "./findings.ts";
 import { namedOption, optionNumber, PADDING } from "./named-option.ts";
-import { entriesOf, type Reading, type Stop, type Weighted } from "./readings.ts";
 
 export type Reply =
   | { kind: "settled"; reading: Reading; confidence: number }

@@ -1,7 +1,7 @@
-import type { Finder } from "./candidates.ts";
+import type { Finder } from "../grounding/candidates.ts";
+import type { Link, Tags } from "../language/evidence.ts";
+import { addStop, DETERMINERS, type Reading, type Stop } from "../language/readings.ts";
 import { mapNamesAt } from "./cues.ts";
-import type { Link, Tags } from "./evidence.ts";
-import { addStop, DETERMINERS, type Reading, type Stop } from "./readings.ts";
 
 /** Every preposition of place, but for those that lead to a destination or along the way. */
 const WHERE_IT_IS =

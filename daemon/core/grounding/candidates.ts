@@ -1,10 +1,10 @@
+import type { Tags } from "../language/evidence.ts";
+import { keyOf, literalKey, termsOf } from "../language/names.ts";
 import type { Place } from "../world/places.ts";
-import type { Tags } from "./evidence.ts";
 import { emptyNotes, type Notes } from "./findings.ts";
 import { respell } from "./kinds.ts";
 import { listed, spokenLabel } from "./labels.ts";
 import type { MapIndex } from "./map-index.ts";
-import { keyOf, literalKey, termsOf } from "./names.ts";
 import { lookUp, type Modifier, parseModifiers } from "./phrases.ts";
 import { fitProperty } from "./properties.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { decisionSettingsSchema } from "../../../daemon/core/risk/decision-layer.ts";
-import { actSchema, linkSchema, roleSchema } from "../../../daemon/core/risk/evidence.ts";
+import { decisionSettingsSchema } from "../../../daemon/core/decision/decision-layer.ts";
+import { actSchema, linkSchema, roleSchema } from "../../../daemon/core/language/evidence.ts";
 import { reassess } from "../../../daemon/reader/reassess.ts";
 import { clinic, decideLine } from "../../support/clinic.ts";
 

@@ -1,7 +1,8 @@
 // Reads a reply that only repeats an option's number or words. The model has met too few of those to be sure of them.
+
+import { plainWords, termsOf } from "../language/names.ts";
+import { ordinalOf } from "../language/numbers.ts";
 import type { Question } from "./assessment.ts";
-import { plainWords, termsOf } from "./names.ts";
-import { ordinalOf } from "./numbers.ts";
 
 type Options = Question["options"];
 

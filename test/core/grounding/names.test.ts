@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { indexOf } from "../../../daemon/assess/reassess.ts";
-import { termsOf } from "../../../daemon/core/risk/names.ts";
-import { spotNames } from "../../../daemon/core/risk/spotting.ts";
-import { splitWords } from "../../../daemon/core/risk/words.ts";
+import { spotNames } from "../../../daemon/core/grounding/spotting.ts";
+import { termsOf } from "../../../daemon/core/language/names.ts";
+import { splitWords } from "../../../daemon/core/language/words.ts";
 import { decideLine, requestOn } from "../../support/clinic.ts";
 
 const named = (names) =>

@@ -1,3 +1,5 @@
+import { isLabel, keyOf, numbersOf, termsOf, withoutLabels } from "../language/names.ts";
+import { ordinalOf } from "../language/numbers.ts";
 import type { Place } from "../world/places.ts";
 import {
   conceptsOf,
@@ -8,8 +10,6 @@ import {
   roomsOfKind,
 } from "./kinds.ts";
 import { type MapIndex, ROOM_WORDS } from "./map-index.ts";
-import { isLabel, keyOf, numbersOf, termsOf, withoutLabels } from "./names.ts";
-import { ordinalOf } from "./numbers.ts";
 import { isPropertyValue } from "./properties.ts";
 
 /** A noun phrase as the map sees it: the places of its kind, and the words left over to narrow them. */

@@ -1,8 +1,8 @@
+import { editDistance, keyOf, numbersOf, termsOf, withoutNumbers } from "../language/names.ts";
 import type { Place } from "../world/places.ts";
 import { conceptsOf } from "./kinds.ts";
 import { kindLabel } from "./labels.ts";
 import { type MapIndex, ROOM_WORDS } from "./map-index.ts";
-import { editDistance, keyOf, numbersOf, termsOf, withoutNumbers } from "./names.ts";
 
 const MOST_SUGGESTIONS = 3;
 

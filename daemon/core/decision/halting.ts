@@ -1,9 +1,10 @@
 // The last word on whether a text that the model has read stops the robot.
+
+import { type Remark, remarkOf } from "../language/remarks.ts";
+import { stopSenseOf } from "../language/stop-command.ts";
 import { NOT_A_TRIP } from "./answers.ts";
 import type { DecisionSettings } from "./decision-layer.ts";
 import { type Judgement, refusal } from "./judge.ts";
-import { type Remark, remarkOf } from "./remarks.ts";
-import { stopSenseOf } from "./stop-command.ts";
 
 const ANSWERS: Record<Remark, string> = {
   cancel: "That only calls off your own question, proposal or trip.",

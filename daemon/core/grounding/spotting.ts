@@ -1,10 +1,11 @@
 // Finds the map's own names in a sentence, so that the model can be told where they are.
+
+import type { MarkedWord } from "../language/evidence.ts";
+import { FILLERS, literalKey, termsOf } from "../language/names.ts";
+import { spokenNumberAt } from "../language/numbers.ts";
 import type { Place } from "../world/places.ts";
-import type { MarkedWord } from "./evidence.ts";
 import { placesBearing, placesNamed } from "./kinds.ts";
 import type { MapIndex } from "./map-index.ts";
-import { FILLERS, literalKey, termsOf } from "./names.ts";
-import { spokenNumberAt } from "./numbers.ts";
 
 /** "Room one hundred and twenty one" has four words more than "Room 121". */
 const SPOKEN_EXTRA_WORDS = 5;

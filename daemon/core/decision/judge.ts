@@ -1,3 +1,8 @@
+import { confirmedPlace } from "../grounding/confirmed.ts";
+import type { World } from "../grounding/world.ts";
+import type { Evidence, Tags } from "../language/evidence.ts";
+import { literalKey } from "../language/names.ts";
+import { isOrdered, type Reading, readingsOf, tripToOneOf, type Weighted } from "../language/readings.ts";
 import type { Place } from "../world/places.ts";
 import {
   choiceText,
@@ -10,15 +15,10 @@ import {
 } from "./answers.ts";
 import type { Assessment, Question } from "./assessment.ts";
 import { wholeErrand } from "./carrying.ts";
-import { confirmedPlace } from "./confirmed.ts";
 import { type Doubt, secondOpinion } from "./cues.ts";
 import { type DecisionSettings, decide, type RiskScores, weigh } from "./decision-layer.ts";
-import type { Evidence, Tags } from "./evidence.ts";
-import { literalKey } from "./names.ts";
 import { type Outcome, outcomesOf, riskScoresOf, rounded } from "./outcomes.ts";
-import { isOrdered, type Reading, readingsOf, tripToOneOf, type Weighted } from "./readings.ts";
 import { type Reply, readChoice, readReply } from "./replies.ts";
-import type { World } from "./world.ts";
 
 export type Judgement = Omit<Assessment, "evidence" | "ms">;
 

@@ -1,5 +1,5 @@
+import type { Reading } from "../language/readings.ts";
 import type { Decision, Risk } from "./decision-layer.ts";
-import type { Reading } from "./readings.ts";
 
 /** What a reply needs in order to settle a question. Plain data; only the assessor looks inside. */
 export interface Question {

@@ -1,12 +1,12 @@
 // The second opinion: words that would change the trip, and that the reading did nothing with.
 // A cue only ever turns a trip into a question or a refusal. It never builds a plan.
-import type { Finder } from "./candidates.ts";
-import type { Role, Tags } from "./evidence.ts";
-import { conceptsOf } from "./kinds.ts";
-import { keyOf } from "./names.ts";
-import { negationIn, prohibitionIn } from "./prohibitions.ts";
-import { DETERMINERS, isOrdered, type Reading, type Stop } from "./readings.ts";
-import { anyOf } from "./stop-words.ts";
+import type { Finder } from "../grounding/candidates.ts";
+import { conceptsOf } from "../grounding/kinds.ts";
+import type { Role, Tags } from "../language/evidence.ts";
+import { keyOf } from "../language/names.ts";
+import { negationIn, prohibitionIn } from "../language/prohibitions.ts";
+import { DETERMINERS, isOrdered, type Reading, type Stop } from "../language/readings.ts";
+import { anyOf } from "../language/stop-words.ts";
 
 export interface Doubt {
   cue: keyof typeof CUES;
