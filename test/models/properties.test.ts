@@ -1,8 +1,8 @@
 // Two promises, on generated maps and sentences, with the real model.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { startAssessor } from "../../daemon/assess/model-assessor.ts";
 import { Dice } from "../../daemon/evaluation/drills/dice.ts";
+import { startAssessor } from "../../daemon/reader/model-assessor.ts";
 import { requestOn } from "../support/clinic.ts";
 
 const assessor = startAssessor();

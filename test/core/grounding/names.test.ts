@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { indexOf } from "../../../daemon/assess/reassess.ts";
 import { spotNames } from "../../../daemon/core/grounding/spotting.ts";
 import { termsOf } from "../../../daemon/core/language/names.ts";
 import { splitWords } from "../../../daemon/core/language/words.ts";
+import { indexOf } from "../../../daemon/reader/reassess.ts";
 import { decideLine, requestOn } from "../../support/clinic.ts";
 
 const named = (names) =>
