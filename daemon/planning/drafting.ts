@@ -1,6 +1,6 @@
 import type { Assessment } from "../core/decision/assessment.ts";
 import { orderOf, PLAIN_TERMS, type Terms } from "../core/errands/errand.ts";
-import { type Step, stopIdsOf } from "../core/errands/steps.ts";
+import { goalsOf, type Step, stopIdsOf } from "../core/errands/steps.ts";
 import { basisOf, type Proposal } from "../core/gate/proposal.ts";
 import { keepOutOf, speedLimitMps, startsIn } from "../core/gate/rules.ts";
 import type { Moment } from "../core/gate/snapshot.ts";
@@ -13,10 +13,11 @@ import type { Refusal } from "../journal/entries.ts";
 import type { Site } from "../site/site.ts";
 
 /** Where to go and how, before there is a route. */
-export type Intent = { stops: string[] } & Terms;
+export type Intent = { stops: string[] } & Terms & Pick<Proposal, "poses">;
 
 export function intentOf(steps: Step[], terms: Terms): Intent {
-  return { stops: stopIdsOf(steps), ...terms };
+  const poses = goalsOf(steps).flatMap(({ id, pose }) => (pose ? { id, pose } : []));
+  return { stops: stopIdsOf(steps), ...terms, ...(poses.length > 0 && { poses }) };
 }
 
 export function intentOfAssessment(assessment: Assessment): Intent {
@@ -54,6 +55,7 @@ export function draft(
   const restrictions = restrictionsOf(snapshot.map, snapshot.policy.zones, intent.constraints.avoid);
   const routing = planLegs(stops, moment.motion.pose, {
     places,
+    poses: intent.poses,
     restrictions,
     radiusM: snapshot.robot.radius_m,
     walled: tables && { space: tables.space, layout: site.map, tables },

@@ -17,7 +17,7 @@ import type { Assessor } from "../reader/assessor.ts";
 import { checkReload, hasSameFloor, type Site } from "../site/site.ts";
 import type { RoutedMap } from "../site/tables/routed-map.ts";
 import { Announcer, type SupervisorEvent } from "./dialogue/announcer.ts";
-import type { AnswerRequest, AskRequest, Assessed } from "./dialogue/instructions.ts";
+import type { AnswerRequest, AskRequest, Assessed, GoRequest } from "./dialogue/instructions.ts";
 import { type Ending, journalRefusal, type Reply, refused } from "./dialogue/replies.ts";
 import { Stages } from "./errands/stages.ts";
 import type { Effect } from "./errands/trips.ts";
@@ -114,6 +114,10 @@ export class Supervisor {
   ask(request: AskRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {
     const reply = this.stages.remark(request, caller);
     return reply ? Promise.resolve(reply) : this.stages.instructions.ask(request, caller);
+  }
+
+  async go(request: GoRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {
+    return this.stages.instructions.go(request, caller);
   }
 
   answer(request: AnswerRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {

@@ -1,7 +1,9 @@
-import type { Point } from "../geometry/geometry.ts";
+import type { Point, Pose } from "../geometry/geometry.ts";
 
+/** A place on the map, or a pose under an id that no place has. */
 export interface Goal {
   id: string;
+  pose?: Pose | undefined;
   /** Where the map had the place when the errand was last put to a person. */
   position?: Point | null | undefined;
 }

@@ -1,7 +1,7 @@
 // Whether a route's end counts as reaching a place.
-import { distanceM, type Point, pointAlong } from "../geometry/geometry.ts";
+import { distanceM, type Point, type Pose, pointAlong } from "../geometry/geometry.ts";
 import type { OccupancyGrid } from "../world/grid.ts";
-import type { Place } from "../world/places.ts";
+import { type Place, placesOf } from "../world/places.ts";
 import { isInside } from "./clearance.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { ROOMY_M, wallGapM } from "./walls.ts";
@@ -12,6 +12,7 @@ const DOUBT_M = 0.02;
 /** With this much to spare all round it, nothing about a place can keep the robot further off. */
 const OPEN_M = 0.9;
 const RAYS = 16;
+const ON_POSE_M = 0.01;
 
 /** Whether the robot could stand beside the point with nothing between. If not, it is in or under something. */
 function isInTheOpen(grid: OccupancyGrid, position: Point, radiusM: number, rangeM: number): boolean {
@@ -51,4 +52,19 @@ export function arrives(end: Point, place: Place, { map, grid, robot }: Snapshot
   if (wallGapM(grid, position, position, 2 * (radiusM + OPEN_M)) > radiusM + OPEN_M) return false;
   const beside = pointAlong(position, end, mostM / gapM);
   return wallGapM(grid, end, beside, 2 * (radiusM + ROOMY_M)) <= radiusM + ROOMY_M;
+}
+
+export function arrivesAtPose(end: Point, facingRad: number | null, pose: Pose): boolean {
+  return distanceM(end, pose) <= ON_POSE_M && facingRad === pose.heading;
+}
+
+/** The rooms whose outlines hold the point, and the places that a trip could end there for. */
+export function placesAt(point: Point, snapshot: Snapshot): string[] {
+  const { map, robot } = snapshot;
+  const mostM = Math.max(ARRIVAL_M.most, robot.radius_m + ARRIVAL_M.beyondBody);
+  const inside = map.rooms.filter(({ outline }) => outline && isInside(point, outline));
+  const near = [...placesOf(map).values()].filter(
+    ({ position }) => position && distanceM(point, position) <= mostM,
+  );
+  return [...inside, ...near].map(({ id }) => id);
 }

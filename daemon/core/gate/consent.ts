@@ -1,6 +1,6 @@
 // Who may let a trip start: a person, the policy's waiver, an earlier approval, or the policy's home.
 import { bodyTouches } from "./clearance.ts";
-import { type Approval, digestOf, type Proposal } from "./proposal.ts";
+import { type Approval, digestOf, type Proposal, poseOf } from "./proposal.ts";
 import { type Case, isWaived, keepOutOf, type Problem, startsIn, unless } from "./rules.ts";
 
 function isFor(approval: Approval, proposal: Proposal): boolean {
@@ -12,7 +12,8 @@ function beyondConsent(trial: Case, earlier: Approval["earlier"]): Problem {
   if (!earlier) return "there is no earlier approval";
   const { proposal, snapshot } = trial;
   const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
-  const stopsOf = ({ legs }: Proposal): string[] => legs.map((leg) => leg.stopId);
+  const stopsOf = (trip: Proposal): unknown[] =>
+    trip.legs.map(({ stopId }) => [stopId, poseOf(trip, stopId)]);
   const left = stopsOf(earlier.proposal).slice(earlier.stopsDone, earlier.stopsDone + proposal.legs.length);
   const isNewWayOut = keepOutOf(trial).some(
     (zone) =>

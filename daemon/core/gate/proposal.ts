@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { permitSchema } from "../contract/permit.ts";
+import type { Pose } from "../geometry/geometry.ts";
 import { poseSchema } from "../geometry/schemas.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -22,6 +23,8 @@ export const proposalSchema = z.object({
   madeAtS: z.number(),
   basis: basisSchema,
   legs: permitSchema.shape.legs,
+  /** The stops that are poses, and not places. */
+  poses: z.array(z.object({ id: z.string(), pose: poseSchema })).optional(),
   maxSpeedMps: z.number().positive(),
   constraints: z.object({ slow: z.boolean(), avoid: z.array(z.string()) }),
   risk: z.number().nonnegative(),
@@ -51,6 +54,10 @@ export interface Consent {
   approval: Approval;
   /** The arming in which it was given, or last confirmed. */
   armId: string | null;
+}
+
+export function poseOf({ poses }: Pick<Proposal, "poses">, stopId: string): Pose | undefined {
+  return poses?.find(({ id }) => id === stopId)?.pose;
 }
 
 export function basisOf({ mapId, policyId, calibrationId, modelId, motion }: Snapshot): Basis {

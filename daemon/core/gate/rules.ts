@@ -4,9 +4,9 @@ import { distanceM, type Point, pathLengthM } from "../geometry/geometry.ts";
 import type { SemanticMap } from "../world/map-schema.ts";
 import { placesOf } from "../world/places.ts";
 import { type Area, avoidedArea, restrictionsOf } from "../world/zones.ts";
-import { arrives } from "./arrival.ts";
+import { arrives, arrivesAtPose, placesAt } from "./arrival.ts";
 import { bodyTouches, routeLeaves, routeTouches, routeWindsOut, shortWayOut } from "./clearance.ts";
-import type { Approval, Proposal } from "./proposal.ts";
+import { type Approval, type Proposal, poseOf } from "./proposal.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { clearancesOfM, firstWallHit, ROOMY_M, wallGapM } from "./walls.ts";
 
@@ -41,25 +41,36 @@ function covers(ids: string[], map: SemanticMap, placeId: string): boolean {
   );
 }
 
+/** The places that a stop is at. A pose is held to the rules for each of them. */
+function placesOfStop({ proposal, snapshot }: Case, stopId: string): string[] {
+  const pose = poseOf(proposal, stopId);
+  return pose ? placesAt(pose, snapshot) : [stopId];
+}
+
 export function unknownPlace(trial: Case): Problem {
   const { rooms, objects } = trial.snapshot.map;
-  return firstStop(
-    trial,
-    (id) => ![...rooms, ...objects].some((place) => place.id === id),
-    "is not on the map",
+  const isPlace = (id: string): boolean => [...rooms, ...objects].some((place) => place.id === id);
+  const isPose = (id: string): boolean => poseOf(trial.proposal, id) !== undefined;
+  return (
+    firstStop(trial, (id) => !isPlace(id) && !isPose(id), "is not on the map") ??
+    firstStop(trial, (id) => isPlace(id) && isPose(id), "names both a place and a pose")
   );
 }
 
 export function forbiddenPlace(trial: Case): Problem {
   const { map, policy } = trial.snapshot;
   const { allow, deny } = policy.places;
-  const isForbidden = (id: string): boolean => covers(deny, map, id) || !covers(allow ?? [id], map, id);
+  const isIn = (list: string[], stopId: string): boolean =>
+    placesOfStop(trial, stopId).some((id) => covers(list, map, id));
+  const isForbidden = (id: string): boolean => isIn(deny, id) || (allow !== undefined && !isIn(allow, id));
   return firstStop(trial, isForbidden, "is not a place that the policy permits");
 }
 
 export function unavailablePlace(trial: Case): Problem {
   const { map, unavailable } = trial.snapshot;
-  return firstStop(trial, (id) => covers(unavailable, map, id), "is marked unavailable");
+  const isClosed = (stopId: string): boolean =>
+    placesOfStop(trial, stopId).some((id) => covers(unavailable, map, id));
+  return firstStop(trial, isClosed, "is marked unavailable");
 }
 
 export function shiftedPose({ proposal, snapshot }: Case): Problem {
@@ -84,8 +95,9 @@ export function brokenRoute({ proposal, snapshot }: Case): Problem {
 
 export function missedPlace({ proposal, snapshot }: Case): Problem {
   const places = placesOf(snapshot.map);
-  const leg = proposal.legs.find(({ stopId, points }) => {
-    const place = places.get(stopId);
+  const leg = proposal.legs.find(({ stopId, points, facingRad }) => {
+    const [place, pose] = [places.get(stopId), poseOf(proposal, stopId)];
+    if (pose) return !arrivesAtPose(points.at(-1) as Point, facingRad, pose);
     // A place that the map lacks is `known-place`'s to refuse.
     return place && !arrives(points.at(-1) as Point, place, snapshot);
   });
@@ -192,6 +204,7 @@ export function isWaived(proposal: Proposal, snapshot: Snapshot): boolean {
   const { waive } = snapshot.policy.approval;
   return (
     waive !== undefined &&
+    proposal.poses === undefined &&
     proposal.legs.length <= waive.max_stops &&
     pathLengthM(proposal.legs.flatMap((leg) => leg.points)) <= waive.max_length_m &&
     proposal.risk <= waive.max_risk &&

@@ -1,9 +1,9 @@
 import type { Leg } from "../contract/permit.ts";
-import { distanceM, type Point, type Polygon } from "../geometry/geometry.ts";
+import { distanceM, type Point, type Polygon, type Pose } from "../geometry/geometry.ts";
 import type { Place, Places } from "../world/places.ts";
 import { boundsOf } from "../world/walls.ts";
 import type { Restrictions } from "../world/zones.ts";
-import { legOnFloor, type Surroundings } from "./floor-routes.ts";
+import { legOnFloor, routeToPoint, type Surroundings } from "./floor-routes.ts";
 import { barredReason, NO_POSITION } from "./no-route.ts";
 import { ring, routerFor } from "./route.ts";
 import { standOffM } from "./stopping.ts";
@@ -36,6 +36,8 @@ function squaresAround(points: Point[], start: Point): Polygon[] {
 
 export interface Ground {
   places: Places;
+  /** The stops that are poses, and not places. */
+  poses?: { id: string; pose: Pose }[] | undefined;
   restrictions: Restrictions;
   radiusM: number;
   /** Where there are walls. The floor already has the zones that `restrictions` begins with. */
@@ -44,12 +46,16 @@ export interface Ground {
   obstacles?: Point[];
 }
 
-type LegPlanner = (from: Point, place: Place, position: Point) => Leg | string;
+/** Text says why there is no route. */
+interface LegPlanner {
+  toPlace(from: Point, place: Place, position: Point): Leg | string;
+  toPoint(from: Point, to: Point): Point[] | string;
+}
 
 function onOpenFloor({ places, restrictions, radiusM, obstacles = [] }: Ground, start: Point): LegPlanner {
   const zones = restrictions.keepOut.map((zone) => zone.outline);
   const route = routerFor([...zones, ...squaresAround(obstacles, start)], radiusM);
-  return (from, place, target) => {
+  const toPlace: LegPlanner["toPlace"] = (from, place, target) => {
     const occupied = [...places.values()].some(
       (other) => !other.isRoom && other.position && distanceM(other.position, target) < radiusM + 0.2,
     );
@@ -60,6 +66,7 @@ function onOpenFloor({ places, restrictions, radiusM, obstacles = [] }: Ground, 
     const facingRad = place.isRoom ? null : Math.atan2(target.y - end.y, target.x - end.x);
     return { stopId: place.id, points, facingRad, clearanceM: null };
   };
+  return { toPlace, toPoint: (from, to) => route(from, [to]) ?? barredReason(obstacles) };
 }
 
 function betweenWalls({ restrictions, obstacles = [] }: Ground, walled: Surroundings): LegPlanner {
@@ -71,20 +78,34 @@ function betweenWalls({ restrictions, obstacles = [] }: Ground, walled: Surround
   });
   const space = walled.tables?.floorWith(zones, things) ?? walled.space.with(zones, things);
   const around = { ...walled, space };
-  return (from, place, position) => legOnFloor(around, from, place, position);
+  return {
+    toPlace: (from, place, position) => legOnFloor(around, from, place, position),
+    toPoint: (from, to) => routeToPoint(space, from, to),
+  };
 }
 
 export type Routing = { legs: Leg[] } | { unreachable: string; reason: string };
 
-/** A route to each stop in turn, ending on a pose beside it. */
+function legTo(stopId: string, from: Point, { places, poses }: Ground, plan: LegPlanner): Leg | string {
+  const pose = poses?.find(({ id }) => id === stopId)?.pose;
+  if (pose) {
+    const points = plan.toPoint(from, { x: pose.x, y: pose.y });
+    return typeof points === "string"
+      ? points
+      : { stopId, points, facingRad: pose.heading, clearanceM: null };
+  }
+  const place = places.get(stopId);
+  if (!place) return "it is not on the map";
+  return place.position ? plan.toPlace(from, place, place.position) : NO_POSITION;
+}
+
+/** A route to each stop in turn, ending beside a place or on a pose. */
 export function planLegs(stopIds: string[], start: Point, ground: Ground): Routing {
   const plan = ground.walled ? betweenWalls(ground, ground.walled) : onOpenFloor(ground, start);
   const legs: Leg[] = [];
   let from: Point = { x: start.x, y: start.y };
   for (const id of stopIds) {
-    const place = ground.places.get(id);
-    if (!place) return { unreachable: id, reason: "it is not on the map" };
-    const leg = place.position ? plan(from, place, place.position) : NO_POSITION;
+    const leg = legTo(id, from, ground, plan);
     if (typeof leg === "string") return { unreachable: id, reason: leg };
     legs.push(leg);
     from = leg.points.at(-1) ?? from;

@@ -1,9 +1,18 @@
 import { Busy, type Caller, LOCAL_OPERATOR, requireRole } from "../../core/contract/caller.ts";
 import type { Refusal } from "../../core/contract/refusal.ts";
 import type { Assessment, Question } from "../../core/decision/assessment.ts";
-import { type Errand, type ErrandIn, orderOf, type Utterance } from "../../core/errands/errand.ts";
-import { stepsToResume, stopIdsOf } from "../../core/errands/steps.ts";
+import {
+  type Errand,
+  type ErrandIn,
+  type Order,
+  orderOf,
+  PLAIN_TERMS,
+  type Utterance,
+} from "../../core/errands/errand.ts";
+import { stepsOf, stepsToResume, stopIdsOf } from "../../core/errands/steps.ts";
+import type { Pose } from "../../core/geometry/geometry.ts";
 import { stopSenseOf } from "../../core/language/stop-command.ts";
+import { describePose } from "../../journal/describe.ts";
 import { InputError } from "../../platform/input-error.ts";
 import type { Approvals, Approver, Origin } from "../errands/approvals.ts";
 import type { Turn } from "../errands/turn.ts";
@@ -17,6 +26,11 @@ export interface AskRequest {
   approve?: boolean;
   /** A request that its caller sends again under the same id gets the first one's reply. */
   requestId?: string;
+}
+
+export interface GoRequest {
+  goals: ({ place: string } | { pose: Pose })[];
+  approve?: boolean;
 }
 
 export interface AnswerRequest {
@@ -137,27 +151,30 @@ export class Instructions {
     return { decision, plan, answer, risk, ms, choices, unchecked, options: question?.options };
   }
 
-  /** Proposes what is left of a trip, from where the robot is now. It stays its requester's. */
-  async resume(cutShort: ErrandIn<"cut-short">, approve: boolean, caller: Caller): Promise<Reply> {
-    const { situation, recorder, errands, newId } = this.services;
-    const { id: resumes, utterance, requester, steps, terms, stage } = cutShort;
-    const id = newId();
-    const start = situation.motion.status().pose;
-    const entry = { text: utterance.text, start, resumes, by: caller.name, requester, open: errands.ids() };
-    if (!recorder.commit(id, [{ type: "instruction", ...entry }]))
-      return failed(null, journalRefusal(recorder.problem));
-    const errand = errands.get(id) as Errand;
-    const order = { steps: stepsToResume(steps, stage.step), terms };
-    // Only a fresh reading can be waived.
-    const approver = approverFor(caller, approve, "nobody");
-    const reply = await this.approvals.propose(
-      errand,
-      order,
-      this.approvals.here(requester),
-      approver,
-      caller.name !== requester,
+  /** Proposes a trip to the very places or poses that are given, with no sentence to read. */
+  go({ goals, approve }: GoRequest, caller: Caller): Promise<Reply> {
+    const { situation } = this.services;
+    if (goals.some((goal) => "pose" in goal)) requireRole(caller, "operator", "send the robot to a pose");
+    const steps = stepsOf(
+      goals.map((goal) =>
+        "pose" in goal ? { id: describePose(goal.pose), pose: goal.pose } : { id: goal.place },
+      ),
+      false,
     );
-    return this.approvals.passOn(reply, errand, caller);
+    const text = `Go to ${situation.labels(stopIdsOf(steps))}`;
+    return this.proposeUnread(
+      { text, requester: caller.name },
+      { steps, terms: PLAIN_TERMS },
+      approve,
+      caller,
+    );
+  }
+
+  /** Proposes what is left of a trip, from where the robot is now. It stays its requester's. */
+  resume(cutShort: ErrandIn<"cut-short">, approve: boolean, caller: Caller): Promise<Reply> {
+    const { id: resumes, utterance, requester, steps, terms, stage } = cutShort;
+    const order = { steps: stepsToResume(steps, stage.step), terms };
+    return this.proposeUnread({ text: utterance.text, requester, resumes }, order, approve, caller);
   }
 
   /** Gives a queued errand back to its requester, since it no longer means what was approved. */
@@ -195,6 +212,33 @@ export class Instructions {
         `The trip has changed while it waited. Approve it again to go to ${stops}.`,
       );
     else announcer.tell(errand, "not-driven", `Not going to ${stops}. ${reply.answer}`);
+  }
+
+  private async proposeUnread(
+    about: { text: string; requester: string; resumes?: string },
+    order: Order,
+    approve: boolean | undefined,
+    caller: Caller,
+  ): Promise<Reply> {
+    const { situation, recorder, errands, newId } = this.services;
+    // Only a fresh reading can be waived.
+    const approver = approverFor(caller, approve, "nobody");
+    const id = newId();
+    const start = situation.motion.status().pose;
+    if (
+      !recorder.commit(id, [{ type: "instruction", ...about, start, by: caller.name, open: errands.ids() }])
+    )
+      return failed(null, journalRefusal(recorder.problem));
+    const errand = errands.get(id) as Errand;
+    const origin = this.approvals.here(errand.requester);
+    const reply = await this.approvals.propose(
+      errand,
+      order,
+      origin,
+      approver,
+      caller.name !== errand.requester,
+    );
+    return this.approvals.passOn(reply, errand, caller);
   }
 
   private repeatOf(requestId: string, text: string, caller: Caller): Reply | Promise<Reply> | undefined {
