@@ -12,7 +12,7 @@ import { type LidarProcess, startLidarProcess } from "../lidar/process-link.ts";
 import type { MotionLink } from "../motion/link.ts";
 import { startMotionProcess } from "../motion/process-link.ts";
 import type { MotionEvent } from "../motion/protocol.ts";
-import { LOCAL_PLANNER } from "../planning/planner.ts";
+import { PlanningProcess } from "../planning/process-link.ts";
 import { systemClock } from "../platform/clock.ts";
 import { messageOf } from "../platform/input-error.ts";
 import type { LogLevel } from "../platform/log.ts";
@@ -21,6 +21,7 @@ import { randomId } from "../platform/random-id.ts";
 import { beginStep } from "../platform/steps.ts";
 import type { Assessor } from "../reader/assessor.ts";
 import { Reloader } from "../site/reloader.ts";
+import type { Site } from "../site/site.ts";
 import { MapWorkers } from "../site/workers.ts";
 import { Supervisor } from "../supervisor/supervisor.ts";
 
@@ -103,7 +104,13 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     undo.push(() => queries.close().then(() => journal.close()));
     const assessor = startAssessor(model);
     undo.push(() => assessor.close());
-    assessor.prepare?.(site.map.places);
+    const planner = new PlanningProcess();
+    undo.push(() => planner.close());
+    const prepare = (ready: Site): void => {
+      assessor.prepare?.(ready.map.places);
+      planner.prepare(ready);
+    };
+    prepare(site);
     const lidarSettings = lidarConfig && { lidar: lidarConfig, socketPath: join(state_dir, "lidar.sock") };
     const motion = await startMotionProcess({
       driver,
@@ -131,7 +138,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       motion,
       lidar,
       gate: GATE,
-      planner: LOCAL_PLANNER,
+      planner,
       newId: randomId,
       version,
     });
@@ -140,7 +147,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       workers: maps,
       user: supervisor,
       watchBuild: () => progressLog(log),
-      onReady: ({ map }) => assessor.prepare?.(map.places),
+      onReady: prepare,
     });
     const own = operationsOf(supervisor, () => reloader.reload(), queries);
     const host = { supervisor, assessor, journal, configFile, folder, queries, reloader, maps };

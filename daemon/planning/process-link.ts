@@ -54,8 +54,10 @@ export class PlanningProcess implements Planner {
   }
 
   plan({ site, ...request }: RouteRequest, answer: (planned: Planned) => void): void {
-    void this.worker
-      .run("plan", () => this.jobOn(site, request), { isUrgent: request.isUrgent })
+    const { isUrgent } = request;
+    const attempt = () => this.worker.run("plan", () => this.jobOn(site, request), { isUrgent });
+    // A refusal would end the trip that waits for this route, so the next process has a try too.
+    void (isUrgent ? attempt().catch(attempt) : attempt())
       .catch(refusalFor)
       .then((planned) => answer(planned as Planned));
   }
@@ -65,7 +67,8 @@ export class PlanningProcess implements Planner {
   }
 
   private jobOn(site: Site, request?: PlanJob["request"]): PlanJob {
-    const message = site === this.sent ? undefined : this.messageOf(site);
+    const isHeld = site.map === this.sent?.map && site.configId === this.sent.configId;
+    const message = isHeld ? undefined : this.messageOf(site);
     this.sent = site;
     return { site: message, mapId: site.map.id, configId: site.configId, request };
   }
