@@ -14,6 +14,7 @@ const LAYERS = [
     "geometry",
     "world",
     "contract",
+    "messages",
     "language",
     "planner",
     "grounding",

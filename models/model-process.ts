@@ -1,12 +1,8 @@
 import { readFileSync } from "node:fs";
+import type { ModelState } from "../daemon/core/messages/status.ts";
 import { afterReading, Child, programBeside } from "../daemon/platform/child.ts";
 import { ModelError } from "./model-error.ts";
 import { type Gpu, type Reply, type Request, replySchema } from "./process/protocol.ts";
-
-export type ModelState =
-  | { state: "loading" }
-  | { state: "ready"; file: string; sha256: string; backend: string; pid: number }
-  | { state: "failed"; reason: string };
 
 export interface ModelProcessOptions {
   file: string;

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { decisionSettingsSchema } from "../core/decision/decision-layer.ts";
 import type { Point } from "../core/geometry/geometry.ts";
 import { pointSchema } from "../core/geometry/schemas.ts";
+import type { Assessed } from "../core/messages/replies.ts";
 import { validate } from "../platform/input-error.ts";
 import { startAssessor } from "../reader/model-assessor.ts";
 import { loadMap, prepareMap } from "../site/map-file.ts";
 import { loadRoutedMap } from "../site/workers.ts";
-import type { Assessment } from "./http-client.ts";
 
 export interface AssessorOptions {
   /** A map's path, or the map itself. */
@@ -17,7 +17,7 @@ export interface AssessorOptions {
 
 export interface MapAssessor {
   /** `start` is where the robot stands: 0,0 by default. */
-  assess(text: string, options?: { start?: Point | undefined }): Promise<Assessment>;
+  assess(text: string, options?: { start?: Point | undefined }): Promise<Assessed>;
   /** Ends the model's process. */
   close(): Promise<void>;
 }

@@ -45,8 +45,8 @@ function readOwnerToken(file: string): string | undefined {
   return TOKEN_FORM.exec(readFileSync(file, "utf8").trim())?.[0];
 }
 
-/** Who may come in over HTTP. It emits "revoked" with the name whose token no longer counts. */
-export class Tokens extends EventEmitter<{ revoked: [name: string] }> {
+/** Who may come in over HTTP. It emits "revoked" with the name whose token no longer counts, and "moved". */
+export class Tokens extends EventEmitter<{ revoked: [name: string]; moved: [holder: Caller] }> {
   private pairings: Pairing[];
   private owner: string;
   private ownersPlace: string | undefined;
@@ -99,9 +99,11 @@ export class Tokens extends EventEmitter<{ revoked: [name: string] }> {
   }
 
   /** The owner's lasts only until the daemon restarts. */
-  setPlace(name: string, place: string | undefined): void {
+  setPlace(holder: Caller): void {
+    const { name, place } = holder;
     if (name === OWNER.name) this.ownersPlace = place;
     else this.save(this.pairings.map((pairing) => (pairing.name === name ? { ...pairing, place } : pairing)));
+    this.emit("moved", holder);
   }
 
   /** The owner gets a new token in place of the revoked one. */

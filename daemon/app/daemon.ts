@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Host } from "../api/host.ts";
-import { type OperationTable, operationsOf } from "../api/operations.ts";
-import { serve } from "../api/server.ts";
+import { performerOn, serve } from "../api/socket/server.ts";
 import type { Config } from "../config/config.ts";
 import { lockStateFolder } from "../config/folder-lock.ts";
 import { stateFolderAt } from "../config/state-folder.ts";
@@ -24,11 +23,9 @@ import { Reloader } from "../site/reloader.ts";
 import type { Site } from "../site/site.ts";
 import { MapWorkers } from "../site/workers.ts";
 import { Supervisor } from "../supervisor/supervisor.ts";
-
-export type PlugIn = (host: Host) => OperationTable;
+import { wireApi } from "./api-host.ts";
 
 export interface DaemonOptions {
-  plugIns?: PlugIn[];
   configFile: string;
   startAssessor(model: Config["model"]): Assessor;
   /** Takes the lines that belong in the service's log. */
@@ -36,8 +33,7 @@ export interface DaemonOptions {
 }
 
 export interface Daemon extends Host {
-  /** The supervisor's and the plug-ins'. */
-  operations: OperationTable;
+  assessor: Assessor;
   motion: MotionLink;
   config: Config;
   /** Stops the robot first, then everything else. */
@@ -82,9 +78,9 @@ function keepTicking(supervisor: Supervisor): () => void {
   };
 }
 
-/** Joins the supervisor to the real clock, journal, socket and processes. */
+/** Joins the supervisor to the real clock, journal, transports and processes. */
 export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
-  const { configFile, startAssessor, log, plugIns = [] } = options;
+  const { configFile, startAssessor, log } = options;
   const undo: (() => unknown)[] = [];
   const unwind = async (): Promise<void> => {
     for (const step of undo.splice(0).reverse()) await step();
@@ -149,10 +145,9 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       watchBuild: () => progressLog(log),
       onReady: prepare,
     });
-    const own = operationsOf(supervisor, () => reloader.reload(), queries);
-    const host = { supervisor, assessor, journal, configFile, folder, queries, reloader, maps };
-    const operations: OperationTable = Object.assign({}, ...plugIns.map((plugIn) => plugIn(host)), own);
-    const server = await serve(folder.apiSocket, operations);
+    const warn = (line: string): void => log(line, "warning");
+    const { host, httpService } = wireApi({ supervisor, queries, reloader, maps }, folder, warn);
+    const server = await serve(folder.apiSocket, performerOn(host));
     // A save that came while the tables were being built found no daemon to tell.
     reloader.reloadIfBehind().catch((error) => log(messageOf(error), "error"));
     const stopTicking = keepTicking(supervisor);
@@ -165,10 +160,11 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       if (problem) log(`The last entries could not be written to the journal: ${problem}`, "error");
       // Lets those who wait on the trip be told how it ended.
       await new Promise(setImmediate);
-      await server.close();
+      await Promise.all([server.close(), httpService.close()]);
     });
+    await httpService.open();
     let closing: Promise<void> | undefined;
-    return { ...host, operations, motion, config: site.config, close: () => (closing ??= unwind()) };
+    return { ...host, assessor, motion, config: site.config, close: () => (closing ??= unwind()) };
   } catch (error) {
     await unwind();
     throw error;

@@ -1,10 +1,10 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { z } from "zod";
+import type { Status } from "../core/messages/status.ts";
 import { messageOf, validate } from "../platform/input-error.ts";
 import { log } from "../platform/log.ts";
 import { inert } from "../platform/terminal.ts";
-import type { Status } from "../supervisor/status.ts";
 import type { Daemon } from "./daemon.ts";
 
 /** So that two may be lost or late before systemd acts. */

@@ -1,4 +1,4 @@
-import { connect, type DaemonClient } from "../api/client.ts";
+import { connect, type DaemonClient } from "../api/socket/client.ts";
 import { type StateFolder, stateFolderOf } from "../config/state-folder.ts";
 import { defaultConfigFile } from "../config/yaml-file.ts";
 import type { Caller } from "../core/contract/caller.ts";

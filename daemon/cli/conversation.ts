@@ -1,10 +1,11 @@
 import { createInterface } from "node:readline";
-import type { DaemonClient } from "../api/client.ts";
+import type { DaemonClient } from "../api/socket/client.ts";
 import { remarkOf } from "../core/language/remarks.ts";
 import { isStopCommand } from "../core/language/stop-command.ts";
+import type { Reply } from "../core/messages/replies.ts";
 import { messageOf } from "../platform/input-error.ts";
 import { print, warn } from "../platform/terminal.ts";
-import { awaitsApproval, type Reply } from "../supervisor/dialogue/replies.ts";
+import { awaitsApproval } from "../supervisor/dialogue/replies.ts";
 import { isYes } from "./follow-reply.ts";
 import { runCommand } from "./table.ts";
 import { approvedLines, endingLine, replyLines } from "./wording.ts";

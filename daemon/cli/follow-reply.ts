@@ -1,8 +1,9 @@
 import { createInterface } from "node:readline";
-import type { DaemonClient } from "../api/client.ts";
+import type { DaemonClient } from "../api/socket/client.ts";
 import { isStopCommand } from "../core/language/stop-command.ts";
+import type { Outcome, Reply } from "../core/messages/replies.ts";
 import { print, printJson } from "../platform/terminal.ts";
-import { awaitsApproval, type Outcome, type Reply } from "../supervisor/dialogue/replies.ts";
+import { awaitsApproval } from "../supervisor/dialogue/replies.ts";
 import { CONFIG_OPTION, EXIT, JSON_OPTION } from "./command.ts";
 import { approvedLines, endingLine, replyLines } from "./wording.ts";
 

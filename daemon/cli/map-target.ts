@@ -1,6 +1,6 @@
 // Which map a command means, and how a change to it is saved and put in force.
 import { realpathSync } from "node:fs";
-import { connect, type DaemonClient } from "../api/client.ts";
+import { connect, type DaemonClient } from "../api/socket/client.ts";
 import { type Config, loadConfig } from "../config/config.ts";
 import { stateFolderAt } from "../config/state-folder.ts";
 import { defaultConfigFile } from "../config/yaml-file.ts";

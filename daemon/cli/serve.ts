@@ -1,8 +1,6 @@
 import { linkWithToken } from "../api/http/addresses.ts";
-import type { HttpService } from "../api/http/http-service.ts";
-import type { DaemonOptions } from "../app/daemon.ts";
+import { type Daemon, type DaemonOptions, startDaemon } from "../app/daemon.ts";
 import { Notifier } from "../app/notifier.ts";
-import { startServedDaemon } from "../app/served-daemon.ts";
 import { messageOf } from "../platform/input-error.ts";
 import { log } from "../platform/log.ts";
 import { shutdownSignal } from "./shutdown.ts";
@@ -11,13 +9,13 @@ import { effectLines } from "./wording.ts";
 const CLOSED_TO_OTHERS = 0o007;
 
 /** A log is read by others and kept, so only a terminal is shown the token. */
-function consoleLines(httpService: HttpService): string[] {
-  const addresses = httpService.addresses();
+function consoleLines({ consoleAddresses, tokens }: Daemon): string[] {
+  const addresses = consoleAddresses();
   if (!addresses) return [];
   const { local, network } = addresses;
   return [
     process.stderr.isTTY
-      ? `The console is at ${linkWithToken(local, httpService.tokens.ownerToken)}`
+      ? `The console is at ${linkWithToken(local, tokens.ownerToken)}`
       : `The console is at ${local} (for a link that lets you in: \`surefoot pair NAME --role operator\`).`,
     ...(network.length > 0 ? [`Phones reach it, over plain HTTP, at ${network.join(" or ")}`] : []),
   ];
@@ -29,7 +27,7 @@ export async function serveUntilSignalled(options: Omit<DaemonOptions, "log">): 
   process.umask(process.umask(CLOSED_TO_OTHERS) | CLOSED_TO_OTHERS);
   const signal = shutdownSignal();
   const notifier = process.env.NOTIFY_SOCKET ? new Notifier() : undefined;
-  const daemon = await startServedDaemon({ ...options, log });
+  const daemon = await startDaemon({ ...options, log });
   notifier?.follow(daemon);
   process.on("SIGHUP", () => {
     daemon.reloader.reload().then(
@@ -40,7 +38,7 @@ export async function serveUntilSignalled(options: Omit<DaemonOptions, "log">): 
 
   const { robot, driver } = daemon.config;
   const { topSpeedMps } = daemon.supervisor.status();
-  for (const line of consoleLines(daemon.httpService)) log(line, "info");
+  for (const line of consoleLines(daemon)) log(line, "info");
   if (topSpeedMps < robot.max_speed_mps) {
     log(`The board's own time-out is long, so the top speed is ${topSpeedMps.toFixed(2)} m/s.`, "info");
   }

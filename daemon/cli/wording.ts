@@ -1,11 +1,10 @@
 // What the terminal says about proposals, trips and the daemon's state.
+import type { Effect, Ending, Reply } from "../core/messages/replies.ts";
+import type { BatteryView, ErrandView, Status } from "../core/messages/status.ts";
 import { describePose } from "../journal/describe.ts";
 import type { ProposalView } from "../planning/drafting.ts";
-import { type Ending, type Reply, sentence } from "../supervisor/dialogue/replies.ts";
-import type { Effect } from "../supervisor/errands/trips.ts";
-import type { BatteryView } from "../supervisor/robot/battery.ts";
+import { sentence } from "../supervisor/dialogue/replies.ts";
 import type { MapUpdate } from "../supervisor/robot/map-update.ts";
-import type { ErrandView, Status } from "../supervisor/status.ts";
 
 const QUEUED = "It is in the queue.";
 

@@ -4,12 +4,11 @@ import type { TripOutcome } from "../core/errands/errand.ts";
 import type { ErrandEvent } from "../core/errands/events.ts";
 import type { CheckVerdicts, TripLimits } from "../core/gate/gate.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
+import type { Notice } from "../core/messages/status.ts";
 
 export type { Refusal, TripOutcome };
 
-export type NoticeKind =
-  | ("started" | "arrived" | "waiting" | "detour" | "gave-up" | "not-driven" | "cancelled" | "stopped")
-  | ("approve" | "confirm" | "question" | "home" | "battery");
+export type NoticeKind = Notice["kind"];
 
 /** What the journal can hold. A change that old rows do not fit needs a migration. `by` is a caller's name. */
 export type Entry =

@@ -1,10 +1,12 @@
 // Errands as the journal has them, for a restart and for one that ended long ago.
+
 import { ROBOT } from "../core/contract/caller.ts";
 import { ERRAND_EVENT_TYPES, notDriven } from "../core/errands/advance.ts";
-import { type Ending, type Errand, PLAIN_TERMS } from "../core/errands/errand.ts";
+import { type Errand, PLAIN_TERMS } from "../core/errands/errand.ts";
 import type { TimedEvent } from "../core/errands/events.ts";
 import { stepsOf } from "../core/errands/steps.ts";
 import { ErrandStore } from "../core/errands/store.ts";
+import type { Ending } from "../core/messages/replies.ts";
 import type { Row, Stamped } from "./entries.ts";
 import type { JournalReader } from "./reader.ts";
 

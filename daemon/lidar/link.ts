@@ -1,5 +1,6 @@
 import type { Refusal } from "../core/control/guard/latch.ts";
-import type { Point, Pose } from "../core/geometry/geometry.ts";
+import type { Pose } from "../core/geometry/geometry.ts";
+import type { LidarView } from "../core/messages/status.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
 
 /** One reading of the encoders. Motion need send none while the wheels stand still. */
@@ -25,23 +26,6 @@ export type Located =
   | { found: true; pose: Pose; by: FoundBy }
   /** With `candidates`, best first, it is a question: the answer is one of them as `at`. */
   | ({ found: false; candidates: Pose[] } & Refusal);
-
-/** What the lidar sees now. */
-export interface LidarView {
-  /** `unplaced` until the first arming; `watching` where there is no floor plan to be placed on. */
-  state: "blind" | "unplaced" | "lost" | "tracking" | "watching";
-  detail: string;
-  /** Of the newest scan; null before the first. */
-  measuredAtS: number | null;
-  /** From 0 to 1: how well that scan fits the floor plan. Null unless it has been placed on one. */
-  fit: number | null;
-  /** The returns as the robot sees them: x forward and y to the left of its centre. */
-  points: Point[];
-  /** Where the robot was then, which puts `points` on the map. Null unless it is tracking. */
-  pose: Pose | null;
-  /** In the map's frame, the returns that the floor plan does not explain. Empty unless it is tracking. */
-  clutter: Point[];
-}
 
 /** The supervisor's view of the lidar: a real process, or the same logic on a virtual clock. */
 export interface LidarLink {

@@ -1,7 +1,8 @@
+import type { LidarView } from "../core/messages/status.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
 import { afterReading, Child, programBeside } from "../platform/child.ts";
 import { monotonicS } from "../platform/clock.ts";
-import type { LidarLink, LidarView, Located, LocateRequest } from "./link.ts";
+import type { LidarLink, Located, LocateRequest } from "./link.ts";
 import { notFound } from "./locate.ts";
 import { type LidarCommand, type LidarSettings, lidarMessageSchema } from "./protocol.ts";
 import { isSameGrid } from "./same-grid.ts";

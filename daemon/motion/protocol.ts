@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { driverConfigSchema } from "../../drivers/config.ts";
-import { inputSchema, inputsConfigSchema } from "../core/contract/inputs.ts";
+import { boardStatusSchema } from "../core/contract/board.ts";
+import { inputSchema, inputStatusSchema, inputsConfigSchema } from "../core/contract/inputs.ts";
 import { motorResponseSchema } from "../core/contract/motors.ts";
 import { keepOutSchema, permitSchema, slowZoneSchema } from "../core/contract/permit.ts";
 import { robotConfigSchema } from "../core/contract/robot-config.ts";
@@ -68,16 +69,9 @@ export const motionStatusSchema = z.object({
   speedMps: z.number(),
   /** The configured top speed, lowered where the board's time-out demands it. */
   topSpeedMps: z.number(),
-  board: z.object({
-    ready: z.boolean(),
-    detail: z.string(),
-    batteryV: z.number().optional(),
-    pluggedIn: z.boolean().optional(),
-  }),
-  /** One for each configured input. `problem` is null while it is usable. */
-  inputs: z.array(
-    z.object({ source: z.string(), ageS: z.number().nullable(), problem: z.string().nullable() }),
-  ),
+  board: boardStatusSchema,
+  /** One for each configured input. */
+  inputs: z.array(inputStatusSchema),
   trip: z
     .object({
       permitId,

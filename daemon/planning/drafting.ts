@@ -5,6 +5,7 @@ import { basisOf, type Proposal } from "../core/gate/proposal.ts";
 import { keepOutOf, speedLimitMps, startsIn } from "../core/gate/rules.ts";
 import type { Moment } from "../core/gate/snapshot.ts";
 import { type Point, pathLengthM } from "../core/geometry/geometry.ts";
+import type { Offer } from "../core/messages/replies.ts";
 import { estimateDurationS } from "../core/planner/duration.ts";
 import { planLegs } from "../core/planner/legs.ts";
 import { placeLabel } from "../core/world/places.ts";
@@ -77,18 +78,7 @@ export function draft(
 }
 
 /** What a person needs in order to judge a proposal. Every figure is derived from the proposal itself. */
-export interface ProposalView {
-  id: string;
-  stops: { id: string; label: string }[];
-  route: Point[];
-  lengthM: number;
-  durationS: number;
-  maxSpeedMps: number;
-  avoiding: string[];
-  choices: string[];
-  unchecked: string[];
-  expiresInS: number;
-}
+export type ProposalView = Omit<Offer, "requester" | "text" | "risk" | "waits" | "ahead">;
 
 /** With less to spare than this, a route is worth a second look. */
 const NARROW_M = 0.08;

@@ -1,8 +1,8 @@
-import type { ModelState } from "../../models/model-process.ts";
 import type { Assessment, Question } from "../core/decision/assessment.ts";
 import type { DecisionSettings } from "../core/decision/decision-layer.ts";
 import type { Point } from "../core/geometry/geometry.ts";
 import type { Circumstances } from "../core/grounding/world.ts";
+import type { ModelState } from "../core/messages/status.ts";
 import type { DistanceTable } from "../core/planner/distance-table.ts";
 import type { Places } from "../core/world/places.ts";
 
@@ -18,8 +18,6 @@ export interface AssessRequest extends Circumstances {
   /** In place of a text: the id of one of the question's options, or `true` for a yes. */
   chosen?: string | true;
 }
-
-export type { ModelState };
 
 /** Takes a sentence to a decision. It moves nothing. */
 export interface Assessor {

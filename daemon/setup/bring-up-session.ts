@@ -1,5 +1,6 @@
-import { operationsOfFeed } from "../api/operations.ts";
-import { serve } from "../api/server.ts";
+import { admit } from "../api/operations/operation.ts";
+import { ROBOT } from "../api/operations/robot.ts";
+import { serve } from "../api/socket/server.ts";
 import type { Config } from "../config/config.ts";
 import { lockStateFolder } from "../config/folder-lock.ts";
 import { stateFolderAt } from "../config/state-folder.ts";
@@ -31,10 +32,13 @@ export async function openBringUpSession(
   const lock = lockStateFolder(folder);
   const journal = openJournal(folder.journal);
   let controller: BringUpController | undefined;
-  const server = await serve(
-    folder.apiSocket,
-    operationsOfFeed((input) => controller?.motion.send({ type: "input", input })),
-  );
+  // There is no supervisor, but the sensors that the guard requires must still be heard.
+  const server = await serve(folder.apiSocket, async (name, request, caller) => {
+    if (name !== "feed")
+      throw new Error("`surefoot jog` or `surefoot calibrate-wheels` has the robot. No daemon is running.");
+    const input = admit(ROBOT.feed, request, caller);
+    if (input.source !== "position") controller?.motion.send({ type: "input", input });
+  });
 
   const withController: WithController = async (config, use) => {
     const { driver, robot } = config;

@@ -1,5 +1,7 @@
 // Saves a daemon's map and puts it in force, in two steps. Its limits bind at once, and its tables follow.
+
 import { type Config, loadConfig } from "../config/config.ts";
+import type { MapUpdate } from "../core/messages/status.ts";
 import { fingerprint } from "../platform/fingerprint.ts";
 import { InputError, messageOf } from "../platform/input-error.ts";
 import { duringStep } from "../platform/steps.ts";
@@ -21,13 +23,6 @@ import { type MapWorkers, tablesFor } from "./workers.ts";
 /** If a saved map's limits are still unknown after this long, the trip under way waits for them. */
 const LONGEST_DOUBT_MS = 1500;
 const MOST_SAVES = 8;
-
-/** How far a saved map has got. No trip starts until it is wholly in force. */
-export interface MapUpdate {
-  /** While it is "reading", its limits are not known. While its tables are measured, they hold. */
-  stage: "saving" | "reading" | "measuring" | "failed";
-  detail: string;
-}
 
 /** What drives on the site: the supervisor. An `Effect` says what a change did to the trip under way. */
 export interface SiteUser<Effect> {

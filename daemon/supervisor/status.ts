@@ -1,92 +1,12 @@
 import { type Caller, speaksFor } from "../core/contract/caller.ts";
-import type { Stop } from "../core/contract/stop.ts";
 import { type Errand, stepsLeft } from "../core/errands/errand.ts";
 import { stepsToResume, stopIdsOf } from "../core/errands/steps.ts";
-import type { Point, Pose } from "../core/geometry/geometry.ts";
-import type { LidarView } from "../lidar/link.ts";
-import type { MotionStatus } from "../motion/protocol.ts";
-import type { ModelState } from "../reader/assessor.ts";
-import type { Notice } from "./dialogue/notices.ts";
-import type { Offer } from "./dialogue/replies.ts";
+import type { Labelled } from "../core/messages/replies.ts";
+import type { ErrandView, LidarView, Status, TripView } from "../core/messages/status.ts";
 import type { ErrandRunner } from "./errands/runner.ts";
 import type { Stages } from "./errands/stages.ts";
-import type { Candidate } from "./robot/arming.ts";
-import type { BatteryView } from "./robot/battery.ts";
-import { type MapUpdate, RELOAD_REMEDY } from "./robot/map-update.ts";
+import { RELOAD_REMEDY } from "./robot/map-update.ts";
 import type { Services } from "./services.ts";
-
-export interface Labelled {
-  id: string;
-  label: string;
-}
-
-export interface ErrandView {
-  /** The instruction's. */
-  id: string;
-  requester: string;
-  /** Null unless it is the caller's own, or the caller is an operator. */
-  text: string | null;
-  /** Those that are left. */
-  stops: Labelled[];
-}
-
-export interface TripView extends ErrandView {
-  remaining: string[];
-  /** Of the legs that are left under the present permit. */
-  route: Point[];
-  holding: boolean;
-  /** At a stop, for "Done". `mayEnd` says whether the caller's would count. */
-  waiting: { stop: Labelled; leftS: number; mayEnd: boolean } | null;
-  detours: number;
-  homing: boolean;
-}
-
-/** The daemon as one caller sees it. */
-export interface Status {
-  you: Caller;
-  /** False until the model has loaded, or failed to, for the first time. */
-  ready: boolean;
-  /** "moving" from an errand's turn to its end, except while it waits for "Done". */
-  state: MotionStatus["state"];
-  robot: { radiusM: number; simulated: boolean; tray: boolean };
-  pose: Pose;
-  poseTrusted: boolean;
-  uncertaintyM: number;
-  speedMps: number;
-  topSpeedMps: number;
-  /** The first cause since the robot was last armed. */
-  stop: Stop | null;
-  stopUnconfirmed: boolean;
-  /** What to do, in order, for the robot to drive again. */
-  recovery: string[];
-  /** Where the robot may be, if the last attempt to arm it could not tell. */
-  candidates: Candidate[];
-  trip: TripView | null;
-  queue: (ErrandView & { state: "waiting" | "unconfirmed" })[];
-  /** The stops that the caller's `resume` would propose. */
-  resumable: string[];
-  /** The caller's newest. */
-  proposal: Offer | null;
-  /** The caller's own, and for an operator everyone's. */
-  proposals: Offer[];
-  /** The text of `asking`. */
-  question: string | null;
-  /** The caller's open question. One with no options takes a yes or a no. */
-  asking: { id: string; text: string; options: Labelled[] } | null;
-  /** The caller's latest, oldest first. */
-  notices: Notice[];
-  unavailable: string[];
-  battery: BatteryView | null;
-  lidar: Pick<LidarView, "state" | "detail" | "fit"> | null;
-  model: ModelState;
-  board: MotionStatus["board"];
-  inputs: MotionStatus["inputs"];
-  journalProblem: string | null;
-  mapId: string;
-  /** Null while the saved map is wholly in force. */
-  mapUpdate: MapUpdate | null;
-  configId: string;
-}
 
 interface Sources {
   services: Services;

@@ -14,7 +14,7 @@ import {
 import { KEYS_KEPT, KeyedRequests } from "../../daemon/api/http/idempotency.ts";
 import { Connections, Listener } from "../../daemon/api/http/listener.ts";
 import { RateLimit } from "../../daemon/api/http/rate-limit.ts";
-import { sharingStops } from "../../daemon/api/http/stopper.ts";
+import { sharingStops } from "../../daemon/api/stopper.ts";
 import { Tokens } from "../../daemon/api/tokens.ts";
 import { stateFolderAt } from "../../daemon/config/state-folder.ts";
 import { scratchFolder } from "../support/built-daemon.ts";
@@ -103,7 +103,7 @@ test("a phone is given an address that it can reach, and none on loopback", () =
 
 test("the owner can have a place, so that the demo's console can say come here", (t) => {
   const tokens = new Tokens(stateFolderAt(scratchFolder(t)), assert.fail);
-  tokens.setPlace("owner", "sofa");
+  tokens.setPlace({ name: "owner", role: "operator", place: "sofa" });
   assert.equal(tokens.holderOf(tokens.ownerToken).place, "sofa");
 });
 

@@ -4,21 +4,17 @@ import { mkdirSync, statSync } from "node:fs";
 import { createConnection } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
-import { connect } from "../../daemon/api/client.ts";
-import { operationsOf } from "../../daemon/api/operations.ts";
-import { serve } from "../../daemon/api/server.ts";
+import { connect } from "../../daemon/api/socket/client.ts";
+import { performerOn, serve } from "../../daemon/api/socket/server.ts";
 import { parseLines, scratchFolder } from "../support/built-daemon.ts";
-import { armedHome, homeSite } from "../support/home.ts";
+import { armedHome } from "../support/home.ts";
 
 async function served(t, subfolder = ".") {
   const folder = join(scratchFolder(t), subfolder);
   mkdirSync(folder, { recursive: true });
   const path = join(folder, "api.sock");
   const home = await armedHome();
-  const server = await serve(
-    path,
-    operationsOf(home.supervisor, () => home.supervisor.reload(homeSite())),
-  );
+  const server = await serve(path, performerOn({ supervisor: home.supervisor }));
   t.after(() => server.close());
   return { ...home, path };
 }

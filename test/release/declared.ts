@@ -33,13 +33,14 @@ export async function commandFacts(checkout: string): Promise<string[]> {
 export async function exportFacts(checkout: string): Promise<string[]> {
   const { bin, exports } = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
   const library = await import(join(checkout, exports["."].default));
-  const types = readFileSync(join(checkout, exports["."].types), "utf8").matchAll(/\btype (\w+)/g);
+  const declarations = readFileSync(join(checkout, exports["."].types), "utf8");
+  const names = [...declarations.matchAll(/(\w+)(?=,| \})/g)].map(([, name]) => name);
   return [
     ...Object.entries(bin).map(([name, path]) => `bin ${name}: ${path}`),
     ...Object.keys(exports).map((path) => `package ${path}: exported`),
     ...Object.entries(library).map(([name, value]) => `export ${name}: ${typeof value}`),
     ...Object.getOwnPropertyNames(library.Client.prototype).map((name) => `export Client.${name}: a method`),
-    ...[...types].map(([, name]) => `export ${name}: a type`),
+    ...names.filter((name) => !(name in library)).map((name) => `export ${name}: a type`),
   ];
 }
 

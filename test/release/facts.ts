@@ -22,10 +22,12 @@ export function factsOfValue(subject: string, value): string[] {
 export function factsOfSchema(subject: string, schema, way: "in" | "out"): string[] {
   const variants = schema.anyOf ?? schema.oneOf;
   if (variants) {
-    return variants.flatMap((variant) => {
+    const tagged = variants.flatMap((variant) => {
       const tag = Object.values(variant.properties ?? {}).find((field) => "const" in field)?.const;
       return factsOfSchema(tag === undefined ? subject : `${subject}(${tag})`, variant, way);
     });
+    const [first, ...others] = variants.map((variant) => factsOfSchema(subject, variant, way));
+    return [...tagged, ...first.filter((fact) => others.every((facts) => facts.includes(fact)))];
   }
   const { type = [], properties = {}, required = [], items } = schema;
   const claims = [type].flat();

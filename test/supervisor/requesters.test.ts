@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { operationsOf, perform } from "../../daemon/api/operations.ts";
-import { ANONYMOUS, NotAllowed } from "../../daemon/core/contract/caller.ts";
+import { perform } from "../../daemon/api/operations/operation.ts";
+import { OPERATIONS } from "../../daemon/api/operations/table.ts";
+import { performerOn } from "../../daemon/api/socket/server.ts";
+import { ANONYMOUS, LOCAL_OPERATOR, NotAllowed } from "../../daemon/core/contract/caller.ts";
+import { localQueries } from "../../daemon/journal/queries.ts";
 import { replay } from "../../daemon/supervisor/records/replay.ts";
-import { homeSite } from "../support/home.ts";
 import { ANA, assessor, BEN, BOT, household } from "./household.ts";
 
 const forbidden = (act) => assert.rejects(async () => act(), NotAllowed);
@@ -61,32 +63,36 @@ test("an agent only proposes: no approval, no waiver, and an operator decides", 
 
 test("each operation refuses the roles below its own, before it looks at the request", async () => {
   const { supervisor } = await household();
-  const operations = operationsOf(supervisor, () => supervisor.reload(homeSite()));
   const refusedTo = async (caller) => {
-    const names = Object.keys(operations);
+    const names = Object.keys(OPERATIONS);
     const errors = await Promise.all(
-      names.map((name) => perform(operations, name, 0, caller).catch((error) => error)),
+      names.map((name) => perform({ supervisor }, OPERATIONS[name], 0, caller).catch((error) => error)),
     );
     return names
       .filter((_, index) => errors[index] instanceof NotAllowed)
       .sort()
       .join(" ");
   };
-  assert.equal(await refusedTo(ANA), "arm charger feed log place reload");
+  const operators =
+    "arm charger correct corrections editMap feed journal log pair place previewFloorPlan reload revoke summary tokens uncorrect";
+  assert.equal(await refusedTo(ANA), operators);
   assert.equal(
     await refusedTo(BOT),
-    "approve arm cancel charger confirm decline done explain feed log place reload resume scan",
+    `${operators} approve cancel confirm decline done explain resume scan setMyPlace`
+      .split(" ")
+      .sort()
+      .join(" "),
   );
 });
 
 test("a user may have only their own instructions explained", async () => {
   const home = await household();
-  const operations = operationsOf(home.supervisor, () => home.supervisor.reload(homeSite()));
+  const call = performerOn({ queries: localQueries(home.journal) });
   const { id } = await home.send(ANA, "go to the sofa");
-  assert.match((await perform(operations, "explain", { id }, ANA)).verdict, /the approval of ana/);
-  await forbidden(() => perform(operations, "explain", { id }, BEN));
-  await forbidden(() => perform(operations, "explain", { seq: home.rows("permit")[0].seq }, BEN));
-  const page = await perform(operations, "log", { text: "SOFA", types: ["instruction", "armed"] });
+  assert.match((await call("explain", { id }, ANA)).verdict, /the approval of ana/);
+  await forbidden(() => call("explain", { id }, BEN));
+  await forbidden(() => call("explain", { seq: home.rows("permit")[0].seq }, BEN));
+  const page = await call("log", { text: "SOFA", types: ["instruction", "armed"] }, LOCAL_OPERATOR);
   assert.deepEqual(
     page.map((row) => row.summary),
     ["go to the sofa (ana)"],

@@ -5,7 +5,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { connect } from "../../daemon/api/client.ts";
+import { connect } from "../../daemon/api/socket/client.ts";
 import { packageFile } from "../../daemon/platform/package-root.ts";
 import { startBoardEmulator } from "./board-emulator.ts";
 import { CONFIG, HOME, READINGS } from "./home.ts";

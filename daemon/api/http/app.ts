@@ -6,15 +6,20 @@ import { type Context, Hono } from "hono";
 import { ANONYMOUS, Busy, NotAllowed } from "../../core/contract/caller.ts";
 import { InputError, messageOf } from "../../platform/input-error.ts";
 import { StaleMapError } from "../../site/maps/edit-map.ts";
-import type { Tokens } from "../tokens.ts";
+import type { Host } from "../host.ts";
+import { StopUnconfirmed } from "../stopper.ts";
 import { readConsoleFiles } from "./console-files.ts";
 import type { HttpAuth } from "./http-auth.ts";
 import { ERROR_STATUS, type ErrorCode, HttpError } from "./http-error.ts";
 import { KeyedRequests } from "./idempotency.ts";
 import { idempotencyKeyOf, parseBody, readBody } from "./request.ts";
-import type { Route } from "./route.ts";
+import type { Route } from "./routes.ts";
 
 type Exchange = Context<{ Bindings: HttpBindings }>;
+
+const MAX_UPLOAD_BYTES = 32 * 2 ** 20;
+/** Parsing much more would hold up motion's lease. */
+const MAX_BYTES_WHILE_MOVING = 2 * 2 ** 20;
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
@@ -45,6 +50,7 @@ function codeOf(error: unknown): ErrorCode {
   if (error instanceof HttpError) return error.code;
   if (error instanceof StaleMapError) return "conflict";
   if (error instanceof NotAllowed) return "forbidden";
+  if (error instanceof StopUnconfirmed) return "unavailable";
   if (error instanceof Busy) return "too-many";
   return error instanceof InputError ? "bad-input" : "failed";
 }
@@ -58,14 +64,19 @@ function respondWithError(error: unknown, exchange: Exchange): Response {
   );
 }
 
-function respond(exchange: Exchange, { response }: Route, result: unknown): Response {
-  if (response === "text/event-stream") return RESPONSE_ALREADY_SENT;
-  if (response !== "image/png") return exchange.json(result ?? {});
-  return exchange.body(result as Uint8Array<ArrayBuffer>, 200, { "Content-Type": response });
+function respond(exchange: Exchange, { media }: Route, result: unknown): Response {
+  if (media === "text/event-stream") return RESPONSE_ALREADY_SENT;
+  if (!media) return exchange.json(result ?? {});
+  return exchange.body(result as Uint8Array<ArrayBuffer>, 200, { "Content-Type": media });
+}
+
+function asksToStop(route: Route, request: unknown): boolean {
+  const { success, data } = route.request.safeParse(request);
+  return success && route.isStop?.(data) === true;
 }
 
 /** Serves the routes under /v1, and the console's files beside them. */
-export function handlerOf(routes: Route[], auth: HttpAuth, tokens: Tokens): RequestListener {
+export function handlerOf(routes: Route[], auth: HttpAuth, { tokens, supervisor }: Host): RequestListener {
   const keyedByName = new Map<string, KeyedRequests>();
   tokens.on("revoked", (name) => keyedByName.delete(name));
 
@@ -78,16 +89,18 @@ export function handlerOf(routes: Route[], auth: HttpAuth, tokens: Tokens): Requ
     const admitted = auth.admit(incoming, route.role);
     if (!route.isStop) auth.count(admitted, route);
     const hasBody = route.method === "POST" || route.method === "PUT";
-    const body = hasBody ? await readBody(incoming, route.maxBodyBytes) : undefined;
-    if (body) route.checkBody?.(body);
+    const body = hasBody ? await readBody(incoming, route.isUpload && MAX_UPLOAD_BYTES) : undefined;
+    if (body && body.length > MAX_BYTES_WHILE_MOVING && supervisor.status().state === "moving") {
+      throw new HttpError("conflict", "The robot is moving. Send so large a map when it stands still.");
+    }
     const request = body ? parseBody(body) : { ...exchange.req.query(), ...exchange.req.param() };
-    if (route.isStop && !route.isStop(request)) auth.count(admitted, route);
+    if (route.isStop && !asksToStop(route, request)) auth.count(admitted, route);
 
     // The token may have been revoked while a slow body came in.
     const caller = body ? auth.admit(incoming, route.role) : admitted;
     const key = route.method === "GET" ? undefined : idempotencyKeyOf(incoming);
     const run = (): Promise<unknown> => route.answer(request, { caller, key, response });
-    if (key === undefined || route.journalsKey) return run();
+    if (key === undefined || route.keyField) return run();
     const keyed = keyedByName.get(caller.name) ?? new KeyedRequests();
     keyedByName.set(caller.name, keyed);
     const digest = createHash("sha256").update(`${route.method} ${incoming.url}\n`);

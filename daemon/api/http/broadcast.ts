@@ -1,9 +1,10 @@
 import type { ServerResponse } from "node:http";
 import type { Caller } from "../../core/contract/caller.ts";
 import type { Point } from "../../core/geometry/geometry.ts";
+import type { Notice } from "../../core/messages/status.ts";
 import { monotonicS } from "../../platform/clock.ts";
-import { isFor, type Notice } from "../../supervisor/dialogue/notices.ts";
-import type { Host } from "../host.ts";
+import { isFor } from "../../supervisor/dialogue/notices.ts";
+import type { Supervisor } from "../../supervisor/supervisor.ts";
 import { EventStream, type Frame, frameOf } from "./event-stream.ts";
 import { HttpError } from "./http-error.ts";
 
@@ -32,7 +33,7 @@ export class Broadcast {
   private update: NodeJS.Timeout | undefined;
   private nextUpdateAtS = 0;
 
-  constructor(private readonly host: Pick<Host, "supervisor" | "journal">) {}
+  constructor(private readonly supervisor: Supervisor) {}
 
   open(response: ServerResponse, caller: Caller, wantsScans: boolean): void {
     if (
@@ -74,7 +75,7 @@ export class Broadcast {
   }
 
   private watch(): () => void {
-    const unsubscribe = this.host.supervisor.subscribe((event) => {
+    const unsubscribe = this.supervisor.subscribe((event) => {
       if (event.type === "notice") this.tell(event.notice);
       else this.updateSoon();
     });
@@ -84,7 +85,7 @@ export class Broadcast {
       for (const { stream } of this.viewers) stream.beat(frame, atS);
       this.updateSoon();
     }, HEARTBEAT_MS);
-    const scans = this.host.supervisor.site.config.lidar && setInterval(() => this.showScan(), SCAN_MS);
+    const scans = this.supervisor.site.config.lidar && setInterval(() => this.showScan(), SCAN_MS);
     return () => {
       unsubscribe();
       clearInterval(scans);
@@ -101,7 +102,7 @@ export class Broadcast {
 
   private showScan(): void {
     const watching = [...this.viewers].filter(({ wantsScans }) => wantsScans);
-    const scan = watching.length > 0 ? this.host.supervisor.scan() : null;
+    const scan = watching.length > 0 ? this.supervisor.scan() : null;
     if (!scan) return;
     const frame = frameOf("scan", {
       ...scan,
@@ -125,10 +126,10 @@ export class Broadcast {
   }
 
   private showState(viewers: Iterable<Viewer>): void {
-    const { supervisor, journal } = this.host;
+    const { supervisor } = this;
     try {
       const map = frameOf("map", { id: supervisor.site.map.id });
-      const [newest] = journal.rows({ last: 1 });
+      const [newest] = supervisor.journal.rows({ last: 1 });
       const entries = frameOf("journal", { seq: newest?.seq ?? 0 });
       const statusByName = new Map<string, Frame>();
       for (const { caller, stream } of viewers) {

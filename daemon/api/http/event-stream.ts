@@ -1,5 +1,20 @@
 import type { Writable } from "node:stream";
-import type { EventData, EventName } from "./schemas.ts";
+import { z } from "zod";
+import { noticeSchema, scanSchema, statusSchema } from "../../core/messages/status.ts";
+
+export const eventSchemas = {
+  status: statusSchema,
+  notice: noticeSchema,
+  map: z.object({ id: z.string() }),
+  journal: z.object({ seq: z.number() }),
+  scan: scanSchema,
+  heartbeat: z.object({
+    atS: z.number().describe("On the daemon's monotonic clock, so that a client can tell that it lags."),
+  }),
+};
+
+type EventName = keyof typeof eventSchemas;
+export type EventData<Name extends EventName> = z.infer<(typeof eventSchemas)[Name]>;
 
 export const MAX_UNREAD_BYTES = 256 * 1024;
 export const LONGEST_STALL_S = 10;

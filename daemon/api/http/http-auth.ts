@@ -7,7 +7,7 @@ import { isOwnHost, isOwnOrigin } from "./addresses.ts";
 import { HttpError } from "./http-error.ts";
 import type { Connections } from "./listener.ts";
 import { RateLimit } from "./rate-limit.ts";
-import type { Route } from "./route.ts";
+import type { Route } from "./routes.ts";
 
 /** Each change may be flushed to the journal, so changes are far dearer than reads. */
 export const RATES = {

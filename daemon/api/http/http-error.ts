@@ -1,3 +1,5 @@
+import { z } from "zod";
+
 export const ERROR_STATUS = {
   "bad-input": 400,
   "no-token": 401,
@@ -11,7 +13,10 @@ export const ERROR_STATUS = {
   unavailable: 503,
 } as const;
 
+export const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+
 export type ErrorCode = keyof typeof ERROR_STATUS;
+export type ErrorBody = z.infer<typeof errorSchema>;
 
 export class HttpError extends Error {
   constructor(

@@ -1,8 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { messageOf } from "../../platform/input-error.ts";
 import type { Host } from "../host.ts";
-import type { ServedOperations } from "../served.ts";
-import { Tokens } from "../tokens.ts";
 import { addressesOf, type ConsoleAddresses, DEFAULT_LISTEN, hostAndPort } from "./addresses.ts";
 import { handlerOf } from "./app.ts";
 import { Broadcast } from "./broadcast.ts";
@@ -10,17 +8,16 @@ import { HttpAuth } from "./http-auth.ts";
 import { Connections, Listener } from "./listener.ts";
 import { routesOf } from "./routes.ts";
 
-/** The ways in from the network: tokens, the HTTP interface and the console. */
+/** The ways in from the network: the HTTP interface and the console. */
 export class HttpService {
-  readonly tokens: Tokens;
   private listener: Listener | undefined;
 
   constructor(
     private readonly host: Host,
+    /** Holds the address while the daemon listens. */
+    private readonly urlFile: string,
     private readonly warn: (line: string) => void,
-  ) {
-    this.tokens = new Tokens(host.folder, warn);
-  }
+  ) {}
 
   /** Undefined while nothing listens. */
   addresses(): ConsoleAddresses | undefined {
@@ -28,22 +25,24 @@ export class HttpService {
     return bound && addressesOf(bound);
   }
 
-  async open(operations: ServedOperations): Promise<void> {
-    const { host, tokens } = this;
+  async open(): Promise<void> {
+    const { host } = this;
+    const { tokens } = host;
     const { listen } = host.supervisor.site.config;
     const address = listen ?? DEFAULT_LISTEN;
     const connections = new Connections();
-    const broadcast = new Broadcast(host);
+    const broadcast = new Broadcast(host.supervisor);
     const auth = new HttpAuth(tokens, connections, () => ({
       listen: hostAndPort(address).host,
       proxies: host.supervisor.site.config.http?.hosts ?? [],
     }));
     tokens.on("revoked", (name) => broadcast.endStreamsOf(name));
+    tokens.on("moved", (holder) => broadcast.replaceCaller(holder));
     this.listener = new Listener({
       address,
       // Phones have saved an address that the config names, so that one never moves.
       mayMove: listen === undefined,
-      handle: handlerOf(routesOf({ host, operations, tokens, broadcast }), auth, tokens),
+      handle: handlerOf(routesOf(host, broadcast), auth, host),
       connections,
       report: this.warn,
       onOpen: () => this.noteAddress(),
@@ -61,8 +60,8 @@ export class HttpService {
   private noteAddress(): void {
     const url = this.addresses()?.local;
     try {
-      if (url) writeFileSync(this.host.folder.url, url);
-      else rmSync(this.host.folder.url, { force: true });
+      if (url) writeFileSync(this.urlFile, url);
+      else rmSync(this.urlFile, { force: true });
     } catch (error) {
       this.warn(`Cannot note the console's address: ${messageOf(error)}`);
     }

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { packageVersion } from "../../platform/package-root.ts";
-import { ERROR_STATUS, type ErrorCode } from "./http-error.ts";
+import { eventSchemas } from "./event-stream.ts";
+import { ERROR_STATUS, type ErrorCode, errorSchema } from "./http-error.ts";
 import { KEY_FORM } from "./request.ts";
-import type { Route } from "./route.ts";
-import { errorSchema, eventSchemas } from "./schemas.ts";
+import type { Route } from "./routes.ts";
 
 const ERRORS: Partial<Record<ErrorCode, string>> = {
   "bad-input": "The request is not valid.",
@@ -32,13 +32,13 @@ function parametersOf({ request, path }: Route): object[] {
   }));
 }
 
-function successOf({ response }: Route): object {
-  if (typeof response !== "string")
-    return { description: "The answer.", content: json(jsonSchemaOf(response)) };
+function successOf({ reply, media }: Route): object {
+  if (reply instanceof z.ZodVoid && !media) return { description: "An empty object.", content: json({}) };
+  if (!media) return { description: "The answer.", content: json(jsonSchemaOf(reply)) };
   const events = Object.keys(eventSchemas).map((name) => `${name}Event`);
   const description =
-    response === "image/png" ? "The picture." : `Events, whose data are the schemas ${events.join(", ")}.`;
-  return { description, content: { [response]: {} } };
+    media === "image/png" ? "The picture." : `Events, whose data are the schemas ${events.join(", ")}.`;
+  return { description, content: { [media]: {} } };
 }
 
 function describe(route: Route): object {

@@ -1,9 +1,9 @@
 import type { Pose } from "../../core/geometry/geometry.ts";
+import type { Arming, Candidate } from "../../core/messages/replies.ts";
 import { describePose } from "../../journal/describe.ts";
 import type { FoundBy } from "../../lidar/link.ts";
 import { print, printJson, warn } from "../../platform/terminal.ts";
 import { sentence } from "../../supervisor/dialogue/replies.ts";
-import type { Arming, Candidate } from "../../supervisor/robot/arming.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION, parsePose } from "../command.ts";
 import { withDaemon } from "../connection.ts";
 import { openDialogue } from "../line-dialogue.ts";

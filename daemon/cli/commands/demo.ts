@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { defaultModelFile } from "../../../models/manifest.ts";
 import { pullModel } from "../../../models/pull/pull.ts";
-import type { DaemonClient } from "../../api/client.ts";
 import { linkWithToken } from "../../api/http/addresses.ts";
-import { type ServedDaemon, startServedDaemon } from "../../app/served-daemon.ts";
+import type { DaemonClient } from "../../api/socket/client.ts";
+import { type Daemon, startDaemon } from "../../app/daemon.ts";
 import { packageFile } from "../../platform/package-root.ts";
 import { print, progressBar, warn } from "../../platform/terminal.ts";
 import { loadMap } from "../../site/map-file.ts";
@@ -46,13 +46,13 @@ function introduction(configFile: string): string[] {
 }
 
 /** The token opens only this simulated robot, and ends with it. */
-function consoleLine({ httpService }: ServedDaemon): string[] {
-  const url = httpService.addresses()?.local;
-  return url ? [`The console is at ${linkWithToken(url, httpService.tokens.ownerToken)}`] : [];
+function consoleLine({ consoleAddresses, tokens }: Daemon): string[] {
+  const url = consoleAddresses()?.local;
+  return url ? [`The console is at ${linkWithToken(url, tokens.ownerToken)}`] : [];
 }
 
 async function drive(
-  daemon: ServedDaemon,
+  daemon: Daemon,
   configFile: string,
   text: string | undefined,
   json?: boolean,
@@ -95,14 +95,14 @@ export const command = defineCommand({
     const folder = mkdtempSync(join(tmpdir(), "surefoot-demo-"));
     const configFile = join(folder, "surefoot.yaml");
     const interrupted = shutdownSignal().then(() => EXIT.failed);
-    let daemon: ServedDaemon | undefined;
+    let daemon: Daemon | undefined;
     try {
       copyFileSync(HOME_FILE, join(folder, DEMO_CONFIG.map));
       writeFileSync(
         configFile,
         stringify({ ...DEMO_CONFIG, listen, ...(lidar && { lidar: { kind: "simulator" } }) }),
       );
-      daemon = await startServedDaemon({ configFile, startAssessor: startModel, log: logUnlessStop });
+      daemon = await startDaemon({ configFile, startAssessor: startModel, log: logUnlessStop });
       const text = words.length > 0 ? words.join(" ") : undefined;
       return await Promise.race([drive(daemon, configFile, text, json), interrupted]);
     } finally {

@@ -1,4 +1,4 @@
-import { connect } from "../../api/client.ts";
+import { connect } from "../../api/socket/client.ts";
 import { stateFolderAt } from "../../config/state-folder.ts";
 import type { Point } from "../../core/geometry/geometry.ts";
 import type { MapEditInput } from "../../core/world/edit-schema.ts";

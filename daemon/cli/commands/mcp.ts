@@ -1,5 +1,5 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { MCP_CALLER, type McpLink, mcpServer } from "../../api/mcp.ts";
+import { MCP_CALLER, type McpLink, mcpServer } from "../../api/mcp/server.ts";
 import { warn } from "../../platform/terminal.ts";
 import { CONFIG_OPTION, defineCommand, EXIT } from "../command.ts";
 import { folderOf, stopRobot, withDaemon } from "../connection.ts";

@@ -1,7 +1,7 @@
 import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { distanceM, type Point, type Pose } from "../../core/geometry/geometry.ts";
-import type { Status } from "../../supervisor/status.ts";
-import { post } from "../link/http.ts";
+import type { Status } from "../../core/messages/status.ts";
+import { call } from "../link/http.ts";
 import { isOperator, status } from "../link/live.ts";
 import { messageOf } from "../parts/helpers.ts";
 import { sentence } from "../parts/wording.ts";
@@ -54,7 +54,7 @@ export async function arm(pose?: Pose): Promise<void> {
   settle({ busy: true });
   exchange.value = undefined;
   try {
-    const reply = await post("arm", { pose: pose && { x: pose.x, y: pose.y, heading: pose.heading } });
+    const reply = await call("POST /arm", { pose: pose && { x: pose.x, y: pose.y, heading: pose.heading } });
     if (reply.armed) settle({});
     else if (reply.candidates?.length) settle({ byHand: false, pose: undefined });
     else settle({ problem: `${sentence(reply.refusal.reason)} ${reply.refusal.remedy}` });

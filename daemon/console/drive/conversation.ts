@@ -1,6 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
-import type { Reply } from "../../supervisor/dialogue/replies.ts";
-import { post } from "../link/http.ts";
+import type { Reply } from "../../core/messages/replies.ts";
+import { call } from "../link/http.ts";
 import { messageOf } from "../parts/helpers.ts";
 
 /** What this device last asked, where the status does not show the result. No `answer` means none yet. */
@@ -44,7 +44,7 @@ export async function ask(text: string): Promise<void> {
   const key =
     unanswered?.text === text ? unanswered.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
   unanswered = undefined;
-  if (await converse(post("ask", { text }, { headers: { "Idempotency-Key": key } }), text)) return;
+  if (await converse(call("POST /ask", { text }, { headers: { "Idempotency-Key": key } }), text)) return;
   unanswered = { text, key };
   typed.value ||= text;
 }

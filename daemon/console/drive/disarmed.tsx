@@ -1,6 +1,7 @@
 // Why the robot may not move, and the way to go on.
+
 import type { VNode } from "preact";
-import type { Status } from "../../supervisor/status.ts";
+import type { Status } from "../../core/messages/status.ts";
 import { Explanation } from "../journal/explanation.tsx";
 import { fetchPage } from "../journal/timeline.tsx";
 import { isOperator } from "../link/live.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { Offer } from "../../supervisor/dialogue/replies.ts";
-import type { Status } from "../../supervisor/status.ts";
+import type { Offer } from "../../core/messages/replies.ts";
+import type { Status } from "../../core/messages/status.ts";
 import { status, you } from "../link/live.ts";
 import { places, siteMap } from "../link/site-map.ts";
 import { Sheet } from "../parts/fields.tsx";

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Point } from "../../core/geometry/geometry.ts";
+import type { Offer } from "../../core/messages/replies.ts";
+import type { Status } from "../../core/messages/status.ts";
 import { roomsAround } from "../../core/world/edits.ts";
-import type { Offer } from "../../supervisor/dialogue/replies.ts";
-import type { Status } from "../../supervisor/status.ts";
 import { places, type SiteMap } from "../link/site-map.ts";
 import { FloorPlan } from "../plan/floor-plan.tsx";
 import type { Tool } from "../plan/gestures.ts";

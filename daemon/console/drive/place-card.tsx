@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Place } from "../../core/world/places.ts";
-import { post } from "../link/http.ts";
+import { call } from "../link/http.ts";
 import { isOperator } from "../link/live.ts";
 import { labelOf, places } from "../link/site-map.ts";
 import { Problem, useAction } from "../parts/action.tsx";
@@ -29,7 +29,7 @@ export function PlaceCard({ place, isClosed }: { place: Place; isClosed: boolean
           <button
             key="close"
             type="button"
-            onClick={() => run(() => post("place", { id: place.id, available: isClosed }))}
+            onClick={() => run(() => call("POST /place", { id: place.id, available: isClosed }))}
           >
             {isClosed ? "Open it again" : "Mark as closed"}
           </button>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Risk } from "../../core/decision/decision-layer.ts";
-import type { Offer } from "../../supervisor/dialogue/replies.ts";
-import { post } from "../link/http.ts";
+import type { Offer } from "../../core/messages/replies.ts";
+import { call } from "../link/http.ts";
 import { you } from "../link/live.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card, Lines } from "../parts/fields.tsx";
@@ -67,11 +67,11 @@ export function ProposalCard({ offer }: { offer: Offer }): VNode {
             type="button"
             class="primary"
             disabled={busy}
-            onClick={() => run(() => converse(post("approve", { id })))}
+            onClick={() => run(() => converse(call("POST /approve", { id })))}
           >
             Approve and go
           </button>
-          <button type="button" disabled={busy} onClick={() => run(() => post("decline", { id }))}>
+          <button type="button" disabled={busy} onClick={() => run(() => call("POST /decline", { id }))}>
             Decline
           </button>
         </div>

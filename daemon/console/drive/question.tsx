@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { Status } from "../../supervisor/status.ts";
-import { post } from "../link/http.ts";
+import type { Status } from "../../core/messages/status.ts";
+import { call } from "../link/http.ts";
 import { places } from "../link/site-map.ts";
 import { Card } from "../parts/fields.tsx";
 import { capitalised } from "../parts/wording.ts";
@@ -13,14 +13,14 @@ export function choicesOfQuestion({ id, options }: Asking): Choice[] {
   return options.map((option) => ({
     label: capitalised(option.label),
     at: places.value.get(option.id)?.position,
-    choose: () => converse(post("answer", { id, option: option.id })),
+    choose: () => converse(call("POST /answer", { id, option: option.id })),
   }));
 }
 
 export function QuestionCard({ asking }: { asking: Asking }): VNode {
   const { id, text, options } = asking;
   const drop = async (): Promise<void> => {
-    if (await converse(post("answer", { id, yes: false }))) exchange.value = undefined;
+    if (await converse(call("POST /answer", { id, yes: false }))) exchange.value = undefined;
   };
   // The options follow as buttons, so the sentence need not list them too.
   const title = options.length > 1 ? text.replace(/: \(1\) .*$/s, "?") : text;
@@ -29,7 +29,11 @@ export function QuestionCard({ asking }: { asking: Asking }): VNode {
       <ChoiceList choices={choicesOfQuestion(asking)} />
       <div class="actions">
         {options.length === 0 && (
-          <button type="button" class="primary" onClick={() => converse(post("answer", { id, yes: true }))}>
+          <button
+            type="button"
+            class="primary"
+            onClick={() => converse(call("POST /answer", { id, yes: true }))}
+          >
             Yes
           </button>
         )}

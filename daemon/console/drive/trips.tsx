@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { Status, TripView } from "../../supervisor/status.ts";
-import { post } from "../link/http.ts";
+import type { Status, TripView } from "../../core/messages/status.ts";
+import { call } from "../link/http.ts";
 import { you } from "../link/live.ts";
 import { labelOf } from "../link/site-map.ts";
 import { Problem, useAction } from "../parts/action.tsx";
@@ -37,13 +37,13 @@ export function TripCard({ trip }: { trip: TripView }): VNode {
             type="button"
             class="primary"
             disabled={busy}
-            onClick={() => run(() => converse(post("done", { id })))}
+            onClick={() => run(() => converse(call("POST /done", { id })))}
           >
             Done
           </button>
         )}
         {mayActFor(requester) && (
-          <button type="button" disabled={busy} onClick={() => run(() => post("cancel", { id }))}>
+          <button type="button" disabled={busy} onClick={() => run(() => call("POST /cancel", { id }))}>
             Cancel trip
           </button>
         )}
@@ -57,7 +57,7 @@ export function ResumeCard({ stopIds }: { stopIds: string[] }): VNode {
   return (
     <Card title="A trip was cut short">
       <p>Not reached: {stopIds.map(labelOf).join(", then ")}.</p>
-      <button type="button" onClick={() => converse(post("resume", {}))}>
+      <button type="button" onClick={() => converse(call("POST /resume", {}))}>
         Go on with it
       </button>
     </Card>
@@ -87,12 +87,12 @@ export function QueueCard({ queue }: Pick<Status, "queue">): VNode {
                     type="button"
                     class="primary"
                     disabled={busy}
-                    onClick={() => run(() => converse(post("confirm", { id })))}
+                    onClick={() => run(() => converse(call("POST /confirm", { id })))}
                   >
                     Confirm
                   </button>
                 )}
-                <button type="button" disabled={busy} onClick={() => run(() => post("cancel", { id }))}>
+                <button type="button" disabled={busy} onClick={() => run(() => call("POST /cancel", { id }))}>
                   Cancel
                 </button>
               </div>

@@ -1,13 +1,12 @@
 // The map as it is being edited. It outlives the editor's view, and changes nothing until it is saved.
 import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import type { MapView } from "../../api/http/routes/map.ts";
+import type { MapView } from "../../api/operations/map.ts";
 import type { MapEdit, Renaming } from "../../core/world/edit-schema.ts";
 import { applyEdit } from "../../core/world/edits.ts";
 import type { OccupancyGrid } from "../../core/world/grid.ts";
 import type { SemanticMap } from "../../core/world/map-schema.ts";
-import type { MapChange } from "../../site/maps/edit-map.ts";
 import type { Upload } from "../../site/maps/upload.ts";
-import { json } from "../link/http.ts";
+import { call } from "../link/http.ts";
 import { siteMap, withGrid } from "../link/site-map.ts";
 import { merge, notYetSaved, withRenaming } from "./merge.ts";
 import { uploadOf } from "./uploads.ts";
@@ -86,13 +85,12 @@ export function discard(): void {
 }
 
 export async function save(): Promise<void> {
-  const [{ document, renamed, floorPlan }, baseMapId] = [draft.value, siteMap.value?.id];
-  const request: MapChange = {
+  const [{ document, renamed, floorPlan }, baseMapId] = [draft.value, siteMap.value?.id ?? ""];
+  const { map } = await call("PUT /map", {
     baseMapId,
     edits: [{ op: "replace", document, renamed }],
     floorPlan: floorPlan && (floorPlan.upload ?? (await uploadOf(floorPlan.grid))),
-  };
-  const { map } = await json<{ map: MapView }>("PUT", "map", request);
+  });
   lastSaved.value = map;
   siteMap.value = await withGrid(map);
   history.value = undefined;

@@ -1,6 +1,6 @@
 import { GREYS, type OccupancyGrid } from "../../core/world/grid.ts";
-import type { previewFloorPlan, Upload } from "../../site/maps/upload.ts";
-import { json } from "../link/http.ts";
+import type { Upload } from "../../site/maps/upload.ts";
+import { call } from "../link/http.ts";
 import { decodeGrid } from "../link/site-map.ts";
 import { canvasOf } from "../parts/helpers.ts";
 import type { Draft } from "./draft.ts";
@@ -46,11 +46,7 @@ export async function readRosMap(files: File[]): Promise<Draft["floorPlan"]> {
     throw new Error("Choose two files together: the map's .yaml, and its .pgm or .png.");
   }
   const upload = { yaml: await read(yamlFile, "readAsText"), image: await base64Of(imageFile) };
-  const { floorPlan, warnings } = await json<ReturnType<typeof previewFloorPlan>>(
-    "POST",
-    "map/preview",
-    upload,
-  );
+  const { floorPlan, warnings } = await call("POST /map/preview", upload);
   if (!upload.yaml.includes(imageFile.name)) {
     warnings.push(`${yamlFile.name} does not name ${imageFile.name}, so check that they belong together`);
   }

@@ -1,6 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
-import type { Notice } from "../../supervisor/dialogue/notices.ts";
+import type { Notice } from "../../core/messages/status.ts";
 import { link, status } from "../link/live.ts";
 import { wasLinkRefused } from "../link/pairing.ts";
 import { mapProblem } from "../link/site-map.ts";

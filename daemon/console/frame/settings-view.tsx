@@ -1,22 +1,21 @@
 import type { VNode } from "preact";
-import type { Caller } from "../../core/contract/caller.ts";
-import type { Status } from "../../supervisor/status.ts";
-import { json, post } from "../link/http.ts";
+import type { Status } from "../../core/messages/status.ts";
+import { call } from "../link/http.ts";
 import { isLive, isOperator, status, you } from "../link/live.ts";
 import { keepToken } from "../link/token.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card, Facts, Field, PlaceOptions, Sheet } from "../parts/fields.tsx";
 import { sentence } from "../parts/wording.ts";
 
-const ROLES: Record<Caller["role"], string> = {
+const ROLES: Record<Status["you"]["role"], string> = {
   operator: "As an operator, you may arm the robot, edit its map and act on anyone's trip.",
   user: "You may ask for trips, and approve or cancel your own.",
   agent: "You may only propose trips, which an operator must approve.",
 };
 
-function Device({ caller: { name, role, place } }: { caller: Caller }): VNode {
+function Device({ caller: { name, role, place } }: { caller: Status["you"] }): VNode {
   const { problem, run } = useAction();
-  const choose = (id: string): Promise<void> => run(() => json("PUT", "me", { place: id || null }));
+  const choose = (id: string): Promise<void> => run(() => call("PUT /me", { place: id || null }));
   return (
     <Card title={`Paired as ${name}`}>
       <p>{ROLES[role]} Anyone may stop the robot.</p>
@@ -54,7 +53,7 @@ function Health({ now: { board, model, lidar, inputs, journalProblem, battery } 
     <Card title="The robot's health">
       <Facts rows={facts.flatMap(([name, text]) => (text ? [[name, sentence(text)]] : []))} />
       {battery && (
-        <button type="button" onClick={() => run(() => post("charger", { pluggedIn: !pluggedIn }))}>
+        <button type="button" onClick={() => run(() => call("POST /charger", { pluggedIn: !pluggedIn }))}>
           {pluggedIn ? "I have unplugged it" : "I have plugged it in"}
         </button>
       )}

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Status } from "../../supervisor/status.ts";
+import type { Status } from "../../core/messages/status.ts";
 import { isSimulated, link, status } from "../link/live.ts";
 import { Icon } from "../parts/icon.tsx";
 

@@ -1,7 +1,7 @@
 import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { Correction } from "../../supervisor/records/corrections/store.ts";
-import { json } from "../link/http.ts";
+import { call } from "../link/http.ts";
 import { mapId } from "../link/live.ts";
 import { labelOf } from "../link/site-map.ts";
 import { Problem, useAction, useLoaded } from "../parts/action.tsx";
@@ -20,7 +20,7 @@ export function WrongPlace({ id, plan }: { id: string; plan: string[] }): VNode 
   const save = (fields: FormData): Promise<void> =>
     run(async () => {
       const request = { id, placeId: textIn(fields, "right"), wrongId: textIn(fields, "wrong") || undefined };
-      saved.value = await json<Correction>("POST", "corrections", request);
+      saved.value = await call("POST /corrections", request);
       changes.value += 1;
     });
   return (
@@ -58,11 +58,11 @@ export function WrongPlace({ id, plan }: { id: string; plan: string[] }): VNode 
 }
 
 export function CorrectionsCard(): VNode {
-  const list = useLoaded(() => json<Correction[]>("GET", "corrections"), [changes.value, mapId.value]);
+  const list = useLoaded(() => call("GET /corrections", {}), [changes.value, mapId.value]);
   const { busy, problem, run } = useAction();
   const remove = ({ id }: Correction): Promise<void> =>
     run(async () => {
-      await json("DELETE", `corrections/${encodeURIComponent(id)}`);
+      await call("DELETE /corrections/:id", { id });
       changes.value += 1;
     });
   return (

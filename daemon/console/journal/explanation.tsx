@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
 import { type Row, rowsOfType } from "../../journal/entries.ts";
-import type { Explanation as Story } from "../../journal/explain.ts";
 import { Risks } from "../drive/proposal.tsx";
-import { json } from "../link/http.ts";
+import { call } from "../link/http.ts";
 import { journalSeq } from "../link/live.ts";
 import { Problem, useLoaded } from "../parts/action.tsx";
 import { sentence, timeText } from "../parts/wording.ts";
@@ -28,8 +27,7 @@ export function EntryLine({ row }: { row: Row }): VNode {
 
 /** The story that an entry belongs to. */
 export function Explanation({ seq }: { seq: number }): VNode {
-  const path = `explain?seq=${seq}`;
-  const { value: story, problem } = useLoaded(() => json<Story>("GET", path), [path, journalSeq.value]);
+  const { value: story, problem } = useLoaded(() => call("GET /explain", { seq }), [seq, journalSeq.value]);
   if (!story) return problem ? <Problem text={problem} /> : <p class="quiet">Loading…</p>;
   const { id, verdict, entries, lines } = story;
   const record = <pre>{lines.join("\n")}</pre>;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Summary } from "../../journal/day-summary.ts";
-import { json } from "../link/http.ts";
+import { call } from "../link/http.ts";
 import { Problem, useLoaded } from "../parts/action.tsx";
 import { Card, Facts, Field, Sheet } from "../parts/fields.tsx";
 import { capitalised } from "../parts/wording.ts";
@@ -45,10 +45,7 @@ function Figures({ summary }: { summary: Summary }): VNode {
 export function SummaryView(): VNode {
   // Empty means the robot's own today, which may not be this device's.
   const [day, setDay] = useState("");
-  const { value, problem } = useLoaded(
-    () => json<Summary>("GET", day ? `summary?day=${day}` : "summary"),
-    [day],
-  );
+  const { value, problem } = useLoaded(() => call("GET /summary", { day: day || undefined }), [day]);
   return (
     <Sheet label="The day's summary">
       <Field label="Day">

@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { Fragment, type VNode } from "preact";
+import type { ReplyOf } from "../../api/operations/table.ts";
 import type { EntryType, Row } from "../../journal/entries.ts";
-import { json } from "../link/http.ts";
+import { call } from "../link/http.ts";
 import { journalSeq } from "../link/live.ts";
 import { Problem, useAction, useLoaded } from "../parts/action.tsx";
 import { Disclosure } from "../parts/fields.tsx";
@@ -10,10 +11,7 @@ import { EntryLine, Explanation } from "./explanation.tsx";
 
 const PAGE_ROWS = 100;
 
-interface Page {
-  entries: (Row & { summary: string })[];
-  next: number | null;
-}
+type Page = ReplyOf<"journal">;
 
 export interface Filter {
   /** None means every type. */
@@ -22,11 +20,12 @@ export interface Filter {
 }
 
 export function fetchPage({ types }: Filter, words: string, before: number | null): Promise<Page> {
-  const query = new URLSearchParams({ limit: String(PAGE_ROWS) });
-  if (types.length > 0) query.set("type", types.join(","));
-  if (words !== "") query.set("text", words);
-  if (before !== null) query.set("before", String(before));
-  return json("GET", `journal?${query}`);
+  return call("GET /journal", {
+    limit: PAGE_ROWS,
+    type: types.join(",") || undefined,
+    text: words || undefined,
+    before: before ?? undefined,
+  });
 }
 
 /** The newest page, joined to the rows already held. After a gap too long for one page, it starts afresh. */

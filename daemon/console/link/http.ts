@@ -1,6 +1,6 @@
-import type { z } from "zod";
-import type { errorSchema } from "../../api/http/schemas.ts";
-import type { OperationName, RequestOf, ResponseOf } from "../../api/operations.ts";
+import type { ErrorBody } from "../../api/http/http-error.ts";
+import { encodeRequest } from "../../api/http/wire.ts";
+import type { Routes } from "../../api/operations/table.ts";
 import { token } from "./token.ts";
 
 /** Saving a large map on a small computer is the slowest. */
@@ -32,41 +32,15 @@ export async function send(
     throw new Error("The robot did not answer. Check the connection.");
   });
   if (response.ok) return response;
-  const failure: Partial<z.infer<typeof errorSchema>> = await response.json().catch(() => ({}));
+  const failure: Partial<ErrorBody> = await response.json().catch(() => ({}));
   throw new HttpFailure(failure.error?.message ?? `The robot answered ${response.status}.`, response.status);
 }
 
-export async function json<Result>(
-  method: string,
-  path: string,
-  body?: unknown,
+export async function call<Route extends keyof Routes>(
+  route: Route,
+  request: Routes[Route]["request"],
   extras?: Extras,
-): Promise<Result> {
+): Promise<Routes[Route]["reply"]> {
+  const { method, path, body } = encodeRequest(route, request);
   return (await send(method, path, body, extras)).json();
-}
-
-/** For the operations whose route is POST /v1/NAME. */
-export function post<Name extends OperationName>(
-  name: Name,
-  request: RequestOf<Name>,
-  extras?: Extras,
-): Promise<ResponseOf<Name>> {
-  return json("POST", name, request, extras);
-}
-
-/** Calls `hear` for each server-sent event, until the stream ends. */
-export async function readEvents(
-  response: Response,
-  hear: (name: string, data: unknown) => void,
-): Promise<void> {
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  let partial = "";
-  for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
-    const frames = (partial + chunk.value).split("\n\n");
-    partial = frames.pop() ?? "";
-    for (const frame of frames) {
-      const [, name, data] = /^event: (\w+)\ndata: (.*)$/s.exec(frame) ?? [];
-      if (name && data) hear(name, JSON.parse(data));
-    }
-  }
 }

@@ -1,10 +1,10 @@
 // The one event stream, and all that the page knows from it.
+
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import type { EventData } from "../../api/http/schemas.ts";
-import type { Caller } from "../../core/contract/caller.ts";
-import type { LidarView } from "../../lidar/link.ts";
-import type { Status } from "../../supervisor/status.ts";
-import { HttpFailure, readEvents, send } from "./http.ts";
+import type { EventData } from "../../api/http/event-stream.ts";
+import { eventsIn } from "../../api/http/wire.ts";
+import type { LidarView, Status } from "../../core/messages/status.ts";
+import { HttpFailure, send } from "./http.ts";
 import { token } from "./token.ts";
 
 /** The daemon sends a heartbeat every second. A stream that runs this far behind is as bad as a silent one. */
@@ -21,7 +21,7 @@ export const link: Signal<Link> = signal({ state: "connecting" });
 export const status: Signal<Status | undefined> = signal();
 export const scan: Signal<LidarView | undefined> = signal();
 /** These outlast a dropped link. */
-export const you: Signal<Caller | undefined> = signal();
+export const you: Signal<Status["you"] | undefined> = signal();
 export const isSimulated: Signal<boolean> = signal(false);
 export const mapId: Signal<string | undefined> = signal();
 export const journalSeq: Signal<number> = signal(0);
@@ -63,22 +63,20 @@ async function listen(closing: AbortSignal, onEvent: () => void): Promise<unknow
   closing.addEventListener("abort", abort);
   addEventListener("offline", abort);
   try {
-    await readEvents(
-      await send("GET", "events?scans=true", undefined, { signal: attempt.signal }),
-      (name, data) => {
-        if (name === "heartbeat") {
-          // The clocks differ by some fixed amount, so the quickest heartbeat so far is the measure of no delay.
-          const lagMs = performance.now() - 1000 * (data as EventData<"heartbeat">).atS;
-          leastLagMs = Math.min(leastLagMs, lagMs);
-          if (lagMs > leastLagMs + LONGEST_SILENCE_MS) abort();
-        }
-        if (attempt.signal.aborted) return;
-        clearTimeout(silence);
-        silence = setTimeout(abort, LONGEST_SILENCE_MS);
-        onEvent();
-        hear(name, data);
-      },
-    );
+    const response = await send("GET", "events?scans=true", undefined, { signal: attempt.signal });
+    for await (const { type: name, data } of eventsIn(response)) {
+      if (name === "heartbeat") {
+        // The clocks differ by some fixed amount, so the quickest heartbeat so far is the measure of no delay.
+        const lagMs = performance.now() - 1000 * (data as EventData<"heartbeat">).atS;
+        leastLagMs = Math.min(leastLagMs, lagMs);
+        if (lagMs > leastLagMs + LONGEST_SILENCE_MS) abort();
+      }
+      if (attempt.signal.aborted) return;
+      clearTimeout(silence);
+      silence = setTimeout(abort, LONGEST_SILENCE_MS);
+      onEvent();
+      hear(name, data);
+    }
   } catch (error) {
     return error;
   } finally {

@@ -1,9 +1,9 @@
 import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import type { MapView } from "../../api/http/routes/map.ts";
+import type { MapView } from "../../api/operations/map.ts";
 import { CELL, type OccupancyGrid } from "../../core/world/grid.ts";
 import { type Places, placeLabel, placesOf } from "../../core/world/places.ts";
 import { canvasOf, messageOf } from "../parts/helpers.ts";
-import { json, send } from "./http.ts";
+import { call, send } from "./http.ts";
 import { isLive, mapId } from "./live.ts";
 
 const RETRY_MS = 2000;
@@ -55,7 +55,7 @@ export function keepMapFresh(): void {
     let isWanted = true;
     const load = async (): Promise<void> => {
       try {
-        const map = await withGrid(await json<MapView>("GET", "map"));
+        const map = await withGrid(await call("GET /map", {}));
         if (isWanted) [loadedFor, siteMap.value, mapProblem.value] = [wanted, map, undefined];
       } catch (error) {
         if (!isWanted) return;

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { MotorReport } from "./motors.ts";
 
 /** Metres a second at each tyre; forwards is positive. */
@@ -57,3 +58,10 @@ export interface BoardReport extends BoardExtras {
   /** Absent where the board holds its own speeds. */
   motors?: MotorReport;
 }
+
+export const boardStatusSchema = z.object({
+  ready: z.boolean(),
+  detail: z.string(),
+  batteryV: z.number().optional(),
+  pluggedIn: z.boolean().optional(),
+});

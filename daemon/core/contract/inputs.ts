@@ -66,6 +66,13 @@ export const lidarReadingSchema = z.discriminatedUnion("source", [
   obstaclesSchema,
 ]);
 
+/** `problem` is null while the input is usable. */
+export const inputStatusSchema = z.object({
+  source: z.string(),
+  ageS: z.number().nullable(),
+  problem: z.string().nullable(),
+});
+
 export const OBSTACLE_DEFAULTS: ObstaclesConfig = obstaclesConfigSchema.parse({});
 
 /** The terms that the robot keeps its distance on. Of two sensors, the slower sets its speed. */

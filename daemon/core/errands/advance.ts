@@ -1,15 +1,7 @@
 import { LOCAL_OPERATOR } from "../contract/caller.ts";
 import type { Consent } from "../gate/proposal.ts";
-import {
-  consentOf,
-  type Ending,
-  type Errand,
-  isIn,
-  PLAIN_TERMS,
-  type Stage,
-  stepsDone,
-  stepsLeft,
-} from "./errand.ts";
+import type { Ending } from "../messages/replies.ts";
+import { consentOf, type Errand, isIn, PLAIN_TERMS, type Stage, stepsDone, stepsLeft } from "./errand.ts";
 import type { ErrandEvent, EventOf, TimedEvent } from "./events.ts";
 import { stopIdsOf } from "./steps.ts";
 

@@ -2,19 +2,10 @@ import type { Stop } from "../contract/stop.ts";
 import type { Assessment, Question } from "../decision/assessment.ts";
 import type { Consent, Proposal } from "../gate/proposal.ts";
 import type { Point } from "../geometry/geometry.ts";
+import type { Ending } from "../messages/replies.ts";
 import { type Step, stepsOf } from "./steps.ts";
 
-export type TripOutcome = "completed" | "cancelled" | "stopped" | "interrupted" | "gave-up";
-
-/** How an instruction ended. "not-driven" covers one that was refused, withdrawn or never approved. */
-export interface Ending {
-  id: string;
-  outcome: TripOutcome | "not-driven";
-  reached: string[];
-  remaining: string[];
-  stop?: Stop;
-  reason?: string;
-}
+export type TripOutcome = Exclude<Ending["outcome"], "not-driven">;
 
 /** A text, and all that its meaning depends on apart from the site. */
 export interface Utterance {

@@ -1,7 +1,7 @@
 // The person in the drills: reads each proposal with care, and after a stop does what `status` says.
+import type { Reply } from "../../core/messages/replies.ts";
 import type { ProposalView } from "../../planning/drafting.ts";
 import type { AskRequest } from "../../supervisor/dialogue/instructions.ts";
-import type { Reply } from "../../supervisor/dialogue/replies.ts";
 import { boxAround, CONDITIONS, spotOf } from "./layout.ts";
 import { apartM, drives } from "./oracle/measure.ts";
 import type { Leave } from "./oracle/trace.ts";

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { connect } from "../../api/client.ts";
+import { connect } from "../../api/socket/client.ts";
 import { type Config, loadConfig } from "../../config/config.ts";
 import { stateFolderAt } from "../../config/state-folder.ts";
 import { defaultConfigFile } from "../../config/yaml-file.ts";
+import type { Status } from "../../core/messages/status.ts";
 import { messageOf } from "../../platform/input-error.ts";
 import type { Site } from "../../site/site.ts";
-import type { Status } from "../../supervisor/status.ts";
 import { type Finding, failed, ok, type Result, skipped } from "./finding.ts";
 import { checkFit, checkMounting, describeRunningLidar, tryLidar } from "./lidar.ts";
 import { checkListen } from "./listen.ts";

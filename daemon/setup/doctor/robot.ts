@@ -5,10 +5,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Config } from "../../config/config.ts";
 import { TICK_S } from "../../core/contract/limits.ts";
 import { TRIED } from "../../core/contract/motors.ts";
+import type { ModelState } from "../../core/messages/status.ts";
 import { startMotionProcess } from "../../motion/process-link.ts";
 import type { MotionStatus } from "../../motion/protocol.ts";
 import { messageOf } from "../../platform/input-error.ts";
-import type { ModelState } from "../../reader/assessor.ts";
 import { startAssessor } from "../../reader/model-assessor.ts";
 import { failed, ok, type Result, skipped, warning } from "./finding.ts";
 

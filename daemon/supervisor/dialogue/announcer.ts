@@ -1,11 +1,13 @@
 import type { Caller } from "../../core/contract/caller.ts";
-import { type Ending, type Errand, stepsLeft } from "../../core/errands/errand.ts";
+import { type Errand, stepsLeft } from "../../core/errands/errand.ts";
 import type { EventOf } from "../../core/errands/events.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
+import type { Ending } from "../../core/messages/replies.ts";
+import type { Notice } from "../../core/messages/status.ts";
 import { type NoticeKind, rowsOfType } from "../../journal/entries.ts";
 import type { Recorder } from "../records/recorder.ts";
 import type { Situation } from "../situation.ts";
-import { isFor, type Notice } from "./notices.ts";
+import { isFor } from "./notices.ts";
 
 export type SupervisorEvent = { type: "changed" } | { type: "notice"; notice: Notice };
 

@@ -1,6 +1,7 @@
 import { Busy, type Caller, LOCAL_OPERATOR, requireRole } from "../../core/contract/caller.ts";
 import type { Refusal } from "../../core/contract/refusal.ts";
-import type { Assessment, Question } from "../../core/decision/assessment.ts";
+
+import type { Assessment } from "../../core/decision/assessment.ts";
 import {
   type Errand,
   type ErrandIn,
@@ -12,13 +13,14 @@ import {
 import { stepsOf, stepsToResume, stopIdsOf } from "../../core/errands/steps.ts";
 import type { Pose } from "../../core/geometry/geometry.ts";
 import { stopSenseOf } from "../../core/language/stop-command.ts";
+import type { Assessed, Reply } from "../../core/messages/replies.ts";
 import { describePose } from "../../journal/describe.ts";
 import { InputError } from "../../platform/input-error.ts";
 import type { Approvals, Approver, Origin } from "../errands/approvals.ts";
 import type { Turn } from "../errands/turn.ts";
 import type { Services } from "../services.ts";
 import { assessRequestOf, Readings } from "./readings.ts";
-import { failed, journalRefusal, type Reply, refused, sentence, stoppedReply } from "./replies.ts";
+import { failed, journalRefusal, refused, sentence, stoppedReply } from "./replies.ts";
 
 export interface AskRequest {
   text: string;
@@ -41,14 +43,6 @@ export interface AnswerRequest {
   yes?: boolean;
   approve?: boolean;
 }
-
-/** What a text would come to. */
-export type Assessed = Pick<
-  Assessment,
-  "decision" | "plan" | "answer" | "risk" | "ms" | "choices" | "unchecked"
-> & {
-  options?: Question["options"];
-};
 
 const QUESTION_LASTS_S = 120;
 

@@ -4,7 +4,8 @@ import { consentOf, type Errand, type ErrandIn, isIn } from "../../core/errands/
 import { stopIdsOf } from "../../core/errands/steps.ts";
 import { sourceProblems } from "../../core/gate/snapshot.ts";
 import type { Point, Pose } from "../../core/geometry/geometry.ts";
-import { journalRefusal, type Reply, refused } from "../dialogue/replies.ts";
+import type { Reply } from "../../core/messages/replies.ts";
+import { journalRefusal, refused } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
 
 /** How many trips come before a new one, and where they will leave the robot. */

@@ -1,15 +1,16 @@
 import { type Caller, requireRole, requireToSpeakFor, speaksFor } from "../../core/contract/caller.ts";
 import { operatorStop } from "../../core/contract/stop.ts";
-import { type Ending, type Errand, type ErrandIn, isIn } from "../../core/errands/errand.ts";
+import { type Errand, type ErrandIn, isIn } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
 import { remarkOf } from "../../core/language/remarks.ts";
 import { isStopCommand } from "../../core/language/stop-command.ts";
+import type { Ending, Reply } from "../../core/messages/replies.ts";
 import { recordedEnding } from "../../journal/errands.ts";
 import { instructionIdOf } from "../../journal/explain.ts";
 import type { LidarLink } from "../../lidar/link.ts";
 import type { MotionEvent } from "../../motion/protocol.ts";
 import { type AskRequest, Instructions } from "../dialogue/instructions.ts";
-import { cancelledReply, type Reply } from "../dialogue/replies.ts";
+import { cancelledReply } from "../dialogue/replies.ts";
 import { Armings } from "../robot/arming.ts";
 import type { Services } from "../services.ts";
 import { Approvals } from "./approvals.ts";

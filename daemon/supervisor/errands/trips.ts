@@ -1,21 +1,15 @@
 import { type Caller, requireRole, requireToSpeakFor, speaksFor } from "../../core/contract/caller.ts";
-import type { Refusal } from "../../core/contract/refusal.ts";
 import { consentOf, type Errand, type ErrandIn, stepsLeft } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
 import type { Domain } from "../../core/gate/snapshot.ts";
 import type { Point } from "../../core/geometry/geometry.ts";
+import type { Effect, Reply } from "../../core/messages/replies.ts";
 import { instructionIdOf } from "../../journal/explain.ts";
 import type { MotionEvent } from "../../motion/protocol.ts";
-import { type Reply, refused, sentence } from "../dialogue/replies.ts";
+import { refused, sentence } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
 import type { Queue } from "./queue.ts";
 import { type End, ErrandRunner } from "./runner.ts";
-
-/** What a change did to the trip under way. */
-export interface Effect {
-  trip: "none" | "carries-on" | "stopped";
-  refusal?: Refusal;
-}
 
 /** Gives the active errand its runner, and reports how it ends. */
 export class Dispatcher {

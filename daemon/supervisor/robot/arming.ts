@@ -1,20 +1,13 @@
 import type { Caller } from "../../core/contract/caller.ts";
 import type { Stop } from "../../core/contract/stop.ts";
 import { encloses, type Pose } from "../../core/geometry/geometry.ts";
+import type { Arming, Candidate } from "../../core/messages/replies.ts";
 import type { Refusal } from "../../journal/entries.ts";
 import { lastLatch, lastPose, lastPoseAt } from "../../journal/robot-history.ts";
-import type { FoundBy, LidarLink, Located } from "../../lidar/link.ts";
+import type { LidarLink, Located } from "../../lidar/link.ts";
 import type { MotionEvent } from "../../motion/protocol.ts";
 import { journalRefusal } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
-
-/** A pose that fits the scan, and the room that it is in. */
-export type Candidate = Pose & { room?: string };
-
-export type Arming =
-  | { armed: true; pose: Pose; by?: FoundBy }
-  /** With `candidates` it is a question, whose answer is to arm at one of them. */
-  | { armed: false; refusal: Refusal; candidates?: Candidate[] };
 
 export const SUPERVISOR_DIED: Stop = {
   cause: "supervisor-process",

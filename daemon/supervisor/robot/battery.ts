@@ -1,15 +1,9 @@
 import type { Policy } from "../../core/gate/policy.ts";
 import type { Proposal } from "../../core/gate/proposal.ts";
 import { distanceM, type Point, pathLengthM } from "../../core/geometry/geometry.ts";
+import type { BatteryView } from "../../core/messages/status.ts";
 import type { Refusal } from "../../journal/entries.ts";
 import type { Situation } from "../situation.ts";
-
-export interface BatteryView {
-  volts: number | null;
-  /** From 0 to 1. Null without `policy.battery`, which says what the volts mean. */
-  share: number | null;
-  state: "ok" | "low" | "plugged-in" | "unknown";
-}
 
 const SAMPLE_EVERY_S = 1;
 /** The median of these is used, since the voltage sags each time the motors start. */

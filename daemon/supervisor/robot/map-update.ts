@@ -1,5 +1,5 @@
+import type { MapUpdate } from "../../core/messages/status.ts";
 import type { Refusal } from "../../journal/entries.ts";
-import type { MapUpdate } from "../../site/reloader.ts";
 
 export type { MapUpdate };
 

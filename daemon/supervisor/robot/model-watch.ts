@@ -1,4 +1,4 @@
-import type { ModelState } from "../../reader/assessor.ts";
+import type { ModelState } from "../../core/messages/status.ts";
 import type { Recorder } from "../records/recorder.ts";
 import type { Situation } from "../situation.ts";
 

@@ -14,7 +14,7 @@ import {
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import Sqlite from "better-sqlite3";
-import { connect } from "../../../daemon/api/client.ts";
+import { connect } from "../../../daemon/api/socket/client.ts";
 import { readJournal } from "../../../daemon/journal/reader.ts";
 import { JOURNAL_FORMAT } from "../../../daemon/journal/schema.ts";
 import { startBoardEmulator } from "../../support/board-emulator.ts";

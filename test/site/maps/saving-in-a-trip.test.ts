@@ -1,10 +1,11 @@
 // The built daemon, with the process that builds its tables frozen or killed.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startDaemon } from "../../../daemon/app/daemon.ts";
 import { RecordedAssessor } from "../../../daemon/app/virtual-daemon.ts";
-import type { Reply } from "../../../daemon/supervisor/dialogue/replies.ts";
+import type { Reply } from "../../../daemon/core/messages/replies.ts";
 import { hall } from "../../support/hall.ts";
 import { keepOut, READINGS } from "../../support/home.ts";
 import { eventually } from "../../support/motion-process-rig.ts";

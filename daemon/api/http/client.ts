@@ -1,15 +1,11 @@
-import type { z } from "zod";
-import type { Pose } from "../core/geometry/geometry.ts";
-import type * as schemas from "./http/schemas.ts";
+import type { Pose } from "../../core/geometry/geometry.ts";
+import type { Arming, Assessed, Ending, Reply } from "../../core/messages/replies.ts";
+import type { Notice, PlaceView, Status } from "../../core/messages/status.ts";
+import type { Routes } from "../operations/table.ts";
+import type { ErrorBody } from "./http-error.ts";
+import { encodeRequest, eventsIn } from "./wire.ts";
 
-export type Status = z.output<typeof schemas.statusSchema>;
-export type Reply = z.output<typeof schemas.replySchema>;
-export type Ending = z.output<typeof schemas.endingSchema>;
-export type Assessment = z.output<typeof schemas.assessmentSchema>;
-export type Place = z.output<typeof schemas.placesSchema>["places"][number];
-export type RobotEvent = {
-  [Name in "status" | "notice"]: { type: Name; data: schemas.EventData<Name> };
-}["status" | "notice"];
+export type RobotEvent = { type: "status"; data: Status } | { type: "notice"; data: Notice };
 
 /** The daemon's heartbeat comes each second. */
 const LONGEST_SILENCE_MS = 5000;
@@ -44,47 +40,50 @@ export class Client {
   }
 
   status(): Promise<Status> {
-    return this.#json("status");
+    return this.#call("GET /status", {});
   }
 
-  async places(): Promise<Place[]> {
-    return (await this.#json<{ places: Place[] }>("places")).places;
+  async places(): Promise<PlaceView[]> {
+    return (await this.#call("GET /places", {})).places;
   }
 
   /** How the text would be read. It proposes nothing. */
-  assess(text: string): Promise<Assessment> {
-    return this.#json("assess", { text });
+  assess(text: string): Promise<Assessed> {
+    return this.#call("POST /assess", { text });
   }
 
   /** Sent again with the same `key`, it gets the first reply and does nothing. */
   ask(text: string, { approve, key }: { approve?: boolean; key?: string } = {}): Promise<Reply> {
-    return this.#json("ask", { text, approve }, key === undefined ? {} : { "Idempotency-Key": key });
+    return this.#call("POST /ask", { text, approve }, key === undefined ? {} : { "Idempotency-Key": key });
   }
 
   /** Settles the question in the reply `id`, with an option's id or with yes or no. */
   answer(id: string, choice: string | boolean): Promise<Reply> {
-    return this.#json("answer", typeof choice === "string" ? { id, option: choice } : { id, yes: choice });
+    return this.#call(
+      "POST /answer",
+      typeof choice === "string" ? { id, option: choice } : { id, yes: choice },
+    );
   }
 
   approve(proposalId: string): Promise<Reply> {
-    return this.#json("approve", { id: proposalId });
+    return this.#call("POST /approve", { id: proposalId });
   }
 
   /** Ends a trip, or drops a proposal or a queued trip. False if there was nothing to end. */
   async cancel(id?: string): Promise<boolean> {
-    return (await this.#json<{ cancelled: boolean }>("cancel", { id })).cancelled;
+    return (await this.#call("POST /cancel", { id })).cancelled;
   }
 
   /** Lets a robot that waits at a stop go on. */
   async done(): Promise<void> {
-    await this.#json("done", {});
+    await this.#call("POST /done", {});
   }
 
   /** Resolves when the trip has ended, or can no longer start. */
   async wait(id: string): Promise<Ending> {
     for (;;) {
       try {
-        return await this.#json(`wait?${new URLSearchParams({ id })}`);
+        return await this.#call("GET /wait", { id });
       } catch (error) {
         // Node's fetch gives up after five minutes, and a queued trip may take longer.
         const { cause } = error as { cause?: { code?: string } };
@@ -93,8 +92,8 @@ export class Client {
     }
   }
 
-  arm(pose?: Pose): Promise<z.output<typeof schemas.armingSchema>> {
-    return this.#json("arm", { pose });
+  arm(pose?: Pose): Promise<Arming> {
+    return this.#call("POST /arm", { pose });
   }
 
   /** Resolves once the wheels have been sent their zero, and rejects if that is not confirmed. */
@@ -117,30 +116,28 @@ export class Client {
       return step.finally(() => clearTimeout(timer));
     };
     try {
-      const { body } = await promptly(this.#fetch("events", { signal: connection.signal }));
-      const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-      for (let partial = ""; ; ) {
-        const chunk = reader && (await promptly(reader.read()));
-        if (!chunk || chunk.done) throw new Error("The daemon ended the event stream.");
-        const frames = (partial + chunk.value).split("\n\n");
-        partial = frames.pop() ?? "";
-        for (const frame of frames) {
-          const [, type, data = ""] = /^event: (\w+)\ndata: (.*)$/s.exec(frame) ?? [];
-          if (type === "status" || type === "notice") yield { type, data: JSON.parse(data) };
-        }
+      const events = eventsIn(await promptly(this.#fetch("events", { signal: connection.signal })));
+      for (;;) {
+        const { done, value } = await promptly(events.next());
+        if (done) throw new Error("The daemon ended the event stream.");
+        if (value.type === "status" || value.type === "notice") yield value as RobotEvent;
       }
     } finally {
       connection.abort();
     }
   }
 
-  async #json<Result>(path: string, body?: object, headers: Record<string, string> = {}): Promise<Result> {
-    const post = body && {
-      method: "POST",
+  async #call<Route extends keyof Routes>(
+    route: Route,
+    request: Routes[Route]["request"],
+    headers: Record<string, string> = {},
+  ): Promise<Routes[Route]["reply"]> {
+    const { method, path, body } = encodeRequest(route, request);
+    const sent = body && {
       body: JSON.stringify(body),
       headers: { ...headers, "Content-Type": "application/json" },
     };
-    return (await this.#fetch(path, post)).json() as Promise<Result>;
+    return (await this.#fetch(path, { method, ...sent })).json() as Promise<Routes[Route]["reply"]>;
   }
 
   async #fetch(path: string, init: RequestInit = {}): Promise<Response> {
@@ -149,9 +146,7 @@ export class Client {
     const response = await fetch(new URL(path, this.#base), { ...init, headers });
     if (response.ok) return response;
     // A proxy's error is not ours, and may not be JSON.
-    const failure = (await response.json().catch(() => ({}))) as Partial<
-      z.output<typeof schemas.errorSchema>
-    >;
+    const failure = (await response.json().catch(() => ({}))) as Partial<ErrorBody>;
     throw new ApiError(response.status, failure.error?.message ?? `HTTP status ${response.status}.`);
   }
 }

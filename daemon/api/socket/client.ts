@@ -1,33 +1,12 @@
 import { once } from "node:events";
 import { createConnection, type Socket } from "node:net";
 import { createInterface } from "node:readline";
-import type { z } from "zod";
-import type { Caller } from "../core/contract/caller.ts";
-import { InputError, messageOf } from "../platform/input-error.ts";
-import { socketAddress } from "../platform/socket-address.ts";
-import type { ServedOperations } from "./served.ts";
+import type { Caller } from "../../core/contract/caller.ts";
+import { InputError, messageOf } from "../../platform/input-error.ts";
+import { socketAddress } from "../../platform/socket-address.ts";
+import type { OperationName, ReplyOf, RequestOf } from "../operations/table.ts";
 import type { Answer } from "./server.ts";
 
-type OperationName = keyof ServedOperations;
-type RequestOf<Name extends OperationName> = z.input<ServedOperations[Name]["schema"]>;
-type ResponseOf<Name extends OperationName> = Awaited<ReturnType<ServedOperations[Name]["call"]>>;
-
-/** These wait for the model or the robot, so they may take any time. */
-const UNHURRIED: readonly OperationName[] = [
-  "ask",
-  "assess",
-  "answer",
-  "approve",
-  "arm",
-  "confirm",
-  "resume",
-  "wait",
-  "cancel",
-  "reload",
-  "correct",
-  "uncorrect",
-  "summary",
-];
 const ANSWER_WITHIN_MS = 5000;
 
 export class DaemonClient {
@@ -49,19 +28,14 @@ export class DaemonClient {
     });
   }
 
-  call<Name extends OperationName>(operation: Name, request: RequestOf<Name>): Promise<ResponseOf<Name>> {
+  call<Name extends OperationName>(operation: Name, request: RequestOf<Name>): Promise<ReplyOf<Name>> {
     const call = ++this.lastCall;
     return new Promise((resolve, reject) => {
-      const timer = UNHURRIED.includes(operation)
-        ? undefined
-        : setTimeout(
-            () => this.fail(call, "The daemon does not answer. It may be frozen."),
-            ANSWER_WITHIN_MS,
-          );
+      const timer = setTimeout(() => void this.giveUpUnlessSlow(call, operation), ANSWER_WITHIN_MS);
       this.calls.set(call, (answer) => {
         clearTimeout(timer);
         this.calls.delete(call);
-        if ("result" in answer) resolve(answer.result as ResponseOf<Name>);
+        if ("result" in answer) resolve(answer.result as ReplyOf<Name>);
         else reject(answer.badInput ? new InputError(answer.error) : new Error(answer.error));
       });
       if (this.socket.writable)
@@ -72,6 +46,12 @@ export class DaemonClient {
 
   close(): void {
     this.socket.destroy();
+  }
+
+  /** The table is loaded only now, so that a command such as `stop` never waits for all that it imports. */
+  private async giveUpUnlessSlow(call: number, operation: OperationName): Promise<void> {
+    const { OPERATIONS } = await import("../operations/table.ts");
+    if (!OPERATIONS[operation].isSlow) this.fail(call, "The daemon does not answer. It may be frozen.");
   }
 
   private fail(call: number | null, error: string): void {

@@ -1,0 +1,23 @@
+// Every operation. The transports, their clients and the console's types all derive from this table.
+import type { z } from "zod";
+import { ACCESS } from "./access.ts";
+import { ERRANDS } from "./errands.ts";
+import { MAP } from "./map.ts";
+import { RECORDS } from "./records.ts";
+import { ROBOT } from "./robot.ts";
+
+export const OPERATIONS = { ...ROBOT, ...ERRANDS, ...ACCESS, ...MAP, ...RECORDS };
+
+type Operations = typeof OPERATIONS;
+
+export type OperationName = keyof Operations;
+export type RequestOf<Name extends OperationName> = z.input<Operations[Name]["request"]>;
+export type ReplyOf<Name extends OperationName> = z.output<Operations[Name]["reply"]>;
+
+/** By "METHOD /path". Over HTTP, a reply of null is an error. */
+export type Routes = {
+  [Name in OperationName as NonNullable<Operations[Name]["http"]>["route"]]: {
+    request: RequestOf<Name>;
+    reply: Exclude<ReplyOf<Name>, null>;
+  };
+};

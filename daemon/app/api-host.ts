@@ -1,0 +1,28 @@
+import type { Host } from "../api/host.ts";
+import { HttpService } from "../api/http/http-service.ts";
+import { confirmedStops } from "../api/stopper.ts";
+import { Tokens } from "../api/tokens.ts";
+import type { StateFolder } from "../config/state-folder.ts";
+import { Corrections } from "../supervisor/records/corrections/corrections.ts";
+
+/** Adds what only the operations need. The HTTP service does not listen until it is opened. */
+export function wireApi(
+  parts: Pick<Host, "supervisor" | "queries" | "reloader" | "maps">,
+  folder: StateFolder,
+  warn: (line: string) => void,
+): { host: Host; httpService: HttpService } {
+  const { supervisor, reloader } = parts;
+  const host: Host = {
+    ...parts,
+    corrections: new Corrections({
+      site: () => supervisor.site,
+      journal: supervisor.journal,
+      editMap: (edit) => reloader.save({ edits: [edit] }),
+    }),
+    tokens: new Tokens(folder, warn),
+    consoleAddresses: () => httpService.addresses(),
+    stopAndConfirm: confirmedStops(supervisor, folder.stopSocket),
+  };
+  const httpService = new HttpService(host, folder.url, warn);
+  return { host, httpService };
+}
