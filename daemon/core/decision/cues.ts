@@ -4,7 +4,7 @@ import type { Finder } from "../grounding/candidates.ts";
 import { conceptsOf } from "../grounding/kinds.ts";
 import type { Role, Tags } from "../language/evidence.ts";
 import { keyOf } from "../language/names.ts";
-import { negationIn, prohibitionIn } from "../language/prohibitions.ts";
+import { negationIn, prohibitionIn, statementIn } from "../language/prohibitions.ts";
 import { DETERMINERS, isOrdered, type Reading, type Stop } from "../language/readings.ts";
 import { anyOf } from "../language/stop-words.ts";
 
@@ -140,6 +140,7 @@ const CUES = {
     effect: "ask",
   },
   negation: { find: ({ reading, outline }) => negationIn(outline, reading), text: unused, effect: "offer" },
+  statement: { find: ({ reading, outline }) => statementIn(outline, reading), text: unused, effect: "offer" },
   retraction: { find: ({ outline }) => matchOf(TAKEN_BACK, outline), text: unused, effect: "offer" },
   choice: {
     find: ({ reading, outline }) =>

@@ -15,6 +15,7 @@ const FORBIDS_WHAT_CAME_BEFORE = anyOf(
   `${NOT}(?: ever| to| allowed| supposed)* (?:be|get|gets)(?! (?:skipped|missed|forgotten|left|omitted|long|late|far))`,
   `${NOT}(?: \\w+){0,2} (?:visit(?:ed|ing)|reached|entered|approached), never(?= ?$| [.!]), at no time, (?:stay|keep) (?:out|away|clear|off)(?: of| from)?(?= ?$| [.!])`,
   "off[ -]limits, out of bounds, forbidden, prohibited, banned, no-go, not allowed, not permitted, avoided, unvisited",
+  `(?<!${NOT} (?:\\w+ ){0,2})(?:left (?:out|alone)|skipped|omitted|excluded|ignored|bypassed)`,
 );
 const PROHIBITION = new RegExp(
   `\\b(${FORBIDS_WHAT_FOLLOWS})${SAME_CLAUSE}{0,7} STOP|STOP${SAME_CLAUSE}{0,4} (${FORBIDS_WHAT_CAME_BEFORE})\\b`,
@@ -37,7 +38,7 @@ const NEGATIVE = new RegExp(
 );
 const HARMLESS = new RegExp(
   `\\b${anyOf(
-    `(?:why|if|whether|or)(?: \\w+){0,4}? ${NOT}, ${NOT}(?: \\w+){0,2} (?:forget|fail|miss\\w*|skip\\w*|only|necessarily|matter|mind|care|worry|long|important|far|least|seem|suppose)`,
+    `(?:why|if|whether|or)(?: \\w+){0,4}? ${NOT}, ${NOT}(?: \\w+){0,2} (?:forget|fail|miss\\w*|skip\\w*|left out|only|necessarily|matter|mind|care|worry|long|important|far|least|seem|suppose)`,
     `(?:no|without|${NOT})(?: \\w+){0,4} (?:order|sequence|rush|hurry|delay|fail|repeat\\w*|revisit\\w*), (?:right |straight |(?<=STOP ))away`,
     "no (?:wait|hang on|scratch|sorry|i mean|actually), (?:wait|actually|oh|sorry|um|uh) no, ASIDE no, (?<=is |are |'s |ran |run )out of, (?:what'?s|is|something) wrong",
     "^(?:no )+(?!STOP)",
@@ -50,6 +51,15 @@ const SENT_TO_IT = new RegExp(
 );
 const POINTS_BACK = new RegExp(
   `${NOT}(?: \\w+){0,3} (?:go|visit|enter)(?: \\w+)? (?:there|them|those|it)\\b|(?:stay|keep) (?:away|out|off)|them alone|off[ -]limits`,
+);
+const SAID_OF_A_STOP =
+  /STOP (?:(?:[,:.-] )?(?:all|both|these|those|they(?:'re)?)|is|are|must|should|can|may|shall|will|ought|ha(?:s|ve)|remains?|stays?)\b[^A-Z]*/;
+const ASKS_FOR_A_TRIP = new RegExp(
+  `\\b${anyOf(
+    "go(?:es|ing|ne)?, goto, visit\\w*, reach\\w*, head, come, get, drive, move, walk, travel, navigate, proceed, approach, return",
+    "pop, nip, run, swing, try, take, meet, wait, stand, find, locate, look, search, see, seen, check\\w*, inspect\\w*, missed, left out",
+    "stops?, destinations?, goals?, targets?, first, next, last, then, before, after, (?:needs?|wants?|for) you, needed, wanted",
+  )}\\b`,
 );
 
 function onlySetsOrder(outline: string, { stops }: Reading): boolean {
@@ -75,4 +85,10 @@ export function negationIn(outline: string, reading: Reading): string | undefine
     const pattern = clause.includes("STOP") ? NEGATIVE : /BAN/.test(outline) ? undefined : POINTS_BACK;
     return pattern?.exec(clause)?.[0] ?? [];
   })[0];
+}
+
+/** What is said about the stops, where no word asks for a trip. It may forbid them in words that no list holds. */
+export function statementIn(outline: string, { act }: Reading): string | undefined {
+  if (act !== "go" || ASKS_FOR_A_TRIP.test(outline)) return undefined;
+  return SAID_OF_A_STOP.exec(outline)?.[0].replace(/^STOP\W+|\W+$/g, "");
 }

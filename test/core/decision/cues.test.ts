@@ -12,6 +12,7 @@ for (const line of [
   "avoid the {avoid=fridge}, the {avoid=toilet} and [1 the {sofa}]",
   "[1 the {sofa}] and the {never=tv} can't be visited",
   "keep off the {avoid=fridge} [1 the {tv}] [1 the {toilet}] and [1 the {sofa}]",
+  "[1 the {sofa}] and [1 the {tv}] are to be left out",
   "please leave [1 the {kitchen}]",
   "visit none of [1 the {sofa}] and [1 the {tv}]",
   "[1 the {toilet}] and [1 the {sofa}] in just that order",
@@ -50,6 +51,8 @@ for (const line of [
   "don't forget to visit [1 the {sofa}]",
   "why don't you go to [1 the {sofa}]",
   "[1 the {sofa}] must not be missed",
+  "[1 the {sofa}] must not be left out",
+  "[1 the {sofa}] is your next stop",
   "we have guests tonight, so check [1 the {sofa}]",
   "[1 the {sofa}] isn't where it was, go and look",
   "if you can, go to [1 the {sofa}]",
@@ -67,6 +70,14 @@ test("a negative that nothing accounts for is a question", () => {
     "as for [1 the {sofa}], do not ever go there",
   ])
     assert.equal(decideLine(`go: ${line}`).decision, "clarify", line);
+});
+
+test("what is only said about a place, in whatever words, is never driven on", () => {
+  for (const said of ["are under a curse", ": both haram", "remain in quarantine", "must be spared"]) {
+    const { decision, answer } = decideLine(`go: [1 the {sofa}] and [1 the {tv}] ${said}`);
+    assert.equal(decision, "clarify", said);
+    assert.ok(answer.includes(said.replace(": ", "")), answer);
+  }
 });
 
 test("where the speaker says they are is never passed over for their set place", () => {
