@@ -1,5 +1,6 @@
 import type { Permit } from "../core/contract/permit.ts";
 import type { Refusal } from "../core/contract/refusal.ts";
+import type { Action } from "../core/contract/remedy.ts";
 import type { TripOutcome } from "../core/errands/errand.ts";
 import type { ErrandEvent } from "../core/errands/events.ts";
 import type { CheckVerdicts, TripLimits } from "../core/gate/gate.ts";
@@ -25,7 +26,8 @@ export type Entry =
   | { type: "hold"; detail: string }
   | { type: "hold-ended" }
   | { type: "detour"; count: number }
-  | { type: "notice"; to: string; kind: NoticeKind; text: string }
+  /** Only a notice that a trip is not driven can hold a remedy, so only that has `plainText`. */
+  | { type: "notice"; to: string; kind: NoticeKind; text: string; plainText?: string; action?: Action }
   /** One move of `jog` or `calibrate-wheels`, and what the encoders counted in it. */
   | { type: "manoeuvre"; permit: Permit }
   | { type: "manoeuvre-ended"; leftM: number; rightM: number }
@@ -56,4 +58,9 @@ export type Row<Type extends EntryType = EntryType> = Extract<Entry, { type: Typ
 
 export function rowsOfType<Type extends EntryType>(rows: Row[], type: Type): Row<Type>[] {
   return rows.filter((row) => row.type === type) as Row<Type>[];
+}
+
+/** A notice in words that name no command. An old entry has only the terminal's words. */
+export function plainTextOf({ kind, text, plainText }: Extract<Entry, { type: "notice" }>): string {
+  return plainText ?? (kind === "not-driven" ? "A trip was not driven." : text);
 }

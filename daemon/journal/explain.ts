@@ -1,6 +1,6 @@
 import type { CheckVerdicts } from "../core/gate/gate.ts";
 import { describeAuthority, summarise } from "./describe.ts";
-import { type Row, rowsOfType } from "./entries.ts";
+import { plainTextOf, type Row, rowsOfType } from "./entries.ts";
 import type { JournalReader } from "./reader.ts";
 
 export interface Explanation {
@@ -8,6 +8,8 @@ export interface Explanation {
   /** How it ended and why, in a sentence. */
   verdict: string;
   lines: string[];
+  /** The same, in words that name no command. */
+  plainLines: string[];
   entries: Row[];
 }
 
@@ -23,7 +25,7 @@ function describeChecks(checks: CheckVerdicts): string[] {
   });
 }
 
-function details(row: Row): string[] {
+function details(row: Row, words: "remedy" | "advice"): string[] {
   const inForce = `In force: map ${row.mapId}, config ${row.configId}, model ${row.modelId ?? "none"}`;
   switch (row.type) {
     case "proposal": {
@@ -43,11 +45,11 @@ function details(row: Row): string[] {
     case "revalidated":
       return [...describeChecks(row.checks), inForce];
     case "refusal":
-      return [...describeChecks(row.checks ?? {}), row.remedy];
+      return [...describeChecks(row.checks ?? {}), row[words] ?? ""];
     case "stop":
       return [
         ...(row.checks ?? []).map(({ name, verdict }) => `Guard check ${name}: ${verdict}`),
-        row.remedy,
+        row[words] ?? "",
       ];
     default:
       return [];
@@ -85,11 +87,20 @@ export function explain(
   const id = typeof wanted === "string" ? instructionIdOf(wanted) : (picked[0]?.id ?? null);
   const entries = id === null ? picked : [...journal.rows({ id })];
   if (entries.length === 0) return undefined;
-  const lines = entries
-    .filter((row) => row.type !== "progress" && row.type !== "reply")
-    .flatMap((row) => [
-      `${row.at}  ${row.type}: ${summarise(row)}`,
-      ...details(row).map((line) => `    ${line}`),
-    ]);
-  return { id, verdict: verdictOn(entries), lines, entries };
+  const linesIn = (words: "remedy" | "advice"): string[] =>
+    entries
+      .filter((row) => row.type !== "progress" && row.type !== "reply")
+      .flatMap((row) => [
+        `${row.at}  ${row.type}: ${words === "advice" && row.type === "notice" ? plainTextOf(row) : summarise(row)}`,
+        ...details(row, words)
+          .filter(Boolean)
+          .map((line) => `    ${line}`),
+      ]);
+  return {
+    id,
+    verdict: verdictOn(entries),
+    lines: linesIn("remedy"),
+    plainLines: linesIn("advice"),
+    entries,
+  };
 }

@@ -1,5 +1,5 @@
 // What the journal says of the robot itself, for a restart.
-import type { Stop } from "../core/contract/stop.ts";
+import { type Stop, stopOf } from "../core/contract/stop.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import { rowsOfType } from "./entries.ts";
 import type { JournalReader } from "./reader.ts";
@@ -9,7 +9,7 @@ export function lastLatch(journal: JournalReader): Stop | "armed" | undefined {
   const armedSeq = journal.newest("armed")?.seq;
   const stops = rowsOfType([...journal.rows({ type: "stop", last: 100 })], "stop");
   const first = stops.find((stop) => stop.seq > (armedSeq ?? 0));
-  if (first) return { cause: first.cause, detail: first.detail, remedy: first.remedy };
+  if (first) return stopOf(first);
   return armedSeq === undefined ? undefined : "armed";
 }
 

@@ -1,3 +1,4 @@
+import { type Remedy, remedyWith } from "../core/contract/remedy.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import type { Outline } from "../core/localize/outline.ts";
 import { confirmed, GIVEN, likelyPlaces, REMEMBERED } from "../core/localize/placing.ts";
@@ -7,8 +8,8 @@ import type { Located, LocateRequest } from "./link.ts";
 /** More than a person would read through. */
 const MOST_CANDIDATES = 6;
 
-export function notFound(reason: string, remedy: string): Located {
-  return { found: false, candidates: [], reason, remedy };
+export function notFound(reason: string, remedy: Remedy): Located {
+  return { found: false, candidates: [], reason, ...remedy };
 }
 
 /** Where a standing robot is, from one scan. */
@@ -22,7 +23,11 @@ export function locate(
     if (pose) return { found: true, pose, by: "given" };
     return notFound(
       "The lidar's scan does not fit the floor plan at that pose.",
-      "Check the position and the heading, or run `surefoot arm` with no pose to search the map.",
+      remedyWith(
+        "arm",
+        "Check the position and the heading, or give no pose, so that it searches the map.",
+        (command) => `Check the position and the heading, or run ${command} with no pose to search the map.`,
+      ),
     );
   }
   for (const by of ["tracking", "last", "home"] as const) {
@@ -36,14 +41,32 @@ export function locate(
   if (!best) {
     return notFound(
       "The lidar's scan fits no place on the floor plan.",
-      "Stand clear of the robot, or move it to a mapped room. If the lidar has been moved, run `surefoot calibrate-wheels --only lidar`.",
+      remedyWith(
+        "calibrate-lidar",
+        "Stand clear of the robot, or move it to a mapped room.",
+        (command) =>
+          `Stand clear of the robot, or move it to a mapped room. If the lidar has been moved, run ${command}.`,
+      ),
     );
   }
   const candidates = poses.slice(0, MOST_CANDIDATES);
   if (poses.length === 1) {
-    const remedy = "Confirm it, or give the pose: `surefoot arm --at X,Y,HEADING`.";
-    return { found: false, candidates, reason: "The lidar's scan fits one place, but not closely.", remedy };
+    const remedy = remedyWith(
+      "arm-at",
+      "Confirm it, or give the pose.",
+      (command) => `Confirm it, or give the pose: ${command}.`,
+    );
+    return {
+      found: false,
+      candidates,
+      reason: "The lidar's scan fits one place, but not closely.",
+      ...remedy,
+    };
   }
-  const remedy = "Say which, or give the pose: `surefoot arm --at X,Y,HEADING`.";
-  return { found: false, candidates, reason: `The lidar's scan fits ${poses.length} places.`, remedy };
+  const remedy = remedyWith(
+    "arm-at",
+    "Say which, or give the pose.",
+    (command) => `Say which, or give the pose: ${command}.`,
+  );
+  return { found: false, candidates, reason: `The lidar's scan fits ${poses.length} places.`, ...remedy };
 }

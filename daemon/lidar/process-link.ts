@@ -70,9 +70,10 @@ export class LidarProcess implements LidarLink {
   }
 
   async locate(request: LocateRequest): Promise<Located> {
-    if (!this.child) return notFound(this.newest.detail, "It restarts by itself. Try again in a moment.");
+    if (!this.child)
+      return notFound(this.newest.detail, { remedy: "It restarts by itself. Try again in a moment." });
     if (this.locates.size >= MOST_LOCATES)
-      return notFound("The lidar is still searching.", "Try again in a moment.");
+      return notFound("The lidar is still searching.", { remedy: "Try again in a moment." });
     const id = ++this.locatesSent;
     this.send({ type: "locate", id, request });
     return new Promise((resolve) => this.locates.set(id, resolve));
@@ -150,7 +151,8 @@ export class LidarProcess implements LidarLink {
   private bury(detail: string): void {
     this.child = null;
     this.newest = blindView(detail);
-    for (const answer of this.locates.values()) answer(notFound(detail, "Try again in a moment."));
+    for (const answer of this.locates.values())
+      answer(notFound(detail, { remedy: "Try again in a moment." }));
     this.locates.clear();
     if (this.startup) this.startup.reject(new Error(detail));
     else if (!this.closing) this.restart = setTimeout(() => this.spawn(), RESTART_MS);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { lidarConfigSchema } from "../../drivers/lidar/config.ts";
+import { remedySchema } from "../core/contract/remedy.ts";
 import { poseSchema } from "../core/geometry/schemas.ts";
 
 /** What a lidar process is started with. It does not change while the process lives. */
@@ -53,7 +54,7 @@ export const lidarMessageSchema = z.discriminatedUnion("type", [
         found: z.literal(false),
         candidates: z.array(poseSchema),
         reason: z.string(),
-        remedy: z.string(),
+        ...remedySchema.shape,
       }),
     ]),
   }),

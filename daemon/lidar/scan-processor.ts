@@ -1,4 +1,5 @@
 import type { LidarReading } from "../core/contract/inputs.ts";
+import { remedyWith } from "../core/contract/remedy.ts";
 import { PoseHistory } from "../core/geometry/pose-history.ts";
 import { clutterAt } from "../core/localize/fit.ts";
 import { outlineOf, thinned } from "../core/localize/outline.ts";
@@ -90,8 +91,12 @@ export class ScanProcessor implements LidarLink {
 
   locate(request: LocateRequest): Located {
     const { field, sighting, tracker } = this;
-    if (!sighting) return notFound(this.blindness, "Check the lidar's cable, power and window.");
-    if (!field) return notFound("The map has no floor plan.", "Run `surefoot arm --at X,Y,HEADING`.");
+    if (!sighting) return notFound(this.blindness, { remedy: "Check the lidar's cable, power and window." });
+    if (!field)
+      return notFound(
+        "The map has no floor plan.",
+        remedyWith("arm-at", "", (command) => `Run ${command}.`),
+      );
     // A robot that was carried off may be tracking a look-alike corner, so only a flawless fit goes unchecked.
     const tracking = tracker?.isSure ? tracker : undefined;
     const isFlawless = tracking && tracking.misfit <= EVERY_LIKELY_PLACE.margin;

@@ -1,3 +1,4 @@
+import { remedyWith } from "../core/contract/remedy.ts";
 import type { MotionListener } from "./link.ts";
 import type { MotionCommand, MotionEvent, MotionStatus } from "./protocol.ts";
 
@@ -53,8 +54,12 @@ export class MotionWatchdog {
 
   /** Motion is gone. `announced` says that it reported its own stop, or had no need to. */
   lost(detail: string, announced: boolean): void {
-    const remedy = "It restarts by itself. Then run `surefoot arm --at X,Y,HEADING`.";
-    const stop = { cause: "motion-process", detail, remedy };
+    const remedy = remedyWith(
+      "arm-at",
+      "It restarts by itself.",
+      (command) => `It restarts by itself. Then run ${command}.`,
+    );
+    const stop = { cause: "motion-process", detail, ...remedy };
     const { pose } = this.status;
     const permitId = this.tripId;
     const status: MotionStatus = {

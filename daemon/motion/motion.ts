@@ -4,6 +4,7 @@ import { type WheelSpeeds, ZERO } from "../core/contract/board.ts";
 import { type Input, type InputsConfig, type LidarReading, obstacleTerms } from "../core/contract/inputs.ts";
 import { type MotionLimits, motionLimits, parkedTickS, TICK_S } from "../core/contract/limits.ts";
 import type { Permit } from "../core/contract/permit.ts";
+import { firstThen, remedyOf, remedyWith } from "../core/contract/remedy.ts";
 import type { RobotConfig } from "../core/contract/robot-config.ts";
 import type { Stop } from "../core/contract/stop.ts";
 import { speedsForBoard } from "../core/contract/wiring.ts";
@@ -176,12 +177,12 @@ export class Motion {
 
   private rejectMessage(message: unknown, problem: string, nowS: number): void {
     const reason = `The supervisor sent a message that cannot be read: ${problem}`;
-    const remedy = "This is a defect. Report it with the journal, then run `surefoot arm`.";
-    this.stop({ cause: "bad-message", detail: reason, remedy }, nowS);
+    const remedy = firstThen("This is a defect. Report it with the journal", "arm");
+    this.stop({ cause: "bad-message", detail: reason, ...remedy }, nowS);
     const armId = armAttemptSchema.safeParse(message).data?.command.armId;
-    if (armId) this.parts.emit({ type: "arm-refused", armId, reason, remedy });
+    if (armId) this.parts.emit({ type: "arm-refused", armId, reason, ...remedy });
     const permitId = driveAttemptSchema.safeParse(message).data?.command.permit.id;
-    if (permitId !== undefined) this.parts.emit({ type: "permit-refused", permitId, reason, remedy });
+    if (permitId !== undefined) this.parts.emit({ type: "permit-refused", permitId, reason, ...remedy });
   }
 
   private arm(armId: string, pose: Pose | undefined, sentAtS: number, nowS: number): void {
@@ -200,18 +201,21 @@ export class Motion {
       return { reason: "The robot is on a trip.", remedy: "Let it finish, or cancel it." };
     }
     if (this.latch.wasStoppedAfter(sentAtS)) {
-      return { reason: "A stop came after this request.", remedy: "Run `surefoot arm` again." };
+      return {
+        reason: "A stop came after this request.",
+        ...remedyWith("arm", "", (command) => `Run ${command} again.`),
+      };
     }
     if (pose) this.estimator.place(pose, nowS);
     this.estimator.wheels.forgive();
     const verdict = this.control.guard(this.estimator.facts(null, nowS));
     if (verdict.action === "stop") {
-      return { reason: verdict.stop.detail, remedy: verdict.stop.remedy };
+      return { reason: verdict.stop.detail, ...remedyOf(verdict.stop) };
     }
     if (this.estimator.poseTrust === "trusted") return null;
     return {
       reason: "The robot does not know where it is.",
-      remedy: "Run `surefoot arm --at X,Y,HEADING`, in metres and radians on the map.",
+      ...remedyWith("arm-at", "", (command) => `Run ${command}, in metres and radians on the map.`),
     };
   }
 

@@ -4,6 +4,7 @@ import { boardStatusSchema } from "../core/contract/board.ts";
 import { inputSchema, inputStatusSchema, inputsConfigSchema } from "../core/contract/inputs.ts";
 import { motorResponseSchema } from "../core/contract/motors.ts";
 import { keepOutSchema, permitSchema, slowZoneSchema } from "../core/contract/permit.ts";
+import { remedySchema } from "../core/contract/remedy.ts";
 import { robotConfigSchema } from "../core/contract/robot-config.ts";
 import { stopSchema } from "../core/contract/stop.ts";
 import { wheelTotalsSchema } from "../core/contract/wheel-totals.ts";
@@ -92,7 +93,7 @@ export const motionStatusSchema = z.object({
     .optional(),
 });
 
-const refusal = { reason: z.string(), remedy: z.string() };
+const refusal = { reason: z.string(), ...remedySchema.shape };
 
 export const motionEventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("status"), status: motionStatusSchema }),

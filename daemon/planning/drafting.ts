@@ -1,3 +1,4 @@
+import { remedyWith } from "../core/contract/remedy.ts";
 import type { Assessment } from "../core/decision/assessment.ts";
 import { orderOf, PLAIN_TERMS, type Terms } from "../core/errands/errand.ts";
 import { goalsOf, type Step, stopIdsOf } from "../core/errands/steps.ts";
@@ -47,7 +48,7 @@ export function draft(
     return {
       check: "idle",
       reason: "another trip is under way",
-      remedy: "Wait for it, or run `surefoot cancel`.",
+      ...remedyWith("cancel", "Wait for it to end.", (command) => `Wait for it, or run ${command}.`),
     };
   }
   const { stops, ...reasons } = intent;

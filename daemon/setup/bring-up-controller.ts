@@ -1,7 +1,9 @@
 import type { Config } from "../config/config.ts";
 import { limitsOf } from "../config/unsafe-limits.ts";
 import type { Move } from "../core/contract/moves.ts";
-import { operatorStop } from "../core/contract/stop.ts";
+import { refusalOf } from "../core/contract/refusal.ts";
+import { remedyOf } from "../core/contract/remedy.ts";
+import { operatorStop, stopFor } from "../core/contract/stop.ts";
 import { NO_WHEEL_TOTALS, type WheelTotals } from "../core/contract/wheel-totals.ts";
 import { GATE } from "../core/gate/gate.ts";
 import { type ManoeuvreRequest, manoeuvreLimitMps, type Scene } from "../core/gate/manoeuvres.ts";
@@ -46,8 +48,7 @@ export class BringUpController {
     const site = siteOf(config, prepareMap({ rooms: [], objects: [] }));
     const situation = { site, clock, motion, nowS: clock.nowS, dateMs: clock.wallMs, modelId: () => null };
     this.recorder = new Recorder(journal, situation, (problem) => {
-      const { reason, remedy } = journalRefusal(problem);
-      if (this.armed) motion.send({ type: "stop", stop: { cause: "journal", detail: reason, remedy } });
+      if (this.armed) motion.send({ type: "stop", stop: stopFor(journalRefusal(problem)) });
     });
     this.recorder.noteSite();
     if (lastLatch(journal) === "armed") this.recorder.note(null, { type: "stop", ...SUPERVISOR_DIED });
@@ -74,7 +75,7 @@ export class BringUpController {
     this.motion.send({ type: "arm", armId, pose: { x: 0, y: 0, heading: 0 } });
     const answer = await this.next((event) => "armId" in event && event.armId === armId);
     if (answer.type !== "arm-refused") return undefined;
-    return { check: "motion", reason: answer.reason, remedy: answer.remedy };
+    return refusalOf({ ...answer, check: "motion" });
   }
 
   /** Resolves when the wheels are at rest again, or can no longer be seen. */
@@ -96,7 +97,7 @@ export class BringUpController {
     const after = this.totals();
     const travel = { leftM: after.leftM - before.leftM, rightM: after.rightM - before.rightM };
     this.recorder.note(id, { type: "manoeuvre-ended", ...travel });
-    const problem = stop ? { check: stop.cause, reason: stop.detail, remedy: stop.remedy } : undefined;
+    const problem = stop ? { check: stop.cause, reason: stop.detail, ...remedyOf(stop) } : undefined;
     return { ...after, ...travel, problem };
   }
 
@@ -132,9 +133,10 @@ export class BringUpController {
     return bringUp?.standing !== false || stopUnconfirmed || !board.ready;
   }
 
-  private refuse(id: string, { check, reason, remedy }: Refusal): MoveOutcome {
-    this.recorder.note(id, { type: "refusal", check, reason, remedy });
-    return { ...NO_WHEEL_TOTALS, problem: { check, reason, remedy } };
+  private refuse(id: string, source: Refusal): MoveOutcome {
+    const problem = refusalOf(source);
+    this.recorder.note(id, { type: "refusal", ...problem });
+    return { ...NO_WHEEL_TOTALS, problem };
   }
 
   private next(isWanted: (event: MotionEvent) => boolean): Promise<MotionEvent> {
@@ -156,13 +158,4 @@ export class BringUpController {
     if (event.type === "hold") recorder.note(permitId, { type: "hold", detail: event.detail });
     if (event.type === "hold-ended") recorder.note(permitId, { type: "hold-ended" });
   }
-}
-
-/** The guard's remedies end in the daemon's way to arm, which does not apply here. */
-export function explained({ reason, remedy }: Pick<Refusal, "reason" | "remedy">): string {
-  const cause = reason.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
-  const advice = remedy
-    .replace(/, then run `surefoot arm.*/, ".")
-    .replace(/(Then run|Run) `surefoot arm.*/, "");
-  return `${cause} ${advice}`.trim();
 }

@@ -1,5 +1,6 @@
 import type { Move } from "../core/contract/moves.ts";
-import { type BringUpController, explained } from "./bring-up-controller.ts";
+import { plainSentence } from "../supervisor/dialogue/replies.ts";
+import type { BringUpController } from "./bring-up-controller.ts";
 
 /** A key that is still held then gets a new permit. */
 const TRAVEL_PER_PERMIT_M = 1;
@@ -28,7 +29,7 @@ export class Jog {
     controller.motion.subscribe((event) => {
       if (event.type === "hold") this.say(event.detail);
       if (event.type !== "stopped") return;
-      const advice = explained({ reason: event.stop.detail, remedy: event.stop.remedy });
+      const advice = plainSentence({ ...event.stop, reason: event.stop.detail });
       this.say(event.stop.cause === "shutdown" ? "Stopped." : `Stopped. ${advice} Enter arms it again.`);
     });
   }
@@ -47,7 +48,7 @@ export class Jog {
   private async arm(): Promise<void> {
     if (this.controller.armed) return;
     const refusal = await this.controller.arm();
-    this.say(refusal ? `Not armed. ${explained(refusal)}` : "Armed.");
+    this.say(refusal ? `Not armed. ${plainSentence(refusal)}` : "Armed.");
   }
 
   private async begin(move: Move): Promise<void> {
@@ -64,7 +65,7 @@ export class Jog {
     this.underWay = undefined;
     if (!problem)
       this.say(`${move}: the wheels counted ${leftM.toFixed(3)} m left, ${rightM.toFixed(3)} m right.`);
-    else if (controller.armed) this.say(`Refused. ${explained(problem)}`);
+    else if (controller.armed) this.say(`Refused. ${plainSentence(problem)}`);
   }
 
   /** A held key would otherwise repeat its message thirty times a second. */

@@ -5,7 +5,7 @@ import type { Labelled } from "../core/messages/replies.ts";
 import type { ErrandView, LidarView, Status, TripView } from "../core/messages/status.ts";
 import type { ErrandRunner } from "./errands/runner.ts";
 import type { Stages } from "./errands/stages.ts";
-import { RELOAD_REMEDY } from "./robot/map-update.ts";
+import { recoverySteps } from "./robot/recovery.ts";
 import type { Services } from "./services.ts";
 
 interface Sources {
@@ -65,7 +65,7 @@ export function statusFor(caller: Caller, sources: Sources): Status {
   const open = instructions.questionOf(caller.name);
   const resumable = stages.resumableBy(caller);
   const isUnderWay = runner && !runner.waiting;
-  const facts: Omit<Status, "recovery"> = {
+  const facts: Omit<Status, "recovery" | "recoverySteps"> = {
     you: caller,
     ready,
     state: state === "idle" && isUnderWay ? "moving" : state,
@@ -104,7 +104,8 @@ export function statusFor(caller: Caller, sources: Sources): Status {
     mapUpdate: situation.mapUpdates.current ?? null,
     configId,
   };
-  return { ...facts, recovery: recoverySteps(facts) };
+  const steps = recoverySteps(facts);
+  return { ...facts, recovery: steps.map(({ remedy }) => remedy), recoverySteps: steps };
 }
 
 /** The parts of a status that can change with no entry in the journal, as coarsely as a person sees them. */
@@ -120,30 +121,4 @@ export function unjournalledFacts(
     [charge?.state, charge?.volts?.toFixed(1), lidar?.state],
     [situation.assessor.model().state, recorder.problem],
   ];
-}
-
-function recoverySteps(status: Omit<Status, "recovery">): string[] {
-  const { stop, model, board, journalProblem, mapUpdate, resumable } = status;
-  const findsItself = status.lidar !== null && status.lidar.state !== "watching";
-  const steps: string[] = [];
-  if (status.stopUnconfirmed)
-    steps.push("STOP NOT CONFIRMED: the wheels may be turning. Cut the motor power.");
-  if (stop) steps.push(stop.remedy);
-  if (!board.ready) steps.push(`Get the motor board to answer: ${board.detail}`);
-  if (journalProblem) steps.push(`Make the journal writable: ${journalProblem}`);
-  if (mapUpdate?.stage === "failed") steps.push(`No trip can start. ${mapUpdate.detail} ${RELOAD_REMEDY}`);
-  if (model.state === "failed") steps.push(model.reason);
-  for (const { source, problem } of status.inputs) {
-    if (problem) steps.push(`Mend the ${source} input: ${problem}`);
-  }
-  if (status.state === "disarmed" && !status.poseTrusted && !findsItself) {
-    steps.push("Say where the robot stands, and arm it: `surefoot arm --at X,Y,HEADING`.");
-  } else if (status.state === "disarmed" && !stop?.remedy.includes("surefoot arm")) {
-    steps.push("Run `surefoot arm`.");
-  }
-  if (resumable.length > 0) steps.push(`To go on to ${resumable.join(", ")}, run \`surefoot resume\`.`);
-  for (const { id } of status.queue.filter(({ state, text }) => state === "unconfirmed" && text !== null)) {
-    steps.push(`If the queued trip ${id} is still wanted, run \`surefoot confirm ${id}\`.`);
-  }
-  return steps;
 }

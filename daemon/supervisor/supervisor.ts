@@ -1,5 +1,6 @@
 import { type Caller, LOCAL_OPERATOR, requireRole, requireToSpeakFor } from "../core/contract/caller.ts";
 import type { Input } from "../core/contract/inputs.ts";
+import { stopFor } from "../core/contract/stop.ts";
 import type { Errand } from "../core/errands/errand.ts";
 import type { Gate } from "../core/gate/gate.ts";
 import type { Snapshot } from "../core/gate/snapshot.ts";
@@ -281,8 +282,7 @@ export class Supervisor {
 
   private stopForJournal(problem: string): void {
     const { motion } = this.parts;
-    const { check, reason, remedy } = journalRefusal(problem);
     if (motion.status().state !== "disarmed")
-      motion.send({ type: "stop", stop: { cause: check, detail: reason, remedy } });
+      motion.send({ type: "stop", stop: stopFor(journalRefusal(problem)) });
   }
 }

@@ -21,6 +21,9 @@ export function peopleTests() {
     await ana.getByText("until an operator arms it").waitFor();
     assert.deepEqual(await ana.getByRole("link").allInnerTexts(), ["Robot", "Settings"]);
     assert.equal(await button(ana, /Arm|Place it/).count(), 0);
+    await say(ana, "go to the desk");
+    await ana.getByText("once it is armed. An operator can arm it.").waitFor();
+    assert.doesNotMatch(await ana.locator("body").innerText(), /surefoot arm/);
     await site.api.call("arm", {});
 
     await say(ana, "go to the fridge");

@@ -39,7 +39,16 @@ test("today's daemon opens what the release stored", async (t) => {
         queue.map(({ id, requester, state }) => [id, requester, state]),
         [ids.queued, ids.queuedLoad].map((id) => [id, "ben", "unconfirmed"]),
       );
-      assert.deepEqual((await ana("GET /v1/status")).resumable, ["desk"]);
+      const { resumable, recoverySteps } = await ana("GET /v1/status");
+      assert.deepEqual(resumable, ["desk"]);
+      assert.deepEqual(
+        recoverySteps.flatMap(({ action }) => action ?? []),
+        ["arm", "resume"],
+      );
+      assert.deepEqual(
+        recoverySteps.filter(({ advice }) => advice),
+        [],
+      );
     },
   );
 
@@ -81,8 +90,9 @@ test("today's daemon opens what the release stored", async (t) => {
       question: [/^Not authorised.*clarify/, "not-driven", []],
     };
     for (const [name, [why, ...ending]] of Object.entries(expected)) {
-      const { verdict, lines } = await api.call("explain", { id: ids[name] });
+      const { verdict, lines, plainLines } = await api.call("explain", { id: ids[name] });
       assert.match(verdict, why);
+      assert.doesNotMatch(plainLines.join("\n"), /surefoot (arm|place)/);
       assert.doesNotMatch([verdict, ...lines].join("\n"), /undefined|NaN|\[object/);
       const { outcome, reached } = await api.call("wait", { id: ids[name] });
       assert.deepEqual([outcome, reached], ending, name);

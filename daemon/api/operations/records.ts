@@ -77,6 +77,7 @@ export const RECORDS = {
         id: z.string().nullable(),
         verdict: z.string(),
         lines: stringsSchema,
+        plainLines: stringsSchema.describe("The same, in words that name no command."),
         entries: entriesSchema({}),
       })
       .nullable(),

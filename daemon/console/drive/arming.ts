@@ -4,7 +4,7 @@ import type { Status } from "../../core/messages/status.ts";
 import { call } from "../link/http.ts";
 import { isOperator, status } from "../link/live.ts";
 import { messageOf } from "../parts/helpers.ts";
-import { sentence } from "../parts/wording.ts";
+import { besideButtons, sentence } from "../parts/wording.ts";
 import type { Tool } from "../plan/gestures.ts";
 import { REACH_PX } from "../plan/map-layer.tsx";
 import { ahead, HANDLE_PX } from "../plan/robot-layer.tsx";
@@ -57,7 +57,7 @@ export async function arm(pose?: Pose): Promise<void> {
     const reply = await call("POST /arm", { pose: pose && { x: pose.x, y: pose.y, heading: pose.heading } });
     if (reply.armed) settle({});
     else if (reply.candidates?.length) settle({ byHand: false, pose: undefined });
-    else settle({ problem: `${sentence(reply.refusal.reason)} ${reply.refusal.remedy}` });
+    else settle({ problem: `${sentence(reply.refusal.reason)} ${besideButtons(reply.refusal)}` });
   } catch (error) {
     settle({ problem: messageOf(error) });
   }

@@ -5,7 +5,6 @@ import { places } from "../link/site-map.ts";
 import { stopRobot } from "../link/stop.ts";
 import { Card } from "../parts/fields.tsx";
 import { Icon, IconButton } from "../parts/icon.tsx";
-import { plainWords } from "../parts/wording.ts";
 import { ask, exchange, typed } from "./conversation.ts";
 
 const EXAMPLES = 3;
@@ -51,7 +50,7 @@ export function Exchange(): VNode | null {
     <div class="card row" role="alert">
       <div class="grow">
         {said && <p class="quiet">“{said}”</p>}
-        <p class="lines">{plainWords(answer)}</p>
+        <p class="lines">{answer}</p>
       </div>
       <IconButton icon="close" label="Dismiss" onClick={dismiss} />
     </div>

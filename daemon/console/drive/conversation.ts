@@ -2,6 +2,7 @@ import { type Signal, signal } from "@preact/signals";
 import type { Reply } from "../../core/messages/replies.ts";
 import { call } from "../link/http.ts";
 import { messageOf } from "../parts/helpers.ts";
+import { refusalText } from "../parts/wording.ts";
 
 /** What this device last asked, where the status does not show the result. No `answer` means none yet. */
 export const exchange: Signal<{ said?: string; answer?: string } | undefined> = signal();
@@ -12,7 +13,16 @@ export const pickedId: Signal<string | undefined> = signal();
 export const reviewedId: Signal<string | undefined> = signal();
 
 /** Questions, proposals, trips and stops are shown from the status, so they need no words of their own. */
-function wordsFor({ outcome, answer, proposal, options, duplicate }: Reply): string | undefined {
+function wordsFor({
+  outcome,
+  answer: given,
+  refusal,
+  proposal,
+  options,
+  duplicate,
+}: Reply): string | undefined {
+  // The answer to a refusal or a stop is worded for the terminal.
+  const answer = refusal ? refusalText(refusal) : outcome === "stopped" ? "It stopped." : given;
   if (duplicate) return `It had arrived the first time, so nothing new was done. ${answer}`;
   if (outcome === "question") return options ? undefined : answer;
   if (outcome === "proposed") return proposal ? undefined : answer;

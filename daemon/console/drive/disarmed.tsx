@@ -7,7 +7,7 @@ import { fetchPage } from "../journal/timeline.tsx";
 import { isOperator } from "../link/live.ts";
 import { Problem, useLoaded } from "../parts/action.tsx";
 import { Card, Disclosure, Field, Lines, NumberField } from "../parts/fields.tsx";
-import { plainWords, sentence } from "../parts/wording.ts";
+import { besideButtons, sentence } from "../parts/wording.ts";
 import { arm, arming, candidates, canFindItself, isPlacing, place } from "./arming.ts";
 import { type Choice, ChoiceList } from "./choices.tsx";
 
@@ -93,13 +93,6 @@ function ArmingControls({ poseTrusted }: { poseTrusted: boolean }): VNode {
   );
 }
 
-/** What must be mended first. Arming and going on have buttons of their own. */
-function repairsIn({ stop, recovery }: Status): string[] {
-  return recovery
-    .filter((step) => (step === stop?.remedy && stop.cause !== "operator") || !step.includes("`surefoot "))
-    .map(plainWords);
-}
-
 /** The first stop since the last arming is the cause. Later ones are people pressing STOP again. */
 function WhyStopped(): VNode {
   const { value, problem } = useLoaded(() => fetchPage({ types: ["stop", "armed"] }, "", null), []);
@@ -111,7 +104,7 @@ function WhyStopped(): VNode {
 
 export function DisarmedCard({ now }: { now: Status }): VNode {
   const { stop, poseTrusted } = now;
-  const repairs = repairsIn(now);
+  const repairs = now.recoverySteps.map(besideButtons).filter(Boolean);
   return (
     <Card title={stop ? "The robot has stopped" : "The robot is not armed"} tone={stop ? "alarm" : undefined}>
       {stop && <p>{sentence(stop.detail)}</p>}

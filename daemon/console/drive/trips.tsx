@@ -5,7 +5,7 @@ import { you } from "../link/live.ts";
 import { labelOf } from "../link/site-map.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card } from "../parts/fields.tsx";
-import { durationText, plainWords, timeText } from "../parts/wording.ts";
+import { durationText, noticeText, timeText } from "../parts/wording.ts";
 import { converse } from "./conversation.ts";
 import { stopsText } from "./proposal.tsx";
 
@@ -112,12 +112,12 @@ export function NoticesCard({ notices }: Pick<Status, "notices">): VNode {
         {notices
           .slice(-NOTICES_SHOWN)
           .reverse()
-          .map(({ seq, at, text }) => (
-            <li key={seq} class="notice">
-              <time class="quiet" dateTime={at}>
-                {timeText(at)}
+          .map((notice) => (
+            <li key={notice.seq} class="notice">
+              <time class="quiet" dateTime={notice.at}>
+                {timeText(notice.at)}
               </time>
-              {plainWords(text)}
+              {noticeText(notice)}
             </li>
           ))}
       </ul>

@@ -6,7 +6,7 @@ import { wasLinkRefused } from "../link/pairing.ts";
 import { mapProblem } from "../link/site-map.ts";
 import { stopResult } from "../link/stop.ts";
 import { Icon, IconButton } from "../parts/icon.tsx";
-import { plainWords, timeText } from "../parts/wording.ts";
+import { noticeText, timeText } from "../parts/wording.ts";
 
 interface BannerProps {
   tone: "good" | "caution" | "urgent";
@@ -44,7 +44,7 @@ function NewNotice({ notice, besideMap }: { notice: Notice | undefined; besideMa
       tone={["started", "arrived", "waiting"].includes(notice.kind) ? "good" : "caution"}
       onDismiss={dismiss}
     >
-      {timeText(notice.at)} · {plainWords(notice.text)}
+      {timeText(notice.at)} · {noticeText(notice)}
     </Banner>
   );
 }

@@ -57,6 +57,9 @@ function Health({ now: { board, model, lidar, inputs, journalProblem, battery } 
           {pluggedIn ? "I have unplugged it" : "I have plugged it in"}
         </button>
       )}
+      <button type="button" onClick={() => run(() => call("POST /reload", {}))}>
+        Reload the map and config
+      </button>
       <Problem text={problem} />
     </Card>
   );

@@ -1,7 +1,7 @@
 // A journal row in plain words.
-import type { Row, TripOutcome } from "../../journal/entries.ts";
+import { plainTextOf, type Row, type TripOutcome } from "../../journal/entries.ts";
 import { labelOf } from "../link/site-map.ts";
-import { capitalised, plainWords } from "../parts/wording.ts";
+import { capitalised, sentence } from "../parts/wording.ts";
 
 interface Description {
   title: string;
@@ -42,7 +42,7 @@ export function describe(row: Row & { summary?: string }): Description {
     case "refusal":
       return {
         title: "Refused",
-        detail: `${capitalised(row.reason)}. ${plainWords(row.remedy)}`,
+        detail: `${sentence(row.reason)} ${row.advice ?? ""}`.trim(),
         tone: "caution",
       };
     case "withdrawn":
@@ -62,6 +62,8 @@ export function describe(row: Row & { summary?: string }): Description {
       return { title: `Stopped${by(row.by)}`, detail: capitalised(row.detail), tone: "bad" };
     case "stop-unconfirmed":
       return { title: "Stop not confirmed", detail: capitalised(row.detail), tone: "bad" };
+    case "notice":
+      return { title: "Notice", detail: `To ${row.to}: ${plainTextOf(row)}` };
     case "armed":
       return { title: `Armed${by(row.by)}`, tone: "good" };
     case "availability":

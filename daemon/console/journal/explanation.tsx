@@ -29,8 +29,8 @@ export function EntryLine({ row }: { row: Row }): VNode {
 export function Explanation({ seq }: { seq: number }): VNode {
   const { value: story, problem } = useLoaded(() => call("GET /explain", { seq }), [seq, journalSeq.value]);
   if (!story) return problem ? <Problem text={problem} /> : <p class="quiet">Loading…</p>;
-  const { id, verdict, entries, lines } = story;
-  const record = <pre>{lines.join("\n")}</pre>;
+  const { id, verdict, entries, plainLines } = story;
+  const record = <pre>{plainLines.join("\n")}</pre>;
   if (id === null && entries[0]?.type !== "stop") return record;
   const decision = rowsOfType(entries, "proposal").find((row) => row.assessment);
   return (

@@ -3,7 +3,6 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { isLive } from "../link/live.ts";
 import { messageOf } from "./helpers.ts";
-import { plainWords } from "./wording.ts";
 
 export interface Action {
   busy: boolean;
@@ -55,7 +54,7 @@ export function useLoaded<Value>(
 export function Problem({ text }: { text: string | undefined }): VNode | null {
   return text ? (
     <p class="note danger lines" role="alert">
-      {plainWords(text)}
+      {text}
     </p>
   ) : null;
 }

@@ -1,3 +1,6 @@
+import type { Refusal } from "../../core/contract/refusal.ts";
+import type { Action, Remedy } from "../../core/contract/remedy.ts";
+import type { Notice } from "../../core/messages/status.ts";
 import { isOperator } from "../link/live.ts";
 
 export function capitalised(text: string): string {
@@ -24,23 +27,41 @@ export function dayText(at: string | Date): string {
   return new Date(at).toLocaleDateString(undefined, { dateStyle: "full" });
 }
 
-/** The daemon's remedies name commands. These have a button here, so they are said in words. */
-const COMMANDS: Record<string, string> = {
-  arm: "arm the robot",
-  cancel: "cancel it",
-  resume: "go on with the trip",
-  approve: "approve it",
-  confirm: "confirm it",
-  done: 'press "Done"',
+/** Where each action is done: by an operator, and by anyone else. */
+const ACTION_WORDS: Record<Action, [operator: string, other: string]> = {
+  arm: ["You can arm it on the Robot page.", "An operator can arm it."],
+  "arm-at": ["You can place it and arm it on the Robot page.", "An operator can place it and arm it."],
+  cancel: ["You can also cancel it.", "You can also cancel it, if it is yours."],
+  resume: [
+    "You can go on with the trip on the Robot page.",
+    "You can go on with the trip on the Robot page.",
+  ],
+  confirm: ["You can confirm it in the queue.", "You can confirm it in the queue."],
+  status: ["The Robot page and Settings show how things stand.", "The Robot page shows how things stand."],
+  reload: [
+    "Then reload the map and config, in Settings.",
+    "An operator must then reload the map and config.",
+  ],
+  "open-place": ["When it is free again, tap it on the map to open it.", "An operator can open it again."],
+  "mark-unplugged": ["Then say so in Settings.", "An operator must then say that it is unplugged."],
+  "calibrate-lidar": ["A lidar that has been moved must be calibrated again, at the robot's computer.", ""],
 };
 
-export function plainWords(text: string): string {
-  return text
-    .replace(/\b(r)un `surefoot (\w+)[^`]*`/gi, (whole, initial: string, command: string) => {
-      const words = Object.hasOwn(COMMANDS, command) && COMMANDS[command];
-      if (!words) return whole;
-      const allowed = command === "arm" && !isOperator.value ? `ask an operator to ${words}` : words;
-      return initial === "R" ? capitalised(allowed) : allowed;
-    })
-    .replace(/`surefoot status`/g, "This page");
+/** It never shows `remedy`, which is worded for the terminal. */
+function remedyText({ advice, action }: Pick<Remedy, "advice" | "action">): string {
+  return [advice, action && ACTION_WORDS[action][isOperator.value ? 0 : 1]].filter(Boolean).join(" ");
+}
+
+/** For where arming and going on have buttons of their own. */
+export function besideButtons({ advice, action }: Remedy): string {
+  const hasButton = ["arm", "arm-at", "resume", "confirm"].includes(action ?? "");
+  return remedyText({ advice, action: hasButton ? undefined : action });
+}
+
+export function refusalText(refusal: Refusal): string {
+  return `${sentence(refusal.reason)} ${remedyText(refusal)}`.trim();
+}
+
+export function noticeText({ plainText, action }: Notice): string {
+  return remedyText({ advice: plainText, action });
 }

@@ -1,19 +1,38 @@
 import { z } from "zod";
+import type { Refusal } from "./refusal.ts";
+import { remedyOf, remedySchema, remedyWith } from "./remedy.ts";
 
 /** Why the robot was disarmed, and what the operator must do to go on. */
 export const stopSchema = z.object({
   /** A guard check's name, or the requester's word: "operator", "shutdown", "motion-process". */
   cause: z.string().min(1),
   detail: z.string(),
-  remedy: z.string(),
+  ...remedySchema.shape,
 });
 
 export type Stop = z.infer<typeof stopSchema>;
 
 export function operatorStop(detail: string): Stop {
-  return { cause: "operator", detail, remedy: "Run `surefoot arm` when the robot may move again." };
+  return {
+    cause: "operator",
+    detail,
+    ...remedyWith("arm", "", (command) => `Run ${command} when the robot may move again.`),
+  };
 }
 
 export function shutdownStop(detail: string): Stop {
-  return { cause: "shutdown", detail, remedy: "Once the daemon is up, run `surefoot arm`." };
+  return {
+    cause: "shutdown",
+    detail,
+    ...remedyWith("arm", "", (command) => `Once the daemon is up, run ${command}.`),
+  };
+}
+
+export function stopFor(refusal: Refusal): Stop {
+  return { cause: refusal.check, detail: refusal.reason, ...remedyOf(refusal) };
+}
+
+/** Just these fields, of an entry that has more. An old entry stays without advice. */
+export function stopOf(entry: Stop): Stop {
+  return stopSchema.parse(entry);
 }

@@ -11,7 +11,7 @@ const ANSWERS: Record<Remark, string> = {
   "go on": "That changes nothing: a trip goes on by itself, and a stopped robot must be armed.",
   pace: 'I cannot change my speed in a trip. To stop me, say "stop".',
   "follow-up": "I cannot add to a trip. Name the place to go to next.",
-  question: "I cannot answer questions. `surefoot status` shows what I am doing.",
+  question: "I cannot answer questions. My status shows what I am doing.",
   chat: "That changes nothing. Tell me where to go.",
 };
 

@@ -1,4 +1,5 @@
 import { LOCAL_OPERATOR } from "../contract/caller.ts";
+import { stopOf } from "../contract/stop.ts";
 import type { Consent } from "../gate/proposal.ts";
 import type { Ending } from "../messages/replies.ts";
 import { consentOf, type Errand, isIn, PLAIN_TERMS, type Stage, stepsDone, stepsLeft } from "./errand.ts";
@@ -121,8 +122,7 @@ const TRANSITIONS: Transitions = {
   arrival: nextStep,
   waiting: ({ stage }, _, atS) => stage.is === "active" && { stage: { ...stage, waitingSinceS: atS } },
   "wait-ended": nextStep,
-  stop: (errand, { cause, detail, remedy }) =>
-    isIn(errand, "active") && { stop: errand.stop ?? { cause, detail, remedy } },
+  stop: (errand, stop) => isIn(errand, "active") && { stop: errand.stop ?? stopOf(stop) },
   "trip-ended"(errand, { outcome, remaining, reason }) {
     if (!isIn(errand, "active")) return undefined;
     const wasStopped = outcome === "stopped" || outcome === "interrupted";

@@ -1,3 +1,4 @@
+import { type Remedy, remedyWith } from "../contract/remedy.ts";
 import { falseWaiver, wrongApproval } from "./consent.ts";
 import { proposalSchema } from "./proposal.ts";
 import type { Case, Problem } from "./rules.ts";
@@ -7,13 +8,12 @@ import type { Source } from "./snapshot.ts";
 /** Before a proposal is shown; when it is approved; and in a trip, after a reload or a closed place. */
 export type Stage = "review" | "dispatch" | "trip";
 
-export interface Check<Trial = Case> {
+export interface Check<Trial = Case> extends Remedy {
   name: string;
   /** If any of these has failed, the check is not run and its verdict is "unknown". */
   sources: readonly Source[];
   stages: readonly Stage[];
   problem(trial: Trial): Problem;
-  remedy: string;
   /** The state has moved on, so the same stops may be proposed afresh. */
   renewable?: true;
 }
@@ -72,14 +72,18 @@ export const GATE_CHECKS = [
         motion.armId === proposal.basis.armId,
         "the instruction came before the robot was last armed",
       ),
-    remedy: "Once it is armed, with `surefoot arm`, give the instruction again.",
+    ...remedyWith(
+      "arm",
+      "Give the instruction again once it is armed.",
+      (command) => `Once it is armed, with ${command}, give the instruction again.`,
+    ),
   },
   {
     name: "idle",
     sources: ["motion"],
     stages: BEFORE,
     problem: ({ snapshot }) => rules.unless(snapshot.motion.state !== "moving", "another trip is under way"),
-    remedy: "Wait for it, or run `surefoot cancel`.",
+    ...remedyWith("cancel", "Wait for it to end.", (command) => `Wait for it, or run ${command}.`),
   },
   {
     name: "approval-matches",
@@ -137,7 +141,11 @@ export const GATE_CHECKS = [
     sources: ["policy", "calibration"],
     stages: ALWAYS,
     problem: rules.expiredCalibration,
-    remedy: "Measure the robot again, set calibration.date in the config, and run `surefoot reload`.",
+    ...remedyWith(
+      "reload",
+      "Measure the robot again, and set calibration.date in the config.",
+      (command) => `Measure the robot again, set calibration.date in the config, and run ${command}.`,
+    ),
   },
   {
     name: "known-place",
@@ -158,7 +166,7 @@ export const GATE_CHECKS = [
     sources: ["map"],
     stages: ALWAYS,
     problem: rules.unavailablePlace,
-    remedy: "When it is free again, run `surefoot place ID available`.",
+    ...remedyWith("open-place", "", (command) => `When it is free again, run ${command}.`),
   },
   {
     name: "avoidable",

@@ -1,4 +1,6 @@
 import type { KeepOut, Leg, Permit, SlowZone } from "../contract/permit.ts";
+import type { Refusal } from "../contract/refusal.ts";
+import { remedyOf, remedyWith } from "../contract/remedy.ts";
 import { type Point, pathLengthM, segmentsOf } from "../geometry/geometry.ts";
 import { type Area, restrictionsOf } from "../world/zones.ts";
 import { type Check, GATE_CHECKS, type Stage } from "./checks.ts";
@@ -17,11 +19,8 @@ import { clearancesOfM } from "./walls.ts";
 
 export type CheckVerdicts = Partial<Record<string, "passed" | "failed" | "unknown">>;
 
-export interface Denial {
+export interface Denial extends Refusal {
   granted: false;
-  check: string;
-  reason: string;
-  remedy: string;
   /** The same stops may be proposed again from the present state. */
   renewable: boolean;
   checks: CheckVerdicts;
@@ -60,7 +59,11 @@ type Judge = (trial: Case, stage: Stage) => Verdict;
 const START_WITHIN_S = 2;
 /** Masks can make hundreds of zones, and the guard measures each in every tick. It keeps far nearer the route. */
 const ZONES_WITHIN_M = 3;
-const UNKNOWN_REMEDY = "`surefoot status` shows what is missing. Mend that, then try again.";
+const UNKNOWN_REMEDY = remedyWith(
+  "status",
+  "Mend what is missing, then try again.",
+  (command) => `${command} shows what is missing. Mend that, then try again.`,
+);
 
 function runChecks<Trial>(
   table: readonly Check<Trial>[],
@@ -78,9 +81,9 @@ function runChecks<Trial>(
       continue;
     }
     checks[check.name] = unknown ? "unknown" : "failed";
-    const remedy = unknown ? UNKNOWN_REMEDY : check.remedy;
+    const remedy = unknown ? UNKNOWN_REMEDY : remedyOf(check);
     const renewable = !unknown && check.renewable === true;
-    denial ??= { granted: false, check: check.name, reason, remedy, renewable, checks };
+    denial ??= { granted: false, check: check.name, reason, ...remedy, renewable, checks };
     // The other checks rely on the proposal's shape.
     if (check.name === "well-formed") break;
   }

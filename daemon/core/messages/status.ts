@@ -1,8 +1,10 @@
 // What callers are shown of the robot. The supervisor's types and the OpenAPI document come from these.
+
 import { z } from "zod";
 import { boardStatusSchema } from "../contract/board.ts";
 import { ROLES } from "../contract/caller.ts";
 import { inputStatusSchema } from "../contract/inputs.ts";
+import { actionSchema, remedySchema } from "../contract/remedy.ts";
 import { stopSchema } from "../contract/stop.ts";
 import { pointSchema, poseSchema } from "../geometry/schemas.ts";
 import { candidatesSchema, labelledSchema, offerSchema, stringsSchema } from "./replies.ts";
@@ -42,6 +44,8 @@ export const noticeSchema = z.object({
     ...(["approve", "confirm", "question", "home", "battery"] as const),
   ]),
   text: z.string(),
+  plainText: z.string().describe("The same, in words that name no command."),
+  action: actionSchema.optional().describe("With a refusal: what its remedy asks for."),
 });
 
 export const scanSchema = z.object({
@@ -112,6 +116,9 @@ export const statusSchema = z.object({
   stop: stopSchema.nullable().describe("The first cause since the robot was last armed."),
   stopUnconfirmed: z.boolean(),
   recovery: stringsSchema.describe("What to do, in order, for the robot to drive again."),
+  recoverySteps: z
+    .array(remedySchema.extend({ id: z.string().optional().describe("The trip to confirm.") }))
+    .describe("The same steps, as data."),
   candidates: candidatesSchema,
   trip: tripSchema.nullable(),
   queue: z.array(

@@ -130,7 +130,7 @@ export async function recover(rig: Rig): Promise<void> {
   rig.waitUntil("motion to answer", () => !rig.motion.motionFrozen && rig.motion.status().board.ready);
   // A new process has yet to hear from the sensors.
   rig.wait(0.4);
-  const needsPose = supervisor.status().recovery.some((step) => step.includes("--at"));
+  const needsPose = supervisor.status().recoverySteps.some(({ action }) => action === "arm-at");
   const arming = await supervisor.arm(needsPose ? rig.truePose : undefined);
   // Where the lidar cannot tell, it asks.
   if (!arming.armed && arming.candidates) await supervisor.arm(rig.truePose);

@@ -103,7 +103,8 @@ export async function* examine(givenFile: string | undefined): AsyncGenerator<Fi
   const daemon = config && (await daemonStatus(config));
   yield run("model", async () => {
     if (!config && file && existsSync(file)) return skipped("it needs the config");
-    return describeModel(daemon?.model ?? (await tryModel(config?.model ?? {})), config && file);
+    const model = daemon?.model ?? (await tryModel(config?.model ?? {}));
+    return describeModel(model, config && file, config?.model.gpu === "cuda");
   });
   if (config && file) {
     yield* examineBoard(config, daemon);

@@ -20,12 +20,13 @@ const SLOWEST_REPLY_S = TRIED.linkDelayS[1] + 2.5 * TICK_S;
 export const BOARD_FIX: string =
   "Check the board's power and firmware, and that driver.kind and driver.baud are those of this board.";
 
-export function describeModel(model: ModelState, configFile: string | undefined): Result {
+export function describeModel(model: ModelState, configFile: string | undefined, wantsGpu: boolean): Result {
   if (model.state === "ready") return ok(`${model.file} runs on ${model.backend}`);
   if (model.state === "loading") return skipped("the daemon is still loading it");
   const pull = `Run \`surefoot model pull${configFile ? ` --config ${configFile}` : ""}\`.`;
-  const gpuFix = "Remove model.gpu to use the CPU, or build llama.cpp with CUDA for this machine.";
-  return failed(model.reason, model.reason.includes("model.gpu") ? gpuFix : pull);
+  const gpuFix =
+    "If CUDA is at fault, remove model.gpu to use the CPU, or build llama.cpp with CUDA for this machine.";
+  return failed(model.reason, wantsGpu ? `${gpuFix} If the file is: ${pull}` : pull);
 }
 
 /** Loads it as the daemon would, so the back end that is named is the one that ran. */

@@ -3,8 +3,8 @@ import type { Mounting, SerialLidarConfig } from "../../../drivers/lidar/config.
 import { widthDeg } from "../../../drivers/lidar/mask.ts";
 import type { Config } from "../../config/config.ts";
 import type { ConfigChange } from "../../config/edit-config.ts";
+import { plainSentence } from "../../supervisor/dialogue/replies.ts";
 import type { BringUpController } from "../bring-up-controller.ts";
-import { explained } from "../bring-up-controller.ts";
 import type { WithController } from "../bring-up-session.ts";
 import type { Dialogue } from "../dialogue.ts";
 import { offerToSave } from "../offer-to-save.ts";
@@ -47,7 +47,7 @@ async function survey(controller: BringUpController, look: Look, dialogue: Dialo
       const turnRad = (turn.rightM - turn.leftM) / track_width_m;
       return { stands: [start, ahead, await look()], runM: (run.leftM + run.rightM) / 2, turnRad };
     }
-    dialogue.say(`Stopped. ${explained(turn.problem)}`);
+    dialogue.say(`Stopped. ${plainSentence(turn.problem)}`);
   }
 }
 

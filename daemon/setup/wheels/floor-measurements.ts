@@ -3,7 +3,8 @@ import { limitsOf } from "../../config/unsafe-limits.ts";
 import type { RobotConfig } from "../../core/contract/robot-config.ts";
 import type { Refusal } from "../../journal/entries.ts";
 import { InputError } from "../../platform/input-error.ts";
-import { type BringUpController, explained } from "../bring-up-controller.ts";
+import { plainSentence } from "../../supervisor/dialogue/replies.ts";
+import type { BringUpController } from "../bring-up-controller.ts";
 import type { WithController } from "../bring-up-session.ts";
 import { askUntilValid, type Dialogue } from "../dialogue.ts";
 import { measureResponse, type Response } from "./motor-response.ts";
@@ -105,7 +106,7 @@ async function driveToAndFro(
     );
     const response = await measureResponse(controller, scale);
     const crept = "reason" in response ? response : await creep(controller);
-    if (typeof crept !== "number") dialogue.say(`Stopped. ${explained(crept)}`);
+    if (typeof crept !== "number") dialogue.say(`Stopped. ${plainSentence(crept)}`);
     else if (!("reason" in response)) return { response, creepMps: crept };
   }
 }

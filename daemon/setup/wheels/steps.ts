@@ -1,5 +1,6 @@
 import type { ManoeuvreRequest } from "../../core/gate/manoeuvres.ts";
-import { type BringUpController, explained, type MoveOutcome } from "../bring-up-controller.ts";
+import { plainSentence } from "../../supervisor/dialogue/replies.ts";
+import type { BringUpController, MoveOutcome } from "../bring-up-controller.ts";
 import type { Dialogue } from "../dialogue.ts";
 
 /** The guard's checks that bad wiring trips. Such a stop still latches; here it is also a finding. */
@@ -16,7 +17,7 @@ export async function armOnGo(
     if ((await dialogue.ask('Type "go" to start:')).toLowerCase() !== "go") continue;
     const refusal = await controller.arm();
     if (!refusal) return;
-    dialogue.say(`Not armed. ${explained(refusal)}`);
+    dialogue.say(`Not armed. ${plainSentence(refusal)}`);
   }
 }
 
@@ -32,6 +33,6 @@ export async function guidedMove(
     await armOnGo(controller, dialogue, announcement);
     const outcome = await controller.perform(move);
     if (!outcome.problem || telling.includes(outcome.problem.check)) return outcome;
-    dialogue.say(`Stopped. ${explained(outcome.problem)}`);
+    dialogue.say(`Stopped. ${plainSentence(outcome.problem)}`);
   }
 }

@@ -1,7 +1,8 @@
 import type { Config } from "../../config/config.ts";
 import type { WheelTravel } from "../../core/contract/encoders.ts";
 import type { Wiring } from "../../core/contract/wiring.ts";
-import { type BringUpController, explained } from "../bring-up-controller.ts";
+import { plainSentence } from "../../supervisor/dialogue/replies.ts";
+import type { BringUpController } from "../bring-up-controller.ts";
 import type { WithController } from "../bring-up-session.ts";
 import { askChoice, type Dialogue } from "../dialogue.ts";
 import { guidedMove, WIRING_STOPS } from "./steps.ts";
@@ -84,7 +85,7 @@ async function prove(controller: BringUpController, dialogue: Dialogue, side: Si
   const share = outcome[`${side}M`] / (request.speedMps * PROOF_S);
   if (outcome.problem || soleEncoder(outcome) !== side || !(share >= 0.3 && share <= 1.3)) {
     const symptom = outcome.problem
-      ? explained(outcome.problem)
+      ? plainSentence(outcome.problem)
       : `The ${side} wheel did not keep to its speed.`;
     throw new Error(`The config cannot correct this wiring. ${symptom}\n${REWIRE}`);
   }

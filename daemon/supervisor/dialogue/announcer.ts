@@ -2,12 +2,13 @@ import type { Caller } from "../../core/contract/caller.ts";
 import { type Errand, stepsLeft } from "../../core/errands/errand.ts";
 import type { EventOf } from "../../core/errands/events.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
-import type { Ending } from "../../core/messages/replies.ts";
+import type { Ending, Reply } from "../../core/messages/replies.ts";
 import type { Notice } from "../../core/messages/status.ts";
-import { type NoticeKind, rowsOfType } from "../../journal/entries.ts";
+import { type NoticeKind, plainTextOf, rowsOfType } from "../../journal/entries.ts";
 import type { Recorder } from "../records/recorder.ts";
 import type { Situation } from "../situation.ts";
 import { isFor } from "./notices.ts";
+import { plainSentence } from "./replies.ts";
 
 export type SupervisorEvent = { type: "changed" } | { type: "notice"; notice: Notice };
 
@@ -28,8 +29,9 @@ export class Announcer {
     private readonly recorder: Recorder,
   ) {
     const rows = [...recorder.journal.rows({ type: "notice", last: NOTICES_RECOVERED })];
-    for (const { seq, at, id, to, kind, text } of rowsOfType(rows, "notice")) {
-      this.keep({ seq, at, id, to, kind, text });
+    for (const row of rowsOfType(rows, "notice")) {
+      const { seq, at, id, to, kind, text, action } = row;
+      this.keep({ seq, at, id, to, kind, text, plainText: plainTextOf(row), ...(action && { action }) });
     }
   }
 
@@ -60,12 +62,18 @@ export class Announcer {
     { id, requester: to }: { id: string | null; requester: string },
     kind: NoticeKind,
     text: string,
+    plain: Pick<Notice, "plainText" | "action"> = { plainText: text },
   ): void {
     const at = new Date(this.situation.clock.wallMs()).toISOString();
-    const notice = { seq: this.lastSeq + 1, at, id, to, kind, text };
+    const notice = { seq: this.lastSeq + 1, at, id, to, kind, text, ...plain };
     this.keep(notice);
-    this.recorder.note(id, { type: "notice", to, kind, text });
+    this.recorder.note(id, { type: "notice", to, kind, text, ...(kind === "not-driven" && plain) });
     if (this.listeners.size > 0) queueMicrotask(() => this.emit({ type: "notice", notice }));
+  }
+
+  tellRefused(errand: Errand, { answer, refusal }: Reply, opening = ""): void {
+    const plainText = opening + (refusal ? plainSentence(refusal) : answer);
+    this.tell(errand, "not-driven", opening + answer, { plainText, action: refusal?.action });
   }
 
   noticesFor(caller: Caller): Notice[] {

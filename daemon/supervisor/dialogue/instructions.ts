@@ -1,6 +1,5 @@
 import { Busy, type Caller, LOCAL_OPERATOR, requireRole } from "../../core/contract/caller.ts";
-import type { Refusal } from "../../core/contract/refusal.ts";
-
+import { type Refusal, refusalOf } from "../../core/contract/refusal.ts";
 import type { Assessment } from "../../core/decision/assessment.ts";
 import {
   type Errand,
@@ -95,7 +94,7 @@ export class Instructions {
     const refusal = this.readings.refusal(caller.name, text);
     // Only a reading could have shown that it was no stop.
     if (refusal && sense === "unsure") return this.halt(null, text, caller);
-    if (refusal?.check === "length") recorder.note(null, { type: "refusal", ...refusal });
+    if (refusal?.check === "length") recorder.note(null, { type: "refusal", ...refusalOf(refusal) });
     if (refusal) return refused(null, refusal);
 
     const id = newId();
@@ -205,7 +204,7 @@ export class Instructions {
         "approve",
         `The trip has changed while it waited. Approve it again to go to ${stops}.`,
       );
-    else announcer.tell(errand, "not-driven", `Not going to ${stops}. ${reply.answer}`);
+    else announcer.tellRefused(errand, reply, `Not going to ${stops}. `);
   }
 
   private async proposeUnread(
@@ -278,7 +277,7 @@ export class Instructions {
     const errand = errands.get(id) as Errand;
     const assessment = await this.read(requester, utterance, origin);
     if ("check" in assessment) {
-      recorder.note(id, { type: "refusal", ...assessment });
+      recorder.note(id, { type: "refusal", ...refusalOf(assessment) });
       return (assessment.check === "saved-map" ? refused : failed)(id, assessment);
     }
 

@@ -1,3 +1,5 @@
+import { refusalOf } from "../../core/contract/refusal.ts";
+import { commandOf, firstThen } from "../../core/contract/remedy.ts";
 import type { Reply } from "../../core/messages/replies.ts";
 import type { Refusal } from "../../journal/entries.ts";
 
@@ -10,8 +12,13 @@ export function sentence({ reason, remedy }: Omit<Refusal, "check">): string {
   return `${reason.charAt(0).toUpperCase()}${reason.slice(1).replace(/\.$/, "")}. ${remedy}`.trim();
 }
 
-export function refused(id: string | null, { check, reason, remedy }: Refusal): Reply {
-  const refusal = { check, reason, remedy };
+/** The same without the command, for where that does not apply: a phone, or bring-up. */
+export function plainSentence(refusal: Omit<Refusal, "check">): string {
+  return sentence({ reason: refusal.reason, remedy: refusal.advice ?? refusal.remedy });
+}
+
+export function refused(id: string | null, source: Refusal): Reply {
+  const refusal = refusalOf(source);
   return { id, outcome: "refused", decision: "reject", plan: [], answer: sentence(refusal), refusal };
 }
 
@@ -20,7 +27,7 @@ export function failed(id: string | null, refusal: Refusal): Reply {
 }
 
 export function stoppedReply(id: string | null): Reply {
-  const answer = "Stopped. Run `surefoot arm` when the robot may move again.";
+  const answer = `Stopped. Run ${commandOf("arm")} when the robot may move again.`;
   return { id, outcome: "stopped", decision: "execute", plan: [], answer };
 }
 
@@ -38,6 +45,6 @@ export function journalRefusal(problem: string | undefined): Refusal {
   return {
     check: "journal",
     reason: `the journal cannot be written: ${problem}`,
-    remedy: "Free some disk space or close the program that has locked it, then run `surefoot arm`.",
+    ...firstThen("Free some disk space or close the program that has locked it", "arm"),
   };
 }

@@ -1,5 +1,6 @@
 import { type Caller, requireRole, requireToSpeakFor, speaksFor } from "../../core/contract/caller.ts";
-import type { Refusal } from "../../core/contract/refusal.ts";
+import { type Refusal, refusalOf } from "../../core/contract/refusal.ts";
+import { remedyWith } from "../../core/contract/remedy.ts";
 import { requesterOf } from "../../core/errands/advance.ts";
 import { type Errand, type ErrandIn, nextProposalId, type Order } from "../../core/errands/errand.ts";
 import { firstRun, goalsOf, hasWaits, type Step, stopIdsOf } from "../../core/errands/steps.ts";
@@ -165,7 +166,7 @@ export class Approvals {
       const refusal = {
         check: "approval-matches",
         reason: `no proposal "${proposalId}" is waiting: it was used, has expired or was withdrawn, or never existed`,
-        remedy: "`surefoot status` shows the proposal that is waiting, if one is.",
+        ...remedyWith("status", "", (command) => `${command} shows the proposal that is waiting, if one is.`),
       };
       const instruction = recorder.journal.newest("instruction", { id: instructionIdOf(proposalId) });
       // Nobody may write into the story of another's trip.
@@ -185,7 +186,7 @@ export class Approvals {
   /** A refusal that went to another caller is news for the requester. Motion's is told as the end of the trip. */
   passOn(reply: Reply, errand: Errand, caller: Caller): Reply {
     if (caller.name !== errand.requester && !reply.proposal && reply.refusal?.check !== "motion")
-      this.services.announcer.tell(errand, "not-driven", reply.answer);
+      this.services.announcer.tellRefused(errand, reply);
     return reply;
   }
 
@@ -315,9 +316,9 @@ export class Approvals {
     return renewal.outcome === "proposed" ? { ...reply, proposal: renewal.proposal } : renewal;
   }
 
-  private refuse(id: string, { check, reason, remedy }: Refusal): Reply {
-    this.services.recorder.note(id, { type: "refusal", check, reason, remedy });
-    return (check === "journal" ? failed : refused)(id, { check, reason, remedy });
+  private refuse(id: string, refusal: Refusal): Reply {
+    this.services.recorder.note(id, { type: "refusal", ...refusalOf(refusal) });
+    return (refusal.check === "journal" ? failed : refused)(id, refusal);
   }
 
   private reply(

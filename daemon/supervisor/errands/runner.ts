@@ -1,5 +1,5 @@
 import type { Permit } from "../../core/contract/permit.ts";
-import type { Refusal } from "../../core/contract/refusal.ts";
+import { type Refusal, refusalOf } from "../../core/contract/refusal.ts";
 import {
   consentOf,
   type ErrandIn,
@@ -143,7 +143,7 @@ export class ErrandRunner {
         phase.answer();
         break;
       case "permit-refused": {
-        const refusal = { check: "motion", reason: event.reason, remedy: event.remedy };
+        const refusal = refusalOf({ ...event, check: "motion" });
         recorder.note(id, { type: "refusal", proposalId: event.permitId, ...refusal });
         phase.answer(refusal);
         this.leave(phase, { outcome: "stopped", reason: event.reason });
@@ -271,7 +271,7 @@ export class ErrandRunner {
     const trip = "legs" in route ? route : undefined;
     const written = recorder.commit(this.id, [proposalEntry(this.errand, trip, situation.moment())]);
     const refusal = "legs" in route ? this.objection(route) : route;
-    if (refusal) recorder.note(this.id, { type: "refusal", ...refusal });
+    if (refusal) recorder.note(this.id, { type: "refusal", ...refusalOf(refusal) });
     if (written && trip && !refusal) this.phase = { name: "planned", proposal: trip };
     else this.giveUp(refusal ?? journalRefusal(recorder.problem));
   }

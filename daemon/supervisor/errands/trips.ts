@@ -1,4 +1,6 @@
 import { type Caller, requireRole, requireToSpeakFor, speaksFor } from "../../core/contract/caller.ts";
+import { refusalOf } from "../../core/contract/refusal.ts";
+import { stopFor } from "../../core/contract/stop.ts";
 import { consentOf, type Errand, type ErrandIn, stepsLeft } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
 import type { Domain } from "../../core/gate/snapshot.ts";
@@ -69,9 +71,8 @@ export class Dispatcher {
     if (phase.name !== "driving") return { trip: "carries-on" };
     const verdict = gate.revalidate(phase, { ...domain, ...situation.moment() });
     if (!verdict.granted) {
-      const { check, reason, remedy } = verdict;
-      situation.motion.send({ type: "stop", stop: { cause: check, detail: reason, remedy } });
-      return { trip: "stopped", refusal: { check, reason, remedy } };
+      situation.motion.send({ type: "stop", stop: stopFor(verdict) });
+      return { trip: "stopped", refusal: refusalOf(verdict) };
     }
     const { added, checks } = verdict;
     situation.motion.send({ type: "restrict", permitId: phase.permit.id, ...added });

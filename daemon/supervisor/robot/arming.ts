@@ -1,4 +1,6 @@
 import type { Caller } from "../../core/contract/caller.ts";
+import { refusalOf } from "../../core/contract/refusal.ts";
+import { firstThen, remedyWith } from "../../core/contract/remedy.ts";
 import type { Stop } from "../../core/contract/stop.ts";
 import { encloses, type Pose } from "../../core/geometry/geometry.ts";
 import type { Arming, Candidate } from "../../core/messages/replies.ts";
@@ -12,13 +14,13 @@ import type { Services } from "../services.ts";
 export const SUPERVISOR_DIED: Stop = {
   cause: "supervisor-process",
   detail: "the daemon ended while the robot was armed: it was killed, it crashed, or the power was cut",
-  remedy: "Check the robot and the service's log, then run `surefoot arm`.",
+  ...firstThen("Check the robot and the service's log", "arm"),
 };
 
 const STOPPED_MEANWHILE: Refusal = {
   check: "interrupted",
   reason: "a stop came while the robot was finding out where it is",
-  remedy: "Arm it again.",
+  ...remedyWith("arm", "", () => "Arm it again."),
 };
 
 /** Anyone may stop, as often as they like. The same stop is journalled once in this time. */
@@ -64,10 +66,9 @@ export class Armings {
       const arming = await this.send(located.pose, caller);
       return arming.armed ? { ...arming, by: located.by } : arming;
     }
-    const { reason, remedy } = located;
     this.candidates = located.candidates.map((candidate) => ({ ...candidate, room: this.roomAt(candidate) }));
     announcer.changed();
-    return { armed: false, refusal: { check: "lidar", reason, remedy }, candidates: this.candidates };
+    return { armed: false, refusal: refusalOf({ ...located, check: "lidar" }), candidates: this.candidates };
   }
 
   stop(stop: Stop, caller: Caller): void {
@@ -93,8 +94,7 @@ export class Armings {
         problem ? { armed: false, refusal: journalRefusal(problem) } : { armed: true, pose },
       );
     } else if (event.type === "arm-refused") {
-      const { armId, reason, remedy } = event;
-      this.answer(armId, { armed: false, refusal: { check: "motion", reason, remedy } });
+      this.answer(event.armId, { armed: false, refusal: refusalOf({ ...event, check: "motion" }) });
     } else if (event.type === "stopped") {
       this.noteStop(event, tripId);
     } else if (event.type === "stop-unconfirmed") {

@@ -1,3 +1,4 @@
+import { remedyWith } from "../../core/contract/remedy.ts";
 import type { Policy } from "../../core/gate/policy.ts";
 import type { Proposal } from "../../core/gate/proposal.ts";
 import { distanceM, type Point, pathLengthM } from "../../core/geometry/geometry.ts";
@@ -67,9 +68,9 @@ export class Battery {
     const state = this.view()?.state;
     if (state === "plugged-in") {
       const remedy = this.saidToBePluggedIn
-        ? "Unplug it. Then run `surefoot charger unplugged`."
-        : "Unplug it.";
-      return { check: "battery", reason: "the robot is plugged in", remedy };
+        ? remedyWith("mark-unplugged", "Unplug it.", (command) => `Unplug it. Then run ${command}.`)
+        : { remedy: "Unplug it." };
+      return { check: "battery", reason: "the robot is plugged in", ...remedy };
     }
     if (state !== "unknown") return undefined;
     const reason = "the board gives no battery voltage, and policy.battery needs one";

@@ -1,9 +1,10 @@
+import { firstThen } from "../../core/contract/remedy.ts";
 import type { MapUpdate } from "../../core/messages/status.ts";
 import type { Refusal } from "../../journal/entries.ts";
 
 export type { MapUpdate };
 
-export const RELOAD_REMEDY: string = "Mend that, then run `surefoot reload`.";
+const RELOAD_REMEDY = firstThen("Mend that", "reload");
 
 /** Holds the update under way, and those who wait for its end. */
 export class MapUpdates {
@@ -23,7 +24,11 @@ export class MapUpdates {
   refusal(): Refusal | undefined {
     if (!this.current) return undefined;
     const reason = `the saved map is not in force: ${this.current.detail}`;
-    return { check: "saved-map", reason, remedy: this.isUnderWay ? "Try again when it is." : RELOAD_REMEDY };
+    return {
+      check: "saved-map",
+      reason,
+      ...(this.isUnderWay ? { remedy: "Try again when it is." } : RELOAD_REMEDY),
+    };
   }
 
   /** Gives the refusal, if the update failed. */

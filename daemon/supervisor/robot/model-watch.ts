@@ -1,3 +1,4 @@
+import { commandOf, remedyWith } from "../../core/contract/remedy.ts";
 import type { ModelState } from "../../core/messages/status.ts";
 import type { Recorder } from "../records/recorder.ts";
 import type { Situation } from "../situation.ts";
@@ -20,8 +21,12 @@ export class ModelWatch {
     if (wasReady && this.situation.tripOpen) {
       const detail =
         model.state === "failed" ? model.reason : "the model process ended, and is being restarted";
-      const remedy = "Wait until `surefoot status` shows the model as ready, then run `surefoot arm`.";
-      this.situation.motion.send({ type: "stop", stop: { cause: "model-process", detail, remedy } });
+      const remedy = remedyWith(
+        "arm",
+        "Wait until the model is ready again.",
+        (command) => `Wait until ${commandOf("status")} shows the model as ready, then run ${command}.`,
+      );
+      this.situation.motion.send({ type: "stop", stop: { cause: "model-process", detail, ...remedy } });
     }
     if (model.state === "loading") return;
     this.hasSettled = true;

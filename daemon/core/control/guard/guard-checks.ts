@@ -1,6 +1,7 @@
 import { fastestWheelMps } from "../../contract/board.ts";
 import { type MotionLimits, stoppingDistanceM } from "../../contract/limits.ts";
 import { ROUTE_TOLERANCE_M } from "../../contract/permit.ts";
+import { firstThen, type Remedy, remedyOf, remedyWith } from "../../contract/remedy.ts";
 import { distanceToZoneM, pointOnBearing } from "../../geometry/plane.ts";
 import { sourceProblem } from "../estimate/freshness.ts";
 import type { LidarEvidence } from "../estimate/lidar-watch.ts";
@@ -57,7 +58,7 @@ export type GuardCheckName =
   | "command"
   | "obstacle";
 
-export interface GuardCheck {
+export interface GuardCheck extends Remedy {
   name: GuardCheckName;
   /** The earlier checks that vouch for this one's data. If one fails, this one is unknown. */
   sources: readonly GuardCheckName[];
@@ -67,11 +68,14 @@ export interface GuardCheck {
   pose?: "lost" | "disputed";
   /** What is wrong, or null. Each comparison is written so that NaN fails it. */
   problem(facts: GuardFacts): string | null;
-  remedy: string;
+  /** The remedy where a lidar can find the robot. */
+  withLidar?: Remedy;
 }
 
-const ARM = "then run `surefoot arm`.";
-const ARM_AT = "then run `surefoot arm --at X,Y,HEADING`.";
+function thenPlace(step: string): Remedy & { withLidar: Remedy } {
+  return { ...firstThen(step, "arm-at"), withLidar: firstThen(step, "arm") };
+}
+
 const POSE_SOURCES: readonly GuardCheckName[] = ["board", "lidar-blind", "lidar-lost", "position-input"];
 
 /** In order of precedence: the first failure is the cause of the stop. */
@@ -83,7 +87,7 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     problem: inTrip(({ tickGapS }) =>
       tickGapS <= LONGEST_TICK_GAP_S ? null : `The control loop stalled for ${seconds(tickGapS)}.`,
     ),
-    remedy: `Find what is overloading the computer, ${ARM}`,
+    ...firstThen("Find what is overloading the computer", "arm"),
   },
   {
     name: "lease",
@@ -92,14 +96,14 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     problem: inTrip(({ leaseAgeS }) =>
       leaseAgeS <= LEASE_S ? null : `The supervisor was silent for ${seconds(leaseAgeS)}.`,
     ),
-    remedy: `Check the computer's load and its disk, ${ARM}`,
+    ...firstThen("Check the computer's load and its disk", "arm"),
   },
   {
     name: "board",
     sources: [],
     effect: "stop",
     problem: boardProblem,
-    remedy: `Check the motor board's cable and power, ${ARM}`,
+    ...firstThen("Check the motor board's cable and power", "arm"),
   },
   {
     name: "lidar-blind",
@@ -107,7 +111,7 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     effect: "stop",
     problem: ({ lidar, trip }) =>
       lidar ? blindProblem(lidar, trip ? lidar.health.maxAgeS : PARKED_LIDAR_SILENCE_S) : null,
-    remedy: `Check the lidar's cable, power and window, ${ARM}`,
+    ...firstThen("Check the lidar's cable, power and window", "arm"),
   },
   {
     name: "lidar-lost",
@@ -115,49 +119,53 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     effect: "stop",
     pose: "lost",
     problem: ({ lidar }) => lidar?.lost ?? null,
-    remedy: "Run `surefoot arm`, which looks for the robot on the map.",
+    ...remedyWith(
+      "arm",
+      "Arming looks for the robot on the map.",
+      (command) => `Run ${command}, which looks for the robot on the map.`,
+    ),
   },
   {
     name: "position-input",
     sources: [],
     effect: "stop",
     problem: ({ inputs }) => sourceProblem("position", inputs.position),
-    remedy: `Restore the position source, ${ARM}`,
+    ...firstThen("Restore the position source", "arm"),
   },
   {
     name: "obstacles-input",
     sources: [],
     effect: "stop",
     problem: ({ inputs }) => sourceProblem("obstacles", inputs.obstacles),
-    remedy: `Restore the obstacle sensor, ${ARM}`,
+    ...firstThen("Restore the obstacle sensor", "arm"),
   },
   {
     name: "emergency-stop-input",
     sources: [],
     effect: "stop",
     problem: ({ inputs }) => sourceProblem("emergency_stop", inputs.emergency_stop),
-    remedy: `Check the emergency stop's wiring, ${ARM}`,
+    ...firstThen("Check the emergency stop's wiring", "arm"),
   },
   {
     name: "bumper-input",
     sources: [],
     effect: "stop",
     problem: ({ inputs }) => sourceProblem("bumper", inputs.bumper),
-    remedy: `Check the bumper's wiring, ${ARM}`,
+    ...firstThen("Check the bumper's wiring", "arm"),
   },
   {
     name: "emergency-stop",
     sources: ["emergency-stop-input"],
     effect: "stop",
     problem: (facts) => (facts.emergencyStopPressed ? "The emergency stop was pressed." : null),
-    remedy: `Release the emergency stop, ${ARM}`,
+    ...firstThen("Release the emergency stop", "arm"),
   },
   {
     name: "bumper",
     sources: ["bumper-input"],
     effect: "stop",
     problem: (facts) => (facts.bumperPressed ? "The bumper touched something." : null),
-    remedy: `Clear what the robot touched, ${ARM}`,
+    ...firstThen("Clear what the robot touched", "arm"),
   },
   {
     name: "encoder-leap",
@@ -165,7 +173,7 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     effect: "stop",
     pose: "lost",
     problem: (facts) => facts.encoderLeap,
-    remedy: `Check the board's power and the encoders' wiring, ${ARM_AT}`,
+    ...thenPlace("Check the board's power and the encoders' wiring"),
   },
   {
     name: "wheel",
@@ -173,7 +181,7 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     effect: "stop",
     pose: "lost",
     problem: ({ wheels }) => wheelProblem("left", wheels) ?? wheelProblem("right", wheels),
-    remedy: `Free the wheel, or check its encoder's wiring and the motors' power, ${ARM_AT}`,
+    ...thenPlace("Free the wheel, or check its encoder's wiring and the motors' power"),
   },
   {
     name: "standstill",
@@ -181,7 +189,7 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     effect: "stop",
     problem: ({ wheels, limits }) =>
       isZeroOverdue(wheels, limits) ? "The wheels have not been seen to stop after a zero." : null,
-    remedy: `Cut the motors' power and check the board, ${ARM}`,
+    ...firstThen("Cut the motors' power and check the board", "arm"),
   },
   {
     name: "overspeed",
@@ -193,7 +201,7 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
         ? null
         : `A wheel ran at ${wheels.provenSpeedMps.toFixed(2)} m/s, well above its command.`,
     ),
-    remedy: `Check the motor board and robot.ticks_per_rev, ${ARM}`,
+    ...firstThen("Check the motor board and robot.ticks_per_rev", "arm"),
   },
   {
     name: "position-jump",
@@ -201,7 +209,7 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     effect: "stop",
     pose: "disputed",
     problem: jumpProblem,
-    remedy: `Find where the robot really is, ${ARM_AT}`,
+    ...thenPlace("Find where the robot really is"),
   },
   {
     name: "drift",
@@ -209,7 +217,7 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     effect: "stop",
     pose: "lost",
     problem: inTrip(driftProblem),
-    remedy: `Find where the robot really is, ${ARM_AT}`,
+    ...thenPlace("Find where the robot really is"),
   },
   {
     name: "permit-expiry",
@@ -218,28 +226,28 @@ export const GUARD_CHECKS: readonly GuardCheck[] = [
     problem: inTrip(({ expiresInS }) =>
       expiresInS > 0 ? null : "The trip took longer than its permit allows.",
     ),
-    remedy: `Clear the robot's way, ${ARM}`,
+    ...firstThen("Clear the robot's way", "arm"),
   },
   {
     name: "route",
     sources: POSE_SOURCES,
     effect: "stop",
     problem: inTrip(strayProblem),
-    remedy: `Check the floor, the wheels and the calibration, ${ARM}`,
+    ...firstThen("Check the floor, the wheels and the calibration", "arm"),
   },
   {
     name: "keep-out",
     sources: POSE_SOURCES,
     effect: "stop",
     problem: inTrip(keepOutProblem),
-    remedy: `Find where the robot really is, ${ARM_AT}`,
+    ...thenPlace("Find where the robot really is"),
   },
   {
     name: "command",
     sources: [],
     effect: "stop",
     problem: inTrip(commandProblem),
-    remedy: `This is a defect in the follower. Report it with the journal, ${ARM}`,
+    ...firstThen("This is a defect in the follower. Report it with the journal", "arm"),
   },
   {
     name: "obstacle",
@@ -273,8 +281,8 @@ export function blindProblem({ blind, health }: LidarEvidence, maxAgeS = health.
 }
 
 /** Nobody need give a position to a robot whose lidar can find it. */
-export function remedyOf({ remedy }: GuardCheck, { lidar }: GuardFacts): string {
-  return lidar?.locates ? remedy.replace(ARM_AT, ARM) : remedy;
+export function remedyFor(check: GuardCheck, { lidar }: GuardFacts): Remedy {
+  return lidar?.locates && check.withLidar ? check.withLidar : remedyOf(check);
 }
 
 function inTrip(problem: (trip: TripFacts, facts: GuardFacts) => string | null): GuardCheck["problem"] {

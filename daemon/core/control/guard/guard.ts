@@ -1,5 +1,5 @@
 import type { Stop } from "../../contract/stop.ts";
-import { GUARD_CHECKS, type GuardCheck, type GuardCheckName, remedyOf } from "./guard-checks.ts";
+import { GUARD_CHECKS, type GuardCheck, type GuardCheckName, remedyFor } from "./guard-checks.ts";
 import type { GuardFacts } from "./guard-facts.ts";
 
 export interface Finding {
@@ -29,7 +29,7 @@ export function guard(facts: GuardFacts, checks: readonly GuardCheck[] = GUARD_C
     findings.push({ name, verdict: "failed" });
     pose = check.pose === undefined || pose === "disputed" ? pose : check.pose;
     if (check.effect === "hold") hold = detail;
-    else stop ??= { cause: name, detail, remedy: remedyOf(check, facts) };
+    else stop ??= { cause: name, detail, ...remedyFor(check, facts) };
   }
   if (stop) return { action: "stop", stop, findings, pose };
   return hold === undefined ? { action: "go" } : { action: "hold", detail: hold };

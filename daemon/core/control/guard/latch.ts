@@ -1,10 +1,10 @@
 import { type Leg, type Permit, ROUTE_TOLERANCE_M } from "../../contract/permit.ts";
+import { type Remedy, remedyWith } from "../../contract/remedy.ts";
 import type { Stop } from "../../contract/stop.ts";
 import { distanceM, type Point } from "../../geometry/geometry.ts";
 
-export interface Refusal {
+export interface Refusal extends Remedy {
   reason: string;
-  remedy: string;
 }
 
 const ASK_AGAIN = "Give the instruction again.";
@@ -38,7 +38,10 @@ export class Latch {
   /** Takes the permit and returns its first leg, or says why not. */
   admit(permit: Permit, position: Point, crawlSpeedMps: number, nowS: number): Leg | Refusal {
     if (this.armId === null) {
-      return { reason: "The robot is disarmed.", remedy: "Run `surefoot arm`, then ask again." };
+      return {
+        reason: "The robot is disarmed.",
+        ...remedyWith("arm", "Ask again once it is armed.", (command) => `Run ${command}, then ask again.`),
+      };
     }
     if (permit.armId !== this.armId) {
       return { reason: "The permit dates from before the last arming.", remedy: ASK_AGAIN };
