@@ -1,11 +1,12 @@
 import { createHash, randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, linkSync, readFileSync, statSync } from "node:fs";
+import { type ParseError, parse } from "jsonc-parser";
 import { z } from "zod";
 import type { StateFolder } from "../config/state-folder.ts";
 import { type Caller, RESERVED_NAMES } from "../core/contract/caller.ts";
-import { InputError, messageOf, validate } from "../platform/input-error.ts";
-import { writeWhole } from "../platform/replace-file.ts";
+import { InputError, messageOf } from "../platform/input-error.ts";
+import { damagedNameFor, writeWhole } from "../platform/replace-file.ts";
 import { callerSchema } from "./callers.ts";
 
 /** Holds the token in the state folder's `token` file. */
@@ -14,8 +15,8 @@ const MAX_TOKENS = 200;
 const TOKEN_BYTES = 16;
 const TOKEN_FORM = /^[\da-f]{32}$/;
 
-const pairingsSchema = z.array(callerSchema.extend({ sha256: z.string().length(64), pairedAt: z.string() }));
-type Pairing = z.infer<typeof pairingsSchema>[number];
+const pairingSchema = callerSchema.extend({ sha256: z.string().length(64), pairedAt: z.string() });
+type Pairing = z.infer<typeof pairingSchema>;
 
 /** In hexadecimal, since a terminal leaves a last "-" out of a link. */
 function newToken(): string {
@@ -31,9 +32,25 @@ function writePrivately(file: string, text: string): void {
   writeWhole(file, text, 0o600);
 }
 
-function readPairings(file: string): Pairing[] {
+function writePairings(file: string, pairings: Pairing[]): void {
+  writePrivately(file, `${JSON.stringify(pairings, null, 2)}\n`);
+}
+
+/** A damaged file is kept, and whoever can still be read in it stays paired. */
+function readPairings(file: string, warn: (line: string) => void): Pairing[] {
   try {
-    return existsSync(file) ? validate(pairingsSchema, JSON.parse(readFileSync(file, "utf8")), "It") : [];
+    if (!existsSync(file)) return [];
+    const faults: ParseError[] = [];
+    const parsed: unknown = parse(readFileSync(file, "utf8"), faults);
+    const rows: unknown[] = Array.isArray(parsed) ? parsed : [undefined];
+    const pairings = rows.flatMap((row) => pairingSchema.safeParse(row).data ?? []);
+    if (faults.length === 0 && pairings.length === rows.length) return pairings;
+    const keptAs = damagedNameFor(file);
+    linkSync(file, keptAs);
+    writePairings(file, pairings);
+    const saved = pairings.map(({ name }) => name).join(", ") || "nobody";
+    warn(`${file} was damaged, and is kept as ${keptAs}. Still paired: ${saved}. Pair anyone else again.`);
+    return pairings;
   } catch (error) {
     throw new InputError(`Cannot read ${file}. Mend it, or delete it and pair again. ${messageOf(error)}`);
   }
@@ -56,10 +73,14 @@ export class Tokens extends EventEmitter<{ revoked: [name: string]; moved: [hold
     warn: (line: string) => void,
   ) {
     super();
-    this.pairings = readPairings(folder.tokens);
+    this.pairings = readPairings(folder.tokens, warn);
     this.owner = newToken();
     try {
       const kept = readOwnerToken(folder.ownerToken);
+      if (!kept && existsSync(folder.ownerToken))
+        warn(
+          `${folder.ownerToken} was damaged or open to others, so it has a new token. Use that in place of the old.`,
+        );
       if (kept) this.owner = kept;
       else writePrivately(folder.ownerToken, this.owner);
     } catch (error) {
@@ -123,7 +144,7 @@ export class Tokens extends EventEmitter<{ revoked: [name: string]; moved: [hold
   }
 
   private save(pairings: Pairing[]): void {
-    writePrivately(this.folder.tokens, `${JSON.stringify(pairings, null, 2)}\n`);
+    writePairings(this.folder.tokens, pairings);
     this.pairings = pairings;
   }
 }

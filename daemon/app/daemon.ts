@@ -5,8 +5,8 @@ import type { Config } from "../config/config.ts";
 import { lockStateFolder } from "../config/folder-lock.ts";
 import { stateFolderAt } from "../config/state-folder.ts";
 import { GATE } from "../core/gate/gate.ts";
-import { openJournal } from "../journal/journal.ts";
 import { QueryProcess } from "../journal/queries.ts";
+import { recoverJournal } from "../journal/recovery.ts";
 import { type LidarProcess, startLidarProcess } from "../lidar/process-link.ts";
 import type { MotionLink } from "../motion/link.ts";
 import { startMotionProcess } from "../motion/process-link.ts";
@@ -81,6 +81,7 @@ function keepTicking(supervisor: Supervisor): () => void {
 /** Joins the supervisor to the real clock, journal, transports and processes. */
 export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const { configFile, startAssessor, log } = options;
+  const warn = (line: string): void => log(line, "warning");
   const undo: (() => unknown)[] = [];
   const unwind = async (): Promise<void> => {
     for (const step of undo.splice(0).reverse()) await step();
@@ -95,7 +96,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     // Before the port is opened, so that a second daemon sends nothing.
     undo.push(lockStateFolder(folder).release);
     const queries = new QueryProcess(folder.journal);
-    const journal = openJournal(folder.journal, (answer) => queries.findUnused(answer));
+    const journal = recoverJournal(folder.journal, warn, (answer) => queries.findUnused(answer));
     // The last connection to close tidies the log away, and only the writer can.
     undo.push(() => queries.close().then(() => journal.close()));
     const assessor = startAssessor(model);
@@ -145,7 +146,6 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       watchBuild: () => progressLog(log),
       onReady: prepare,
     });
-    const warn = (line: string): void => log(line, "warning");
     const { host, httpService } = wireApi({ supervisor, queries, reloader, maps }, folder, warn);
     const server = await serve(folder.apiSocket, performerOn(host));
     // A save that came while the tables were being built found no daemon to tell.

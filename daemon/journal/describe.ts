@@ -75,6 +75,9 @@ function describe(entry: Entry): string {
       return `carries on at up to ${entry.added.maxSpeedMps.toFixed(2)} m/s`;
     case "progress":
       return `at ${describePose(entry.pose)}, ${entry.speedMps.toFixed(2)} m/s`;
+    case "unreadable":
+      return `an entry of the type "${entry.was}" is damaged, and cannot be read`;
+    case "damage":
     case "hold":
     case "stop-unconfirmed":
       return entry.detail;

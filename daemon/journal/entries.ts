@@ -34,6 +34,10 @@ export type Entry =
   | { type: "stop-unconfirmed"; detail: string }
   /** Kept for requests that carry an id, so that a repeat gets the same answer. */
   | { type: "reply"; reply: unknown }
+  /** What became of a damaged state file. */
+  | { type: "damage"; detail: string }
+  /** Never stored: it stands for an entry that cannot be read. */
+  | { type: "unreadable"; was: string; stored: string }
   /** Entries that were lost while the journal could not be written. */
   | { type: "gap"; lost: number };
 

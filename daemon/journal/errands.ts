@@ -42,7 +42,7 @@ function upgraded(row: EventRow, index: number, rows: EventRow[]): EventRow {
 }
 
 function eventsOf(journal: JournalReader, id: string): EventRow[] {
-  const rows = [...journal.rows({ id, types: [...ERRAND_EVENT_TYPES] })] as EventRow[];
+  const rows = [...journal.rows({ id, types: [...ERRAND_EVENT_TYPES] })].filter(isErrandEvent);
   const isOld = rows[0]?.type === "instruction" && !rows[0].open;
   return isOld ? rows.map(upgraded) : rows;
 }

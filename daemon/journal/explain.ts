@@ -25,7 +25,7 @@ function describeChecks(checks: CheckVerdicts): string[] {
   });
 }
 
-function details(row: Row, words: "remedy" | "advice"): string[] {
+export function details(row: Row, words: "remedy" | "advice"): string[] {
   const inForce = `In force: map ${row.mapId}, config ${row.configId}, model ${row.modelId ?? "none"}`;
   switch (row.type) {
     case "proposal": {

@@ -2,6 +2,7 @@ import type { Database, Statement } from "better-sqlite3";
 import { duringStep } from "../platform/steps.ts";
 import type { Stamped } from "./entries.ts";
 import { JournalReader, openDatabase } from "./reader.ts";
+import { writeRestrictions } from "./restrictions.ts";
 import { migrate } from "./schema.ts";
 
 /** A write blocks the supervisor's event loop. */
@@ -37,6 +38,7 @@ export interface PruneLimits {
 
 export class Journal extends JournalReader {
   private readonly insert: Statement;
+  private isCopyStale = true;
   /** The documents that the last search found no entry to name, and those that entries have named since it began. */
   private documents = { unused: [] as string[], named: new Set<string>() };
 
@@ -63,6 +65,8 @@ export class Journal extends JournalReader {
       for (const entry of entries) this.write(entry);
     });
     duringStep("a write to the journal", () => writeAll.immediate());
+    this.isCopyStale ||= entries.some(({ type }) => type === "availability" || type === "charger");
+    if (flush && this.isCopyStale && !this.database.memory) this.copyRestrictions();
   }
 
   sizeBytes(): number {
@@ -99,6 +103,20 @@ export class Journal extends JournalReader {
       this.database.pragma("wal_checkpoint(TRUNCATE)");
     } finally {
       this.database.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
+    }
+  }
+
+  private copyRestrictions(): void {
+    try {
+      const pluggedIn = this.newest("charger")?.pluggedIn ?? false;
+      writeRestrictions(this.database.name, {
+        seq: this.lastSeq(),
+        unavailable: this.unavailablePlaces(),
+        pluggedIn,
+      });
+      this.isCopyStale = false;
+    } catch {
+      // The entries are written, so this must not fail them. The next write tries again.
     }
   }
 

@@ -1,7 +1,10 @@
 import { existsSync } from "node:fs";
 import Sqlite, { type Database } from "better-sqlite3";
+import { isDamage } from "../platform/damage.ts";
 import { messageOf } from "../platform/input-error.ts";
-import type { EntryType, Row } from "./entries.ts";
+import { summarise } from "./describe.ts";
+import type { EntryType, Row, Stamp } from "./entries.ts";
+import { details } from "./explain.ts";
 import { formatOf, JOURNAL_FORMAT } from "./schema.ts";
 
 export interface Filter {
@@ -39,6 +42,29 @@ const CONDITIONS: Record<Exclude<keyof Filter, "last">, string> = {
   text: "instr(lower(body), lower(@text)) > 0",
 };
 
+type Stored = Stamp & { seq: number; type: string; body: string };
+
+export const DAMAGE_REMEDY: string =
+  "Start the daemon again: it keeps the damaged file, and saves what can be read.";
+
+function damageError(file: string, cause: unknown): Error {
+  return new Error(`The journal ${file} is damaged (${messageOf(cause)}). ${DAMAGE_REMEDY}`);
+}
+
+/** An entry counts as sound if it can be put into words, which takes most of its fields. */
+function rowOf({ body, ...stamp }: Stored): Row {
+  try {
+    const fields = JSON.parse(body);
+    const row: Row = { ...stamp, ...fields };
+    const hasFields = Object.keys(fields).length > 0 || row.type === "hold-ended" || row.type === "turn";
+    if (hasFields && [summarise(row), ...details(row, "remedy")].every((line) => typeof line === "string"))
+      return row;
+  } catch {
+    // It is shown for what it is, below.
+  }
+  return { ...stamp, type: "unreadable", was: stamp.type, stored: String(body) };
+}
+
 export function openDatabase(
   file: string,
   options: Sqlite.Options,
@@ -51,6 +77,7 @@ export function openDatabase(
     return database;
   } catch (error) {
     database?.close();
+    if (isDamage(error)) throw damageError(file, error);
     throw new Error(`Cannot open the journal ${file}: ${messageOf(error)}.`);
   }
 }
@@ -66,17 +93,27 @@ export class JournalReader {
     const matching = `SELECT ${COLUMNS} FROM entries WHERE ${where}`;
     const source =
       filter.last === undefined ? matching : `SELECT * FROM (${matching} ORDER BY seq DESC LIMIT @last)`;
-    const query = this.database.prepare<object, { body: string }>(`${source} ORDER BY seq`);
+    const query = this.database.prepare<object, Stored>(`${source} ORDER BY seq`);
     const values = {
       ...filter,
       types: JSON.stringify(filter.types),
       notTypes: JSON.stringify(filter.notTypes),
     };
-    for (const { body, ...stamp } of query.iterate(values)) yield { ...stamp, ...JSON.parse(body) };
+    try {
+      for (const stored of query.iterate(values)) yield rowOf(stored);
+    } catch (error) {
+      throw isDamage(error) ? damageError(this.database.name, error) : error;
+    }
   }
 
   newest<Type extends EntryType>(type: Type, filter: Filter = {}): Row<Type> | undefined {
-    return [...this.rows({ ...filter, type, last: 1 })][0] as Row<Type> | undefined;
+    const [row] = this.rows({ ...filter, type, last: 1 });
+    if (row?.type === "unreadable") return this.newest(type, { ...filter, beforeSeq: row.seq });
+    return row as Row<Type> | undefined;
+  }
+
+  lastSeq(): number {
+    return Number(this.database.prepare("SELECT max(seq) FROM entries").pluck().get());
   }
 
   /** A map or config, by the id that entries give. */
@@ -109,6 +146,7 @@ export class JournalReader {
 export function readJournal(file: string): JournalReader {
   if (!existsSync(file)) throw new Error(`There is no journal at ${file} yet. \`surefoot run\` starts one.`);
   const database = openDatabase(file, { readonly: true }, (opened) => {
+    if (formatOf(opened) === 0) throw new Error(`it is empty. ${DAMAGE_REMEDY.slice(0, -1)}`);
     if (formatOf(opened) < JOURNAL_FORMAT) throw new Error("its format is old; `surefoot run` upgrades it");
   });
   return new JournalReader(database);

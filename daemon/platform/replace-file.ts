@@ -95,6 +95,13 @@ export function writeWhole(file: string, content: string | Buffer, access?: Acce
   putInPlace(file, (draft) => writeDraft(draft, content, access));
 }
 
+/** Numbered, not dated: a robot's clock may repeat itself. */
+export function damagedNameFor(file: string): string {
+  let count = 1;
+  while (existsSync(`${file}.damaged-${count}`)) count += 1;
+  return `${file}.damaged-${count}`;
+}
+
 export function backupOf(file: string, age = 1): string {
   return `${file}.bak${age > 1 ? age : ""}`;
 }

@@ -4,7 +4,7 @@ import { serve } from "../api/socket/server.ts";
 import type { Config } from "../config/config.ts";
 import { lockStateFolder } from "../config/folder-lock.ts";
 import { stateFolderAt } from "../config/state-folder.ts";
-import { openJournal } from "../journal/journal.ts";
+import { recoverJournal } from "../journal/recovery.ts";
 import { startMotionProcess } from "../motion/process-link.ts";
 import { systemClock } from "../platform/clock.ts";
 import { randomId } from "../platform/random-id.ts";
@@ -18,7 +18,7 @@ export type WithController = <Result>(
 
 export interface BringUpSession {
   withController: WithController;
-  /** Stops whichever bench is running. */
+  /** Stops whichever controller is running. */
   stop(detail: string): void;
   close(): Promise<void>;
 }
@@ -30,7 +30,7 @@ export async function openBringUpSession(
 ): Promise<BringUpSession> {
   const folder = stateFolderAt(stateDir);
   const lock = lockStateFolder(folder);
-  const journal = openJournal(folder.journal);
+  const journal = recoverJournal(folder.journal, warn);
   let controller: BringUpController | undefined;
   // There is no supervisor, but the sensors that the guard requires must still be heard.
   const server = await serve(folder.apiSocket, async (name, request, caller) => {

@@ -99,6 +99,7 @@ export function statusFor(caller: Caller, sources: Sources): Status {
     model: situation.assessor.model(),
     board,
     inputs,
+    damage: armings.damage ?? null,
     journalProblem: recorder.problem ?? null,
     mapId: map.id,
     mapUpdate: situation.mapUpdates.current ?? null,

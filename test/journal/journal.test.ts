@@ -78,7 +78,7 @@ test("a migration keeps a copy in the old format, and one that fails changes not
 test("a file that is not a journal is named, and left alone", (t) => {
   const file = journalFile(t);
   writeFileSync(file, "shopping list\n".repeat(100));
-  assert.throws(() => openJournal(file), /journal\.sqlite: file is not a database/);
+  assert.throws(() => openJournal(file), /journal\.sqlite is damaged \(file is not a database/);
   assert.equal(readFileSync(file, "utf8"), "shopping list\n".repeat(100));
 });
 

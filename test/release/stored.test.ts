@@ -72,6 +72,7 @@ test("today's daemon opens what the release stored", async (t) => {
       stored.map((match) => match.slice(1)),
     );
     assert.doesNotMatch(text, /undefined|NaN|\[object/);
+    assert.doesNotMatch(text, /unreadable/);
     const { replayed, differences } = JSON.parse(replay);
     assert.equal(replayed, 8);
     // A better planner may find a slightly different route.

@@ -102,7 +102,8 @@ const TRANSITIONS: Transitions = {
     const { stage } = errand;
     return stage.is !== "active" && ended("ending" in stage ? stage.ending : notDriven(errand, reason));
   },
-  queued: (errand, _, atS) => isIn(errand, "reading") && { stage: { is: "queued", sinceS: atS } },
+  queued: (errand, _, atS) =>
+    isIn(errand, "reading") && consentOf(errand) && { stage: { is: "queued", sinceS: atS } },
   unconfirmed(errand, { cause }, atS) {
     const { stage } = errand;
     if (!isIn(errand, "queued", "unconfirmed", "active") || hasSetOff(errand) || !consentOf(errand))

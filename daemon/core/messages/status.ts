@@ -142,6 +142,7 @@ export const statusSchema = z.object({
   board: boardStatusSchema,
   inputs: z.array(inputStatusSchema),
   journalProblem: z.string().nullable(),
+  damage: z.string().nullable().describe("What a damaged journal lost, until the robot is next armed."),
   mapId: z.string(),
   mapUpdate: z
     .object({ stage: z.enum(["saving", "reading", "measuring", "failed"]), detail: z.string() })

@@ -14,7 +14,7 @@ import { checkFloorPlan, tryMap } from "./map.ts";
 import { checkMotors } from "./motors.ts";
 import { checkPortAccess, checkPortHolders } from "./port.ts";
 import { BOARD_FIX, checkBoard, describeModel, tryModel } from "./robot.ts";
-import { checkClock, checkDisk } from "./storage.ts";
+import { checkClock, checkDisk, checkJournal } from "./storage.ts";
 
 /** One check that breaks must not hide the others. */
 async function run(check: string, judge: () => Result | Promise<Result>): Promise<Finding> {
@@ -114,6 +114,7 @@ export async function* examine(givenFile: string | undefined): AsyncGenerator<Fi
     yield* examineLidar(config, site, daemon);
     yield run("listen", () => checkListen(config, daemon !== undefined));
     yield run("disk", () => checkDisk(config, daemon !== undefined));
+    yield run("journal", () => checkJournal(config));
   } else {
     for (const check of ["port", "board", "map", "disk"]) yield { check, ...skipped("it needs the config") };
   }

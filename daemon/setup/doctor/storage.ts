@@ -2,7 +2,8 @@ import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs
 import { dirname } from "node:path";
 import type { Config } from "../../config/config.ts";
 import { stateFolderAt } from "../../config/state-folder.ts";
-import { readJournal } from "../../journal/reader.ts";
+import { DAMAGE_REMEDY, type JournalReader, readJournal } from "../../journal/reader.ts";
+import { damageTo } from "../../journal/salvage.ts";
 import { messageOf } from "../../platform/input-error.ts";
 import { packageFile } from "../../platform/package-root.ts";
 import { failed, ok, type Result, warning } from "./finding.ts";
@@ -33,15 +34,25 @@ export function checkDisk({ state_dir, journal }: Config, daemonRuns: boolean): 
   return warning(`${detail}, in memory`, "Put state_dir on a disk, or a reboot erases the journal.");
 }
 
+export function checkJournal({ state_dir }: Config): Result {
+  const file = stateFolderAt(state_dir).journal;
+  if (!existsSync(file)) return ok("there is none yet");
+  const damage = damageTo(file);
+  return damage ? failed(`${file} is damaged (${damage})`, DAMAGE_REMEDY) : ok(file);
+}
+
+/** A journal that cannot be read is the other check's to report. */
 function newestEntryMs(stateDir: string): number | undefined {
   const file = stateFolderAt(stateDir).journal;
-  if (!existsSync(file)) return undefined;
-  const journal = readJournal(file);
+  let journal: JournalReader | undefined;
   try {
-    const [newest] = [...journal.rows({ last: 1 })];
+    journal = readJournal(file);
+    const [newest] = journal.rows({ last: 1 });
     return newest && Date.parse(newest.at);
+  } catch {
+    return undefined;
   } finally {
-    journal.close();
+    journal?.close();
   }
 }
 

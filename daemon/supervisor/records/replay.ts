@@ -80,11 +80,14 @@ export async function* replay(journal: JournalReader, against?: Against): AsyncG
   const modelId = model?.state === "ready" ? model.sha256.slice(0, 16) : undefined;
   let cached: { key: string; site: Site } | undefined;
 
-  for (const instruction of journal.rows({ type: "instruction" }) as Iterable<Row<"instruction">>) {
+  for (const instruction of journal.rows({ type: "instruction" })) {
+    if (instruction.type !== "instruction") continue;
     const { id, mapId, configId } = instruction;
     const row = [...journal.rows({ id: id ?? "", type: "proposal" })][0] as Row<"proposal"> | undefined;
     if (id === null || !row?.assessment) continue;
     if (cached?.key !== mapId + configId) {
+      // They were lost with a damaged page.
+      if (!journal.document(configId) || !journal.document(mapId)) continue;
       const config = parseConfig(journal.document(configId), `The journal's config ${configId}`);
       const recorded = siteOf(config, restoreMap(journal.document(mapId), `The journal's map ${mapId}`));
       cached = { key: mapId + configId, site: against?.change(recorded) ?? recorded };

@@ -31,6 +31,8 @@ const MOST_STOPS_AWAITED = 1000;
 export class Armings {
   /** The first cause since the last arming. Unlike motion's own latch, it outlasts a restart. */
   latch: Stop | undefined;
+  /** What the journal has lost since the last arming. */
+  damage: string | undefined;
   /** Where the robot may be, if the last attempt to arm it could not tell. */
   candidates: Candidate[] = [];
   private readonly awaited = new Map<string, { by: string; answer(arming: Arming): void }>();
@@ -46,6 +48,9 @@ export class Armings {
   /** Writes down what the last run could not, if it was killed. */
   recover(openTripId: string | null): void {
     const { recorder } = this.services;
+    this.damage = recorder.journal.newest("damage", {
+      fromSeq: recorder.journal.newest("armed")?.seq,
+    })?.detail;
     const latch = lastLatch(recorder.journal);
     if (latch === "armed") recorder.note(openTripId, { type: "stop", ...SUPERVISOR_DIED });
     this.latch = latch === "armed" ? SUPERVISOR_DIED : latch;
@@ -84,6 +89,7 @@ export class Armings {
     if (event.type === "armed") {
       const { armId, pose } = event;
       this.latch = undefined;
+      this.damage = undefined;
       this.candidates = [];
       this.requested = [];
       recorder.note(null, { type: "armed", armId, pose, by: this.awaited.get(armId)?.by });

@@ -8,6 +8,7 @@ export function recoverySteps(status: Omit<Status, "recovery" | "recoverySteps">
   const steps: Status["recoverySteps"] = [];
   const add = (remedy: string): void => void steps.push(remedyOf({ remedy }));
   if (status.stopUnconfirmed) add("STOP NOT CONFIRMED: the wheels may be turning. Cut the motor power.");
+  if (status.damage) add(status.damage);
   // An old entry has only the terminal's words.
   if (stop) steps.push(remedyOf({ ...stop, advice: stop.advice ?? "" }));
   if (!board.ready) add(`Get the motor board to answer: ${board.detail}`);

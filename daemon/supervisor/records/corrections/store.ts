@@ -5,7 +5,7 @@ import { z } from "zod";
 import { pointSchema } from "../../../core/geometry/schemas.ts";
 import { circumstancesSchema } from "../../../core/grounding/world.ts";
 import type { Places } from "../../../core/world/places.ts";
-import { validate } from "../../../platform/input-error.ts";
+import { InputError, messageOf, validate } from "../../../platform/input-error.ts";
 import { readJsonRows } from "../../../platform/json-rows.ts";
 
 export const MAX_CORRECTIONS: number = 2000;
@@ -81,7 +81,13 @@ export function correctionsFile(stateFolder: string): string {
 
 export function readCorrections(file: string): CorrectedCase[] {
   if (!existsSync(file)) return [];
-  return readJsonRows(file).rows.map(({ value, line }) =>
-    validate(caseSchema, value, `${file}, line ${line},`),
-  );
+  try {
+    return readJsonRows(file).rows.map(({ value, line }) =>
+      validate(caseSchema, value, `${file}, line ${line},`),
+    );
+  } catch (error) {
+    throw new InputError(
+      `${messageOf(error)}\nMend it, or move the file away: the words that were taught stay on the map.`,
+    );
+  }
 }
