@@ -1,13 +1,9 @@
 import type { Permit } from "../core/contract/permit.ts";
-import type { Refusal } from "../core/contract/refusal.ts";
 import type { Action } from "../core/contract/remedy.ts";
-import type { TripOutcome } from "../core/errands/errand.ts";
 import type { ErrandEvent } from "../core/errands/events.ts";
 import type { CheckVerdicts, TripLimits } from "../core/gate/gate.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import type { Notice } from "../core/messages/status.ts";
-
-export type { Refusal, TripOutcome };
 
 export type NoticeKind = Notice["kind"];
 

@@ -1,3 +1,4 @@
+import type { Refusal } from "../core/contract/refusal.ts";
 import { remedyWith } from "../core/contract/remedy.ts";
 import type { Assessment } from "../core/decision/assessment.ts";
 import { orderOf, PLAIN_TERMS, type Terms } from "../core/errands/errand.ts";
@@ -11,7 +12,6 @@ import { estimateDurationS } from "../core/planner/duration.ts";
 import { planLegs } from "../core/planner/legs.ts";
 import { placeLabel } from "../core/world/places.ts";
 import { restrictionsOf } from "../core/world/zones.ts";
-import type { Refusal } from "../journal/entries.ts";
 import type { Site } from "../site/site.ts";
 
 /** Where to go and how, before there is a route. */

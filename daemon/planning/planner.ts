@@ -1,7 +1,7 @@
+import type { Refusal } from "../core/contract/refusal.ts";
 import type { Proposal } from "../core/gate/proposal.ts";
 import type { Moment } from "../core/gate/snapshot.ts";
 import { type Point, pathLengthM } from "../core/geometry/geometry.ts";
-import type { Refusal } from "../journal/entries.ts";
 import type { Site } from "../site/site.ts";
 import { draft, type Intent, intentToReach } from "./drafting.ts";
 

@@ -1,13 +1,13 @@
 import type { Config } from "../config/config.ts";
 import { limitsOf } from "../config/unsafe-limits.ts";
 import type { Move } from "../core/contract/moves.ts";
+import type { Refusal } from "../core/contract/refusal.ts";
 import { refusalOf } from "../core/contract/refusal.ts";
 import { remedyOf } from "../core/contract/remedy.ts";
 import { operatorStop, stopFor } from "../core/contract/stop.ts";
 import { NO_WHEEL_TOTALS, type WheelTotals } from "../core/contract/wheel-totals.ts";
 import { GATE } from "../core/gate/gate.ts";
 import { type ManoeuvreRequest, manoeuvreLimitMps, type Scene } from "../core/gate/manoeuvres.ts";
-import type { Refusal } from "../journal/entries.ts";
 import type { Journal } from "../journal/journal.ts";
 import { lastLatch } from "../journal/robot-history.ts";
 import type { MotionLink } from "../motion/link.ts";

@@ -1,5 +1,6 @@
 import { type Caller, LOCAL_OPERATOR, requireRole, requireToSpeakFor } from "../core/contract/caller.ts";
 import type { Input } from "../core/contract/inputs.ts";
+import type { Refusal } from "../core/contract/refusal.ts";
 import { stopFor } from "../core/contract/stop.ts";
 import type { Errand } from "../core/errands/errand.ts";
 import type { Gate } from "../core/gate/gate.ts";
@@ -7,7 +8,6 @@ import type { Snapshot } from "../core/gate/snapshot.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import type { Arming, Assessed, Effect, Ending, Reply } from "../core/messages/replies.ts";
 import type { LidarView, Status } from "../core/messages/status.ts";
-import type { Refusal } from "../journal/entries.ts";
 import { isErrandEvent, rebuildErrands } from "../journal/errands.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { JournalReader } from "../journal/reader.ts";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { poseSchema } from "../../core/geometry/schemas.ts";
 import { isStopCommand } from "../../core/language/stop-command.ts";
 import { assessedSchema, endingSchema, replySchema } from "../../core/messages/replies.ts";
 import { statusSchema } from "../../core/messages/status.ts";
@@ -6,6 +7,10 @@ import { idSchema, nothingSchema, oneSchema, operation } from "./operation.ts";
 
 const approve = z.boolean().default(false).describe("Approves whatever is proposed, unseen. Not for agents.");
 const text = z.string().describe('In plain English, such as "go to the desk, then the sofa".');
+const goalSchema = z.union([
+  z.strictObject({ place: idSchema }),
+  z.strictObject({ pose: poseSchema.describe("For operators only.") }),
+]);
 
 export const ERRANDS = {
   assess: operation({
@@ -37,6 +42,15 @@ export const ERRANDS = {
     },
     isStop: (request) => isStopCommand(request.text),
     run: ({ supervisor }, request, caller) => supervisor.ask(request, caller),
+  }),
+  go: operation({
+    summary: "Propose a trip to places by their ids, or to poses",
+    role: "user",
+    request: z.strictObject({ goals: z.array(goalSchema).min(1).max(20), approve }),
+    reply: replySchema,
+    isSlow: true,
+    http: { route: "POST /go" },
+    run: ({ supervisor }, request, caller) => supervisor.go(request, caller),
   }),
   answer: operation({
     summary: "Answer your open question",

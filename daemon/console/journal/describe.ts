@@ -1,5 +1,7 @@
 // A journal row in plain words.
-import { plainTextOf, type Row, type TripOutcome } from "../../journal/entries.ts";
+
+import type { TripOutcome } from "../../core/errands/errand.ts";
+import { plainTextOf, type Row } from "../../journal/entries.ts";
 import { labelOf } from "../link/site-map.ts";
 import { capitalised, sentence } from "../parts/wording.ts";
 

@@ -1,7 +1,7 @@
 import type { Config } from "../../config/config.ts";
 import { limitsOf } from "../../config/unsafe-limits.ts";
+import type { Refusal } from "../../core/contract/refusal.ts";
 import type { RobotConfig } from "../../core/contract/robot-config.ts";
-import type { Refusal } from "../../journal/entries.ts";
 import { InputError } from "../../platform/input-error.ts";
 import { plainSentence } from "../../supervisor/dialogue/replies.ts";
 import type { BringUpController } from "../bring-up-controller.ts";

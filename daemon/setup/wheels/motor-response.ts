@@ -1,8 +1,8 @@
 import { limitsOf } from "../../config/unsafe-limits.ts";
 import { TICK_S } from "../../core/contract/limits.ts";
 import type { MotorResponse } from "../../core/contract/motors.ts";
+import type { Refusal } from "../../core/contract/refusal.ts";
 import type { RobotConfig } from "../../core/contract/robot-config.ts";
-import type { Refusal } from "../../journal/entries.ts";
 import type { BringUpController } from "../bring-up-controller.ts";
 
 export type Response = Pick<RobotConfig, "braking_mps2" | "motors">;

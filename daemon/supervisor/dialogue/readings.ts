@@ -1,7 +1,7 @@
 import { z } from "zod";
+import type { Refusal } from "../../core/contract/refusal.ts";
 import type { Assessment } from "../../core/decision/assessment.ts";
 import type { Utterance } from "../../core/errands/errand.ts";
-import type { Refusal } from "../../journal/entries.ts";
 import { messageOf } from "../../platform/input-error.ts";
 import type { Assessor, AssessRequest } from "../../reader/assessor.ts";
 import { reassess } from "../../reader/reassess.ts";

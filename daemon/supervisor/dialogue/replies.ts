@@ -1,7 +1,7 @@
+import type { Refusal } from "../../core/contract/refusal.ts";
 import { refusalOf } from "../../core/contract/refusal.ts";
 import { commandOf, firstThen } from "../../core/contract/remedy.ts";
 import type { Reply } from "../../core/messages/replies.ts";
-import type { Refusal } from "../../journal/entries.ts";
 
 /** Whether the reply's proposal, if it has one, waits for an approval. */
 export function awaitsApproval({ outcome }: Reply): boolean {

@@ -16,9 +16,9 @@ import type { Planned } from "../../planning/planner.ts";
 import { hasSameFloor, type Site } from "../../site/site.ts";
 import { failed, journalRefusal, refused } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
+import type { Dispatcher } from "./dispatcher.ts";
 import { carriedApproval, denialEntry, obtainPermit, proposalEntry } from "./permits.ts";
 import type { Queue } from "./queue.ts";
-import type { Dispatcher } from "./trips.ts";
 
 /** The map, policy and state that an errand was decided in. */
 export interface Origin {

@@ -3,7 +3,7 @@ import { stepsOf } from "../../core/errands/steps.ts";
 import { pathLengthM } from "../../core/geometry/geometry.ts";
 import { intentToReach } from "../../planning/drafting.ts";
 import type { Services } from "../services.ts";
-import type { Dispatcher } from "./trips.ts";
+import type { Dispatcher } from "./dispatcher.ts";
 
 /** After an arming, people have this long to see what it will do. */
 const GRACE_S = 60;

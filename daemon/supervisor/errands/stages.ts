@@ -15,9 +15,9 @@ import { Armings } from "../robot/arming.ts";
 import type { Services } from "../services.ts";
 import { Approvals } from "./approvals.ts";
 import { clutterOf } from "./detours.ts";
+import { Dispatcher } from "./dispatcher.ts";
 import { Homing } from "./homing.ts";
 import { Queue } from "./queue.ts";
-import { Dispatcher } from "./trips.ts";
 import { reconsider } from "./turn.ts";
 
 const CANCELLED = "it was cancelled";

@@ -1,10 +1,10 @@
 import type { Caller } from "../../core/contract/caller.ts";
+import type { Refusal } from "../../core/contract/refusal.ts";
 import { refusalOf } from "../../core/contract/refusal.ts";
 import { firstThen, remedyWith } from "../../core/contract/remedy.ts";
 import type { Stop } from "../../core/contract/stop.ts";
 import { encloses, type Pose } from "../../core/geometry/geometry.ts";
 import type { Arming, Candidate } from "../../core/messages/replies.ts";
-import type { Refusal } from "../../journal/entries.ts";
 import { lastLatch, lastPose, lastPoseAt } from "../../journal/robot-history.ts";
 import type { LidarLink, Located } from "../../lidar/link.ts";
 import type { MotionEvent } from "../../motion/protocol.ts";

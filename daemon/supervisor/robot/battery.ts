@@ -1,9 +1,9 @@
+import type { Refusal } from "../../core/contract/refusal.ts";
 import { remedyWith } from "../../core/contract/remedy.ts";
 import type { Policy } from "../../core/gate/policy.ts";
 import type { Proposal } from "../../core/gate/proposal.ts";
 import { distanceM, type Point, pathLengthM } from "../../core/geometry/geometry.ts";
 import type { BatteryView } from "../../core/messages/status.ts";
-import type { Refusal } from "../../journal/entries.ts";
 import type { Situation } from "../situation.ts";
 
 const SAMPLE_EVERY_S = 1;

@@ -1,6 +1,6 @@
+import type { Refusal } from "../../core/contract/refusal.ts";
 import { firstThen } from "../../core/contract/remedy.ts";
 import type { MapUpdate } from "../../core/messages/status.ts";
-import type { Refusal } from "../../journal/entries.ts";
 
 export type { MapUpdate };
 
