@@ -10,6 +10,8 @@ export interface ChildOptions {
   name: string;
   program: URL;
   args?: string[];
+  /** For Node itself. */
+  flags?: string[];
   /** In a process group of its own, it outlives a signal that a terminal sends to ours. */
   detached?: boolean;
   niceness?: number | undefined;
@@ -42,12 +44,22 @@ export class Child {
   private readonly process: ChildProcess;
   private readonly subject: string;
 
-  constructor({ name, program, args = [], detached, niceness, isBinary, onMessage, onEnd }: ChildOptions) {
+  constructor({
+    name,
+    program,
+    args = [],
+    flags = [],
+    detached,
+    niceness,
+    isBinary,
+    onMessage,
+    onEnd,
+  }: ChildOptions) {
     this.subject = name.charAt(0).toUpperCase() + name.slice(1);
     this.process = fork(program, args, {
       detached,
       // Built code needs none of our flags, and a loader among them would double its start.
-      execArgv: program.pathname.endsWith(".ts") ? ["--import", "tsx"] : [],
+      execArgv: program.pathname.endsWith(".ts") ? [...flags, "--import", "tsx"] : flags,
       serialization: isBinary ? "advanced" : "json",
       // Standard output is for our own results.
       stdio: ["ignore", 2, 2, "ipc"],

@@ -1,9 +1,13 @@
 // Slow work, done one job at a time in a process that is replaced if it dies or hangs.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { afterReading, Child } from "./child.ts";
 import { InputError, messageOf } from "./input-error.ts";
 import { exitCleanlyIfTerminalIsLost } from "./lost-terminal.ts";
 import { joiner, type Piece, piecesOf } from "./pieces.ts";
 import { beginStep } from "./steps.ts";
+
+const FLAGS = ["--expose-gc", "--max-semi-space-size=2"];
+const COLLECT_AFTER_BYTES = 16 * 2 ** 20;
 
 /** Takes a job's progress, from 0 to 1. */
 export type Progress = (share: number) => void;
@@ -113,10 +117,14 @@ export class Worker<Jobs extends JobTable> {
   private async hand({ name, input }: Job): Promise<void> {
     this.child ??= this.start();
     const { child } = this;
-    for (const piece of piecesOf([name, input()])) {
+    const job = [name, input()];
+    // Packing a large map takes a while, and so may whatever asked for the job.
+    await nextTurn();
+    beginStep(`a message to ${this.options.name}`);
+    for (const piece of piecesOf(job)) {
       await child.send(piece);
       // A write that the pipe takes at once is answered with no turn of the event loop.
-      if (piece.type === "bytes") await new Promise(setImmediate);
+      if (piece.type === "bytes") await nextTurn();
       beginStep(`a message to ${this.options.name}`);
     }
   }
@@ -142,7 +150,16 @@ export class Worker<Jobs extends JobTable> {
       if (!this.isClosed) this.options.onLost?.(this.hasWorked);
       this.next();
     };
-    return new Child({ name, program, args: [...args, name], niceness, isBinary: true, onMessage, onEnd });
+    return new Child({
+      name,
+      program,
+      args: [...args, name],
+      niceness,
+      flags: FLAGS,
+      isBinary: true,
+      onMessage,
+      onEnd,
+    });
   }
 
   private finish(outcome: { result: unknown } | Error): void {
@@ -171,10 +188,20 @@ export function serveJobs(jobs: JobTable): void {
       return { error: messageOf(error), kind: (error as Error).constructor.name };
     }
   };
+  const answer = async (name: string, input: never): Promise<void> => {
+    for (const piece of piecesOf(carryOut(name, input))) await post(piece);
+  };
+  // Left to itself, V8 keeps the dead arrays of several large jobs, and all our processes share one limit.
+  let settledBytes = process.memoryUsage.rss();
+  const collectIfGrown = (): void => {
+    if (process.memoryUsage.rss() < settledBytes + COLLECT_AFTER_BYTES) return;
+    globalThis.gc?.();
+    settledBytes = process.memoryUsage.rss();
+  };
   const join = joiner<[string, never]>();
   exitCleanlyIfTerminalIsLost();
-  process.on("message", async (piece: Piece) => {
+  process.on("message", (piece: Piece) => {
     const job = join(piece);
-    if (job) for (const reply of piecesOf(carryOut(...job))) await post(reply);
+    if (job) void answer(...job).then(() => setImmediate(collectIfGrown));
   });
 }

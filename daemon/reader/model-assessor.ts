@@ -13,7 +13,7 @@ import { readingsOf } from "../core/language/readings.ts";
 import { splitWords } from "../core/language/words.ts";
 import type { Places } from "../core/world/places.ts";
 import type { Assessor, AssessRequest } from "./assessor.ts";
-import { indexOf, judgeUnread, reassess, worldOf } from "./reassess.ts";
+import { indexInTurns, indexOf, judgeUnread, reassess, worldOf } from "./reassess.ts";
 
 export interface AssessorOptions {
   modelFile?: string | undefined;
@@ -71,6 +71,7 @@ export function assessorOn(model: ModelProcess, onCost?: (cost: Cost) => void): 
   }
 
   async function learnKinds(places: Places): Promise<void> {
+    await indexInTurns(places);
     const { kinds } = indexOf(places);
     if ((await model.settled()).state !== "ready") return;
     // One a request, so that an instruction never waits for more than one.
@@ -82,7 +83,7 @@ export function assessorOn(model: ModelProcess, onCost?: (cost: Cost) => void): 
     prepare: (places) => void learnKinds(places).catch(() => {}),
     async assess(request: AssessRequest): Promise<Assessment> {
       const needsModel = !judgeUnread(request);
-      if (needsModel) await model.settled();
+      if (needsModel) await Promise.all([model.settled(), indexInTurns(request.places)]);
       const startedMs = performance.now();
       const assessment = reassess(request, needsModel ? await gather(request) : { guesses: [] });
       return { ...assessment, ms: performance.now() - startedMs };

@@ -1,15 +1,17 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { loadLexicon } from "../../models/lexicon.ts";
 import { NOT_A_TRIP } from "../core/decision/answers.ts";
 import type { Assessment } from "../core/decision/assessment.ts";
 import { settleHalt } from "../core/decision/halting.ts";
 import { type Judgement, judge, judgeChoice, refusal } from "../core/decision/judge.ts";
 import { Finder } from "../core/grounding/candidates.ts";
-import { indexMap, type MapIndex } from "../core/grounding/map-index.ts";
+import { indexInSlices, indexMap, type MapIndex } from "../core/grounding/map-index.ts";
 import type { World } from "../core/grounding/world.ts";
 import { evidenceSchema, type Tags } from "../core/language/evidence.ts";
 import { isStopCommand } from "../core/language/stop-command.ts";
 import { whyUnreadable } from "../core/language/words.ts";
 import type { Places } from "../core/world/places.ts";
+import { beginStep } from "../platform/steps.ts";
 import type { AssessRequest } from "./assessor.ts";
 
 const indexes = new WeakMap<Places, MapIndex>();
@@ -18,6 +20,23 @@ export function indexOf(places: Places): MapIndex {
   const index = indexes.get(places) ?? indexMap(places, loadLexicon());
   indexes.set(places, index);
   return index;
+}
+
+const indexings = new WeakMap<Places, Promise<void>>();
+
+/** Makes `indexOf` quick for these places, and never holds the event loop for long. */
+export function indexInTurns(places: Places): Promise<void> {
+  const work = async (): Promise<void> => {
+    const slices = indexInSlices(places, loadLexicon());
+    while (!indexes.has(places)) {
+      beginStep("indexing the map's names");
+      const { done, value } = slices.next();
+      if (done) indexes.set(places, value);
+      else await nextTurn();
+    }
+  };
+  if (!indexings.has(places)) indexings.set(places, work());
+  return indexings.get(places) as Promise<void>;
 }
 
 export function worldOf(request: AssessRequest, tags: Tags | undefined): World {

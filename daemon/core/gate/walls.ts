@@ -2,7 +2,6 @@
 import { CLEARANCE_STEP_M } from "../contract/permit.ts";
 import { distanceM, type Point, pointAlong, segmentsOf } from "../geometry/geometry.ts";
 import { CELL, type OccupancyGrid, toGrid } from "../world/grid.ts";
-import { gapToSegmentM } from "./clearance.ts";
 
 /** With this much to spare, the robot surely fits. */
 export const ROOMY_M: number = 0.3;
@@ -12,6 +11,8 @@ const MOST_CLEARANCE_M = 0.5;
 const PIECE_M = 0.5;
 /** A robot that starts against a wall has this long a step in which to draw away. */
 const WAY_OUT_M = 1;
+/** So many steps of a route share one look at the cells round them. */
+const STEPS_A_PIECE = 8;
 const ROUNDING_M = 0.001;
 
 /** How far a span lies outside the cell that begins at `edge`, along one axis. */
@@ -19,42 +20,59 @@ function beyond(low: number, high: number, edge: number): number {
   return Math.max(0, low - edge - 1, edge - high);
 }
 
-/** In cells, from a line to the cell whose lower left corner is given. */
-function gapToCell(from: Point, to: Point, x: number, y: number): number {
-  const corners = [
-    { x, y },
-    { x: x + 1, y },
-    { x, y: y + 1 },
-    { x: x + 1, y: y + 1 },
-  ];
-  const sides = corners.map((at) => (to.x - from.x) * (at.y - from.y) - (to.y - from.y) * (at.x - from.x));
-  const isApart =
-    beyond(Math.min(from.x, to.x), Math.max(from.x, to.x), x) > 0 ||
-    beyond(Math.min(from.y, to.y), Math.max(from.y, to.y), y) > 0 ||
-    Math.min(...sides) * Math.max(...sides) > 0;
-  if (!isApart) return 0;
+// These run for every cell beside a route of kilometres, while the lease waits. So they take plain
+// numbers, in cells from the start of a line that ends at `dx`, `dy`, and give squared gaps.
+
+function squaredGapToPoint(dx: number, dy: number, x: number, y: number): number {
+  const share = Math.min(1, Math.max(0, (x * dx + y * dy) / (dx * dx + dy * dy || 1)));
+  return (x - share * dx) ** 2 + (y - share * dy) ** 2;
+}
+
+/** To the cell whose lower left corner is given. `boxesMeet` is of the cell and the box round the line. */
+function squaredGapToCell(dx: number, dy: number, x: number, y: number, boxesMeet: boolean): number {
+  // The line parts the cell's corners if it passes this near its centre.
+  const isCut = Math.abs(dx * (y + 0.5) - dy * (x + 0.5)) <= (Math.abs(dx) + Math.abs(dy)) / 2;
+  if (boxesMeet && isCut) return 0;
   return Math.min(
-    ...[from, to].map((end) => Math.hypot(beyond(end.x, end.x, x), beyond(end.y, end.y, y))),
-    ...corners.map((corner) => gapToSegmentM(corner, from, to)),
+    beyond(0, 0, x) ** 2 + beyond(0, 0, y) ** 2,
+    beyond(dx, dx, x) ** 2 + beyond(dy, dy, y) ** 2,
+    squaredGapToPoint(dx, dy, x, y),
+    squaredGapToPoint(dx, dy, x + 1, y),
+    squaredGapToPoint(dx, dy, x, y + 1),
+    squaredGapToPoint(dx, dy, x + 1, y + 1),
   );
 }
 
-/** In cells. */
-function gapOfPiece({ columns, rows, cells }: OccupancyGrid, from: Point, to: Point, most: number): number {
-  const [middle, halfLength] = [pointAlong(from, to, 0.5), distanceM(from, to) / 2];
-  const reach = halfLength + most;
-  let least = most;
-  for (let y = Math.floor(middle.y - reach); y <= middle.y + reach; y++) {
-    for (let x = Math.floor(middle.x - reach); x <= middle.x + reach; x++) {
-      if (x >= 0 && x < columns && y >= 0 && y < rows && cells[y * columns + x] === CELL.free) continue;
-      // No part of a cell is further from its centre than half its diagonal.
-      const withinCells = halfLength + least + Math.SQRT1_2;
-      if ((x + 0.5 - middle.x) ** 2 + (y + 0.5 - middle.y) ** 2 >= withinCells ** 2) continue;
-      if (gapToSegmentM({ x: x + 0.5, y: y + 0.5 }, from, to) >= least + Math.SQRT1_2) continue;
-      least = Math.min(least, gapToCell(from, to, x, y));
+/** The column and row, in turn, of each cell that is not free and may be within `reach` of a line. All in cells. */
+function wallsNear({ columns, rows, cells }: OccupancyGrid, from: Point, to: Point, reach: number): number[] {
+  const walls: number[] = [];
+  const { free } = CELL;
+  const firstX = Math.floor(Math.min(from.x, to.x) - reach) | 0;
+  const lastX = Math.floor(Math.max(from.x, to.x) + reach) | 0;
+  const lastY = Math.floor(Math.max(from.y, to.y) + reach) | 0;
+  for (let y = Math.floor(Math.min(from.y, to.y) - reach) | 0; y <= lastY; y++) {
+    const width = y >= 0 && y < rows ? columns : 0;
+    for (let x = firstX; x <= lastX; x++) {
+      if (x < 0 || x >= width || cells[y * columns + x] !== free) walls.push(x, y);
     }
   }
-  return least;
+  return walls;
+}
+
+/** From a line to the nearest of those cells, up to `most`. All in cells. */
+function gapToWalls(walls: number[], from: Point, to: Point, most: number): number {
+  const dx = to.x - from.x;
+  const dy = to.y - from.y;
+  const [west, east, south, north] = [Math.min(0, dx), Math.max(0, dx), Math.min(0, dy), Math.max(0, dy)];
+  let least = most ** 2;
+  for (let at = 0; at < walls.length; at += 2) {
+    const x = (walls[at] as number) - from.x;
+    const y = (walls[at + 1] as number) - from.y;
+    // No part of the line is nearer than the box round it.
+    const boxGap = beyond(west, east, x) ** 2 + beyond(south, north, y) ** 2;
+    if (boxGap < least) least = Math.min(least, squaredGapToCell(dx, dy, x, y, boxGap === 0));
+  }
+  return Math.sqrt(least);
 }
 
 /** From a line to the nearest cell that is not free, up to `mostM`. */
@@ -63,11 +81,9 @@ export function wallGapM(grid: OccupancyGrid, from: Point, to: Point, mostM: num
   const pieces = Math.max(1, Math.ceil(distanceM(from, to) / PIECE_M));
   let least = mostM / grid.cellM;
   for (let piece = 0; piece < pieces && least > 0; piece++) {
-    const [first, last] = [
-      pointAlong(start, end, piece / pieces),
-      pointAlong(start, end, (piece + 1) / pieces),
-    ];
-    least = gapOfPiece(grid, first, last, least);
+    const first = pointAlong(start, end, piece / pieces);
+    const last = pointAlong(start, end, (piece + 1) / pieces);
+    least = gapToWalls(wallsNear(grid, first, last, least), first, last, least);
   }
   return least * grid.cellM;
 }
@@ -87,22 +103,25 @@ export function firstWallHit(grid: OccupancyGrid, route: Point[], radiusM: numbe
 
 /** The least gap between the body and a wall in each step of a route, in whole millimetres. */
 export function clearancesOfM(grid: OccupancyGrid, route: Point[], radiusM: number): number[] {
-  const gapsM: number[] = [];
+  const most = (radiusM + MOST_CLEARANCE_M) / grid.cellM;
+  const gaps: number[] = [];
   let doneM = 0;
   for (const [from, to] of segmentsOf([route[0] as Point, ...route])) {
-    const lengthM = distanceM(from, to);
+    const [start, end, lengthM] = [toGrid(grid, from), toGrid(grid, to), distanceM(from, to)];
     const pointAt = (step: number): Point =>
-      pointAlong(from, to, Math.min(lengthM, Math.max(0, step * CLEARANCE_STEP_M - doneM)) / (lengthM || 1));
-    const lastStep = Math.floor((doneM + lengthM) / CLEARANCE_STEP_M);
-    for (let step = Math.floor(doneM / CLEARANCE_STEP_M); step <= lastStep; step++) {
-      gapsM[step] = wallGapM(
-        grid,
-        pointAt(step),
-        pointAt(step + 1),
-        gapsM[step] ?? radiusM + MOST_CLEARANCE_M,
+      pointAlong(
+        start,
+        end,
+        Math.min(lengthM, Math.max(0, step * CLEARANCE_STEP_M - doneM)) / (lengthM || 1),
       );
+    const lastStep = Math.floor((doneM + lengthM) / CLEARANCE_STEP_M);
+    for (let first = Math.floor(doneM / CLEARANCE_STEP_M); first <= lastStep; first += STEPS_A_PIECE) {
+      const walls = wallsNear(grid, pointAt(first), pointAt(first + STEPS_A_PIECE), most);
+      for (let step = first; step < first + STEPS_A_PIECE && step <= lastStep; step++) {
+        gaps[step] = gapToWalls(walls, pointAt(step), pointAt(step + 1), gaps[step] ?? most);
+      }
     }
     doneM += lengthM;
   }
-  return gapsM.map((gapM) => Math.max(0, Math.floor((gapM - radiusM) * 1000 + 1e-6) / 1000));
+  return gaps.map((gap) => Math.max(0, Math.floor((gap * grid.cellM - radiusM) * 1000 + 1e-6) / 1000));
 }

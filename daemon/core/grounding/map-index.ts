@@ -52,7 +52,18 @@ export interface MapIndex {
 
 export const ROOM_WORDS = new Set(["room", "area", "zone", "space", "section", "department"]);
 
+const PLACES_AT_A_TIME = 100;
+
 export function indexMap(places: Places, lexicon: Lexicon): MapIndex {
+  const slices = indexInSlices(places, lexicon);
+  for (;;) {
+    const { done, value } = slices.next();
+    if (done) return value;
+  }
+}
+
+/** Pauses every few places, so that a daemon can index a large map while it drives. */
+export function* indexInSlices(places: Places, lexicon: Lexicon): Generator<undefined, MapIndex> {
   const all = [...places.values()];
   const index: MapIndex = {
     places,
@@ -78,7 +89,8 @@ export function indexMap(places: Places, lexicon: Lexicon): MapIndex {
     kinds: [],
     byKind: new Map(),
   };
-  for (const place of all) {
+  for (const [count, place] of all.entries()) {
+    if (count > 0 && count % PLACES_AT_A_TIME === 0) yield;
     for (const name of [place.type, ...place.aliases]) addName(index, name, place);
     addPlace(index, place);
   }
