@@ -22,7 +22,7 @@ const ENTRIES = 500_000;
 const ASKERS = 4;
 const TRIP_S = 12;
 /** Requests wait for each edit's tables, so with no pause none would be planned. */
-const EDIT_PAUSE_S = 6;
+const EDIT_PAUSE_S = 15;
 const TRIPS = [
   "go to room 215, then room 30, then room 190, then room 5, then room 222, then room 100",
   "go to room 207, avoiding room 104",
@@ -45,11 +45,14 @@ function familyOf(pid: number): number[] {
 
 /** `residentMb` counts the pages of Node's own program again in each process. `memoryMb` counts them once, as the unit does. */
 function memoryOf(pid: number) {
+  const ownCommand = readFileSync(`/proc/${pid}/cmdline`, "utf8");
   const sizes = familyOf(pid).flatMap((member) => {
     try {
-      const [status, command] = ["status", "cmdline"].map((name) =>
+      const [command, status] = ["cmdline", "status"].map((name) =>
         readFileSync(`/proc/${member}/${name}`, "utf8"),
       );
+      // Between its fork and its exec, a child has no pages but its parent's.
+      if (member !== pid && command === ownCommand) return [];
       const mb = (field: string) => Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)[1]) / 1024;
       const name = /\0(the [^\0]+)\0$|(\w+)(?:\/process)?\/main\.js/.exec(
         command.replace(/^.*(?=\0the )/s, ""),
@@ -141,6 +144,7 @@ async function flood({ url, pair, api, status, oldId }, untilS: number) {
     ]),
     reader(["map", "places", "map/floor-plan", "status"]),
     repeat(EDIT_PAUSE_S, async (round) => {
+      if (round === 0) await sleep(EDIT_PAUSE_S * 1000);
       const body = { baseMapId: (await status()).mapId, edits: [edits(round)[round % 3]] };
       const saved = await send(url, "PUT /v1/map", { token, body });
       count(`${body.edits[0].op}: ${saved.status} ${saved.body.trip}`);
@@ -246,13 +250,16 @@ async function measure(owner, seconds: number) {
 }
 
 await report(
-  90,
+  120,
   measure,
   ({ startS, peak, floodS, drivenS, disturbances, bindingMs, longestStallsMs, answers }) =>
     startS < TARGETS.startS &&
     peak.memoryMb < TARGETS.memoryMb &&
     disturbances.length === 0 &&
     drivenS > floodS / 2 &&
+    [...TRIPS.map((text) => `${text}: proposed`), "the next trip: queued"].every(
+      (answer) => answers[answer] > 0,
+    ) &&
     bindingMs < TARGETS.bindingMs &&
     Number.parseInt(longestStallsMs.wall || "0", 10) < TARGETS.stallMs &&
     Object.keys(answers).every((answer) => !/: (?:[45]\d\d|planner|model|internal)/.test(answer)),

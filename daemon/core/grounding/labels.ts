@@ -1,3 +1,4 @@
+import { addTo } from "../language/lexicon.ts";
 import type { Place, Places } from "../world/places.ts";
 import { apartM } from "./landmarks.ts";
 import type { MapIndex } from "./map-index.ts";
@@ -33,24 +34,27 @@ export function spokenLabel(place: Place, places: Places): string {
 /** A label for each candidate, with just enough added to tell it from the others. */
 export function distinctLabels(candidates: Place[], places: Places): string[] {
   const plain = candidates.map((place) => spokenLabel(place, places));
+  // A large map may have hundreds of candidates, so none is compared with every place.
+  const [byLabel, byRoom] = [new Map<string, Place[]>(), new Map<string | undefined, Place[]>()];
+  for (const [at, place] of candidates.entries()) addTo(byLabel, plain[at] as string, place);
+  for (const place of places.values()) if (!place.isRoom) addTo(byRoom, place.roomId, place);
   return candidates.map((place, at) => {
-    const twins = candidates.filter((other, otherAt) => other !== place && plain[otherAt] === plain[at]);
-    return twins.length === 0 ? `${plain[at]}` : `${plain[at]} (${difference(place, twins, places)})`;
+    const twins = (byLabel.get(plain[at] as string) ?? []).filter((other) => other !== place);
+    if (twins.length === 0) return `${plain[at]}`;
+    return `${plain[at]} (${difference(place, twins, byRoom.get(place.roomId) ?? [])})`;
   });
 }
 
-function difference(place: Place, twins: Place[], places: Places): string {
+/** `neighbours` are the objects in the place's room. */
+function difference(place: Place, twins: Place[], neighbours: Place[]): string {
   const own = place.properties.find(({ name, value }) =>
     twins.every((twin) => !twin.properties.some((other) => other.name === name && other.value === value)),
   );
   if (own) return `${own.name}: ${own.value}`;
   // Only a landmark that would settle it if said back: at most half as far as from any twin.
-  const landmark = [...places.values()].find(
+  const landmark = neighbours.find(
     (other) =>
-      !other.isRoom &&
-      other.roomId === place.roomId &&
-      other.type !== place.type &&
-      twins.every((twin) => 2 * apartM(place, other) <= apartM(twin, other)),
+      other.type !== place.type && twins.every((twin) => 2 * apartM(place, other) <= apartM(twin, other)),
   );
   return place.aliases[0] ?? (landmark ? `by ${withArticle(landmark)}` : positionText(place));
 }
