@@ -87,7 +87,8 @@ export class Worker<Jobs extends JobTable> {
   /** Every job that is open fails. */
   async close(): Promise<void> {
     this.isClosed = true;
-    this.child?.kill("was shut down");
+    if (this.child) this.child.kill("was shut down");
+    else this.fail(`Too late for ${this.options.name}, which has been shut down.`);
     await this.child?.ended;
   }
 
@@ -110,22 +111,23 @@ export class Worker<Jobs extends JobTable> {
     // A message that is half sent leaves the process of no use.
     this.hand(job).catch((error) => {
       if (this.child) this.child.kill(`could not be given its work: ${messageOf(error)}`);
-      else this.finish(error);
+      else this.fail(messageOf(error));
     });
   }
 
-  private async hand({ name, input }: Job): Promise<void> {
-    this.child ??= this.start();
-    const { child } = this;
-    const job = [name, input()];
-    // Packing a large map takes a while, and so may whatever asked for the job.
-    await nextTurn();
-    beginStep(`a message to ${this.options.name}`);
-    for (const piece of piecesOf(job)) {
-      await child.send(piece);
-      // A write that the pipe takes at once is answered with no turn of the event loop.
-      if (piece.type === "bytes") await nextTurn();
+  /** Starting a process and packing a large map each take a while, so each has a turn of the event loop to itself. */
+  private async hand(job: Job): Promise<void> {
+    const isStillDue = async (): Promise<boolean> => {
+      await nextTurn();
       beginStep(`a message to ${this.options.name}`);
+      return this.current === job;
+    };
+    if (!this.child && (await isStillDue())) this.child = this.start();
+    if (!(await isStillDue())) return;
+    const child = this.child as Child;
+    for (const piece of piecesOf([job.name, job.input()])) {
+      await child.send(piece);
+      if (piece.type === "bytes" && !(await isStillDue())) return;
     }
   }
 
@@ -144,11 +146,8 @@ export class Worker<Jobs extends JobTable> {
     };
     const onEnd = (reason: string): void => {
       this.child = undefined;
-      if (this.isClosed) for (const job of this.waiting.splice(0)) job.reject(new Error(reason));
-      this.current?.reject(new Error(reason));
-      this.current = undefined;
+      this.fail(reason);
       if (!this.isClosed) this.options.onLost?.(this.hasWorked);
-      this.next();
     };
     return new Child({
       name,
@@ -160,6 +159,11 @@ export class Worker<Jobs extends JobTable> {
       onMessage,
       onEnd,
     });
+  }
+
+  private fail(reason: string): void {
+    if (this.isClosed) for (const job of this.waiting.splice(0)) job.reject(new Error(reason));
+    this.finish(new Error(reason));
   }
 
   private finish(outcome: { result: unknown } | Error): void {

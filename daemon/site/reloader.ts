@@ -54,7 +54,10 @@ function notInForce(error: unknown): never {
 export class Reloader<Effect extends { trip: string }> {
   /** How many of each are open. */
   private readonly open = { saves: 0, binds: 0, slowReads: 0 };
-  private building: { share: number; ending: AbortController } | undefined;
+  /** How far the tables have got, while they are being built. */
+  private share: number | undefined;
+  /** Ends the work on a floor that has been replaced. */
+  private floor = new AbortController();
   /** Why the saved files are not those in force, and why those in force have no tables. */
   private readonly failures: { files?: unknown; tables?: unknown } = {};
   private lastBind: Promise<unknown> = Promise.resolve();
@@ -93,16 +96,13 @@ export class Reloader<Effect extends { trip: string }> {
       const reloaded = await this.bind().catch(notInForce);
       return [written, early?.trip === "stopped" ? { ...reloaded, ...early } : reloaded] as const;
     });
-    await this.measured().catch(notInForce);
-    const doubts = await workers
-      .warnings(user.site.map, user.site.config)
-      .catch((error) => [`the places could not be checked: ${messageOf(error)}`]);
+    const doubts = await this.checked();
     return { ...written, effect, warnings: [...new Set([...written.warnings, ...doubts])] };
   }
 
   close(): void {
     this.isClosed = true;
-    this.building?.ending.abort();
+    this.floor.abort();
   }
 
   /** Holds the trip to an edit before it is written, since a write waits for the disk and the robot drives on. */
@@ -138,6 +138,20 @@ export class Reloader<Effect extends { trip: string }> {
 
   private async measured(): Promise<void> {
     if (await this.parts.user.mapUpdateEnded()) throw this.failures.files ?? this.failures.tables;
+  }
+
+  /** The newest map's warnings. It is checked after its tables are built, since memory may not hold both at once. */
+  private async checked(): Promise<string[]> {
+    const { user, workers } = this.parts;
+    await this.measured().catch(notInForce);
+    const { signal } = this.floor;
+    return workers
+      .check(user.site, signal)
+      .catch((error) =>
+        signal.aborted && !this.isClosed
+          ? this.checked()
+          : [`the places could not be checked: ${messageOf(error)}`],
+      );
   }
 
   private async readAndApply(): Promise<Reloaded<Effect>> {
@@ -204,22 +218,23 @@ export class Reloader<Effect extends { trip: string }> {
 
   private build({ config, map }: Site): void {
     const { user, watchBuild, onReady } = this.parts;
-    this.building?.ending.abort();
-    this.building = undefined;
+    this.floor.abort();
+    this.floor = new AbortController();
+    this.share = undefined;
     this.failures.tables = undefined;
     if (!map.grid) return void onReady(user.site);
-    const building = { share: 0, ending: new AbortController() };
-    const { signal } = building.ending;
-    this.building = building;
+    const { signal } = this.floor;
+    this.share = 0;
     const report = watchBuild();
     const onProgress = (share: number): void => {
-      building.share = share;
+      if (signal.aborted) return;
+      this.share = share;
       report(share);
       this.publish();
     };
     const end = (step: () => void): void => {
       if (signal.aborted) return;
-      this.building = undefined;
+      this.share = undefined;
       duringStep("taking in the tables", step);
       this.publish();
     };
@@ -252,8 +267,8 @@ export class Reloader<Effect extends { trip: string }> {
     if (saves > 0) return { stage: "saving", detail: "an edit is being written" };
     if (binds > 0) return { stage: "saving", detail: "its file is being read" };
     if (failure) return { stage: "failed", detail: messageOf(failure) };
-    if (!this.building) return undefined;
-    const percent = Math.floor(100 * this.building.share);
+    if (this.share === undefined) return undefined;
+    const percent = Math.floor(100 * this.share);
     return { stage: "measuring", detail: `its distances are being measured (${percent}%)` };
   }
 }

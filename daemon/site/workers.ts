@@ -25,12 +25,19 @@ export interface TableOptions extends Partial<Fit> {
   signal?: AbortSignal;
 }
 
-/** The tables come from the cache, or are built, in a process that then ends and so frees its memory. */
+/** A process for one large job. It then ends, and so frees its memory. */
+function oneOff(name: string, signal: AbortSignal | undefined): Worker<MapJobs> {
+  const worker = new Worker<MapJobs>({ name, program, niceness: 10 });
+  if (signal?.aborted) void worker.close();
+  signal?.addEventListener("abort", () => void worker.close());
+  return worker;
+}
+
+/** The tables come from the cache, or are built, in another process. */
 export async function loadRoutedMap(map: LoadedMap, options: TableOptions = {}): Promise<RoutedMap> {
   if (!map.grid) return map;
   const { radiusM = DEFAULT_RADIUS_M, zones, cacheFolder = userTableFolder(), onProgress, signal } = options;
-  const builder = new Worker<MapJobs>({ name: "the process that builds the tables", program, niceness: 10 });
-  signal?.addEventListener("abort", () => void builder.close());
+  const builder = oneOff("the process that builds the tables", signal);
   const job = { map: plainMap(map), fit: { radiusM, zones }, folder: cacheFolder };
   const { warnings, ...built } = await builder.run("tables", () => job, { onProgress });
   const tables = tablesOf({ ...built, grid: map.grid, radiusM, layout: job.map });
@@ -71,19 +78,19 @@ export class MapWorkers {
     deadlineS,
     errors: [StaleMapError],
   });
-  private readonly checker = new Worker<MapJobs>({
-    name: "the process that checks the map",
+  private readonly helper = new Worker<MapJobs>({
+    name: "the process that draws the map",
     program,
-    niceness: 19,
+    niceness: 10,
     deadlineS,
     // The console asks for the warnings, and then for the picture.
     idleS: 1,
   });
   private file = "";
   private readonly pictures = new WeakMap<OccupancyGrid, Promise<Uint8Array>>();
-  private readonly checks = {
+  private readonly doubts = {
     quick: new WeakMap<LoadedMap, Promise<string[]>>(),
-    thorough: new WeakMap<LoadedMap, Promise<string[]>>(),
+    all: new WeakMap<LoadedMap, Promise<string[]>>(),
   };
 
   async read(file: string, beforePictures?: () => void): Promise<LoadedMap> {
@@ -101,23 +108,32 @@ export class MapWorkers {
     return assembleSite(config, await tablesFor(config, map, { onProgress }));
   }
 
-  /** What is doubtful in a map. Given the config, it searches the floor for places that the robot cannot reach. */
-  warnings(map: LoadedMap, config?: Config): Promise<string[]> {
-    const job = () => ({ map: plainMap(map), fit: config && fitOf(config) });
-    return once(this.checks[config ? "thorough" : "quick"], map, () => this.checker.run("warnings", job));
+  /** What is doubtful in a map, as far as that shows with no search of its floor. */
+  warnings(map: LoadedMap): Promise<string[]> {
+    return once(this.doubts.quick, map, () => this.helper.run("warnings", () => ({ map: plainMap(map) })));
+  }
+
+  /** The same, with the places that the robot cannot reach. It takes as much memory as the tables do. */
+  check({ map, config }: Site, signal: AbortSignal): Promise<string[]> {
+    return once(this.doubts.all, map, () =>
+      oneOff("the process that checks the map", signal).run("warnings", () => ({
+        map: plainMap(map),
+        fit: fitOf(config),
+      })),
+    );
   }
 
   /** As a PNG. */
   picture(floorPlan: OccupancyGrid): Promise<Uint8Array> {
-    return once(this.pictures, floorPlan, () => this.checker.run("picture", () => floorPlan));
+    return once(this.pictures, floorPlan, () => this.helper.run("picture", () => floorPlan));
   }
 
   /** How a ROS map would be read. It saves nothing. */
   preview(upload: Upload): Promise<ReturnType<MapJobs["preview"]>> {
-    return this.checker.run("preview", () => upload);
+    return this.helper.run("preview", () => upload);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.reader, this.writer, this.checker].map((worker) => worker.close()));
+    await Promise.all([this.reader, this.writer, this.helper].map((worker) => worker.close()));
   }
 }

@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readJournal } from "../../daemon/journal/reader.ts";
 import { monotonicS } from "../../daemon/platform/clock.ts";
+import { packageFile } from "../../daemon/platform/package-root.ts";
 import { send } from "../api/http-rig.ts";
 import { installation } from "../support/built-daemon.ts";
 import { keepOut } from "../support/home.ts";
@@ -18,11 +19,12 @@ import { report } from "./stop-timing.ts";
 
 /** The first two are the unit's own limits. */
 const TARGETS = { startS: 180, memoryMb: 1024, stallMs: 50, bindingMs: 500 };
+const UNIT = readFileSync(packageFile("systemd/surefoot.service"), "utf8");
 const ENTRIES = 500_000;
 const ASKERS = 4;
 const TRIP_S = 12;
 /** Requests wait for each edit's tables, so with no pause none would be planned. */
-const EDIT_PAUSE_S = 15;
+const EDIT_PAUSE_S = 20;
 const TRIPS = [
   "go to room 215, then room 30, then room 190, then room 5, then room 222, then room 100",
   "go to room 207, avoiding room 104",
@@ -134,6 +136,11 @@ async function flood({ url, pair, api, status, oldId }, untilS: number) {
     { op: "add-object", name: `crate ${round}`, position: { x: 40 + round / 10, y: 92.5 } },
     { op: "add-wall", wall: { id: `screen ${round}`, points: [60, 61].map((x) => ({ x, y: 99 })) } },
   ];
+  const save = async (round: number, baseMapId: string) => {
+    const edit = edits(round)[round % 3];
+    const saved = await send(url, "PUT /v1/map", { token, body: { baseMapId, edits: [edit] } });
+    count(`${edit.op}: ${saved.status} ${saved.body.trip}`);
+  };
   await Promise.all([
     ...Array.from({ length: ASKERS }, asker),
     reader([
@@ -143,11 +150,18 @@ async function flood({ url, pair, api, status, oldId }, untilS: number) {
       `explain?id=${oldId}`,
     ]),
     reader(["map", "places", "map/floor-plan", "status"]),
-    repeat(EDIT_PAUSE_S, async (round) => {
-      if (round === 0) await sleep(EDIT_PAUSE_S * 1000);
-      const body = { baseMapId: (await status()).mapId, edits: [edits(round)[round % 3]] };
-      const saved = await send(url, "PUT /v1/map", { token, body });
-      count(`${body.edits[0].op}: ${saved.status} ${saved.body.trip}`);
+    // Edits come in pairs. The second comes as soon as the first is in force, while that is still being checked.
+    repeat(0, async (round) => {
+      await sleep(EDIT_PAUSE_S * 1000);
+      const { mapId } = await status();
+      const first = save(2 * round, mapId);
+      const isInForce = (now) => now.mapId !== mapId && !now.mapUpdate && now;
+      const next = await eventually(
+        "the edit",
+        () => sleep(100).then(status).then(isInForce),
+        TARGETS.startS,
+      );
+      await Promise.all([first, save(2 * round + 1, next.mapId)]);
     }),
     // The next long trip is queued and approved, and then takes over.
     repeat(TRIP_S, async (round) => {
@@ -204,6 +218,7 @@ async function measure(owner, seconds: number) {
   Object.assign(process.env, {
     NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --import=${probe}`,
     STALLS_FILE: stallsFile,
+    ...Object.fromEntries([...UNIT.matchAll(/^Environment=(\w+)=(.*)$/gm)].map((match) => match.slice(1))),
   });
   const [peakMemory, startedAtS] = [watchMemory(), monotonicS()];
   const daemon = { ...site, ...(await site.start(TARGETS.startS)) };

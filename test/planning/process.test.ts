@@ -57,6 +57,22 @@ test("a planner that dies refuses the request that it had, and the next is plann
   assert.deepEqual(next, planHere(requestOn(OPEN)));
 });
 
+test("the route that a trip waits for goes first, and outlives a planner's death", async (t) => {
+  const { process: planning, plan } = planner(t);
+  await plan(requestOn(OPEN));
+  process.kill(planning.pid, "SIGSTOP");
+  const order = [];
+  const requests = [
+    ["a", true],
+    ["b", false],
+    ["c", true],
+  ].map(([id, isUrgent]) => ({ ...requestOn(OPEN), id, isUrgent }));
+  const answers = requests.map((request) => plan(request).then(({ route }) => order.push(route.id)));
+  process.kill(planning.pid, "SIGKILL");
+  await Promise.all(answers);
+  assert.deepEqual(order, ["c", "a", "b"]);
+});
+
 test("a planner that dies while idle is replaced unasked", async (t) => {
   const { process: planning, plan } = planner(t);
   planning.prepare(OPEN);
@@ -70,8 +86,8 @@ test("a planner that dies while idle is replaced unasked", async (t) => {
 test("a planner that hangs is killed, and a flood is refused", async (t) => {
   const { process: planning, plan } = planner(t, 0.3);
   const first = plan(requestOn(OPEN));
-  process.kill(planning.pid, "SIGSTOP");
   const flood = Array.from({ length: 33 }, () => plan(requestOn(OPEN)));
+  process.kill(await eventually("the process", () => planning.pid), "SIGSTOP");
   assert.equal((await flood.at(-1)).route.reason, "too many routes are being planned");
   assert.match((await first).route.reason, /gave no answer in 0.3 s/);
 });

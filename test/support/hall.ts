@@ -94,6 +94,7 @@ export async function hall(t, { lengthM = 18, widthM = 6, boxes = 0, ...options 
     ...site,
     ...daemon,
     ways,
+    running,
     reload,
     writeMap,
     zone,

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { GATE } from "../../../daemon/core/gate/gate.ts";
 import { approvalOf } from "../../../daemon/core/gate/proposal.ts";
+import { wallGapM } from "../../../daemon/core/gate/walls.ts";
 import { flat, thing, wall } from "../../site/tables/flat.ts";
 import { siteOn, tripOn } from "../../site/tables/trips.ts";
 import { keepOut } from "../../support/home.ts";
@@ -97,4 +98,21 @@ test("a new wall on or beside the rest of a route ends the trip, and one behind 
   assert.match(recheck([wall("beside", 7, 0, 7, 0.7)]).reason, /nearer to the route/);
   const onOpenFloor = { ...permit, legs: proposal.legs };
   assert.equal(recheck([wall("behind", 4.2, 0, 4.2, 2)], onOpenFloor).check, "walls");
+});
+
+test("beyond each edge of the grid, all is wall", () => {
+  const grid = {
+    columns: 20,
+    rows: 10,
+    cellM: 0.1,
+    origin: { x: 0, y: 0, heading: 0 },
+    cells: new Uint8Array(200),
+  };
+  for (const [x, y] of [
+    [0.25, 0.5],
+    [1.75, 0.5],
+    [1, 0.25],
+    [1, 0.75],
+  ])
+    assert.equal(wallGapM(grid, { x, y }, { x, y }, 0.4).toFixed(6), "0.250000");
 });
