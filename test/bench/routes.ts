@@ -67,22 +67,39 @@ function lengths(): void {
 }
 
 /** Only `findPath` is timed, and not the fresh copy of the grid that it needs. */
-function rivalMs(finder, grid, scenarios): number {
+function rivalTimesMs(Finder, grid, trips): number[] {
+  const finder = new Finder({
+    diagonalMovement: PF.DiagonalMovement.OnlyWhenNoObstacles,
+    heuristic: PF.Heuristic.octile,
+  });
   const rows = Array.from({ length: grid.rows }, (_, row) => [
     ...grid.cells.subarray(row * grid.columns, (row + 1) * grid.columns),
   ]);
   const cells = new PF.Grid(rows);
-  const timesMs = scenarios.map(({ from, to, optimumM }) => {
-    const [copy, ends] = [
-      cells.clone(),
-      [from.x, from.y, to.x, to.y].map((at) => Math.floor(at / grid.cellM)),
-    ];
+  return trips.map(({ from, to, optimumM }) => {
+    const copy = cells.clone();
+    const ends = [from.x, from.y, to.x, to.y].map((at) => Math.floor(at / grid.cellM));
     const { ms, result } = timed(() => finder.findPath(...ends, copy));
-    if (Math.abs(PF.Util.pathLength(result) * grid.cellM - optimumM) > 1e-3)
-      throw new Error("The rival's path is not optimal.");
+    const isWrong = optimumM && Math.abs(PF.Util.pathLength(result) * grid.cellM - optimumM) > 1e-3;
+    if (isWrong || result.length === 0) throw new Error("The rival's path is not optimal.");
     return ms;
   });
-  return mean(timesMs);
+}
+
+/** Each route as the daemon plans it: smoothed, with its stop and its clearance. */
+function legTimesMs(map, trips): number[] {
+  const { places, tables } = map;
+  const walled = { space: tables.space, layout: map, tables };
+  return trips.map(({ from, id, keepOut = [], obstacles }) => {
+    const ground = { places, restrictions: { keepOut }, radiusM: tables.space.radiusM, walled, obstacles };
+    const { ms, result } = timed(() => planLegs([id], from, ground));
+    if (result.reason) throw new Error(`There is no route to ${id}: ${result.reason}.`);
+    return ms;
+  });
+}
+
+function spread(timesMs: number[]): string {
+  return `mean ${figure(mean(timesMs))} ms, median ${figure(median(timesMs))}, worst ${figure(most(timesMs))}`;
 }
 
 /** Over many groups of ten, so that no one answer is remembered by the processor. */
@@ -98,20 +115,25 @@ function speed(): void {
   const scenarios = all.filter((_, index) => index % 20 === 10);
   const objects = scenarios.map(({ to }, index) => ({ id: `goal_${index}`, type: "goal", position: to }));
   const map = routedMap(withFloorPlan({ rooms: [], objects }, grid), ROOMS);
-  const { tables, distances, places } = map;
+  const { tables, distances } = map;
   const { ms: buildMs, result: data } = timed(() => tables.data);
   const { distances: toHubs, hops, betweenM, approaches, entryNodes, entryGapsM } = data;
   const ownBytes = bytesOf({ toHubs, hops, betweenM, approaches, entryNodes, entryGapsM });
   report(
     `${objects.length} places: ${figure(buildMs / objects.length)} ms and ${figure(ownBytes / objects.length / 1000)} kB each`,
   );
-  const options = {
-    diagonalMovement: PF.DiagonalMovement.OnlyWhenNoObstacles,
-    heuristic: PF.Heuristic.octile,
-  };
-  const [starMs, jumpMs] = [PF.AStarFinder, PF.JumpPointFinder].map((Finder) =>
-    rivalMs(new Finder(options), grid, scenarios),
+  const trips = scenarios.map((scenario, index) => ({ ...scenario, id: objects[index].id }));
+  const random = seeded(1);
+  const anywhere = Array.from({ length: 5 * trips.length }, (_, index) => {
+    const { id, to } = trips[index % trips.length];
+    return { from: spotOn(tables.space, random), id, to };
+  });
+  const [coldMs, anywhereMs, warmMs] = [trips, anywhere, trips].map((set) => legTimesMs(map, set));
+  const starMs = mean(rivalTimesMs(PF.AStarFinder, grid, trips));
+  const [jumpColdMs, jumpAnywhereMs, jumpWarmMs] = [trips, anywhere, trips].map((set) =>
+    mean(rivalTimesMs(PF.JumpPointFinder, grid, set)),
   );
+  const jumpMs = Math.min(jumpColdMs, jumpWarmMs);
   report(
     `pathfinding, mean of ${scenarios.length} scenarios: A* ${figure(starMs)} ms, jump point search ${figure(jumpMs)} ms`,
   );
@@ -124,17 +146,17 @@ function speed(): void {
     `a route from the tables: ${figure(1000 * tableMs)} µs, ${figure(quickerMs / tableMs)} times faster (first pass ${figure(1000 * passesMs[0])} µs; ${figure(stretch)} of the optimum's length)`,
     quickerMs / tableMs >= 100,
   );
-  const ground = {
-    places,
-    restrictions: { keepOut: [] },
-    ...ROOMS,
-    walled: { space: tables.space, layout: map, tables },
-  };
-  const legsMs = scenarios.map(
-    ({ from }, index) => timed(() => planLegs([objects[index].id], from, ground)).ms,
-  );
-  report(`the same, smoothed and with its stop: ${figure(mean(legsMs))} ms`);
-  const random = seeded(1);
+  for (const [name, timesMs, rivalMs, target] of [
+    ["the scenarios, as the process's first routes", coldMs, jumpColdMs, 0],
+    [`then ${anywhere.length} from random spots`, anywhereMs, jumpAnywhereMs, 10],
+    ["then the scenarios again", warmMs, jumpMs, 10],
+  ]) {
+    const times = rivalMs / mean(timesMs);
+    report(
+      `as driven, ${name}: ${spread(timesMs)}; ${figure(times)} times faster than jump point search's ${figure(rivalMs)} ms`,
+      times >= target,
+    );
+  }
   const groups = Array.from({ length: 50 }, () =>
     objects
       .map(({ id }) => [random(), id])

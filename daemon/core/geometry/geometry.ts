@@ -13,6 +13,11 @@ export function distanceM(from: Point, to: Point): number {
   return Math.hypot(to.x - from.x, to.y - from.y);
 }
 
+/** The same but for the last digit, for inner loops: `Math.hypot` takes many times as long. */
+export function quickDistanceM(from: Point, to: Point): number {
+  return Math.sqrt((to.x - from.x) ** 2 + (to.y - from.y) ** 2);
+}
+
 /** A closed outline; its last point joins its first. */
 export type Polygon = readonly Point[];
 

@@ -12,6 +12,8 @@ const FAR_M = 0.7;
 /** How far a line may fall short of the least clearance between two samples. */
 const SAG_M = 0.002;
 const SAMPLE_M = 0.05;
+/** Of a longer step, all but the end has ample clearance. */
+const LONGEST_TOLLED_STEP_M = 0.5;
 /** A region smaller than this is the space under a table or inside a shelf, unless there is no larger. */
 const ISLAND_M2 = 2;
 
@@ -126,12 +128,18 @@ export class ConfigurationSpace {
   }
 
   /** The clearance, where that is under `mostM`. Elsewhere it is from `mostM` up to the clearance. */
-  private probeM(x: number, y: number, mostM: number): number {
-    const { field, reachM, under } = this;
+  probeM(x: number, y: number, mostM = FAR_M): number {
     const { cellM } = this.grid;
-    let ownM = this.leastOwnClearanceM(x, y);
-    if (ownM < mostM) ownM = field.gapAt(x / cellM, y / cellM, (mostM + reachM) / cellM) * cellM - reachM;
-    return under ? Math.min(ownM, under.probeM(x, y, mostM)) : ownM;
+    const column = x / cellM;
+    const row = y / cellM;
+    let leastM = Infinity;
+    for (let layer: ConfigurationSpace | undefined = this; layer; layer = layer.under) {
+      const { field, reachM } = layer;
+      let ownM = field.leastGapAt(column, row) * cellM - reachM;
+      if (ownM < mostM) ownM = field.gapAt(column, row, (mostM + reachM) / cellM) * cellM - reachM;
+      if (ownM < leastM) leastM = ownM;
+    }
+    return leastM;
   }
 
   /** No more than the clearance from the barriers that were added last. */
@@ -154,20 +162,21 @@ export class ConfigurationSpace {
   }
 
   /**
-   * A line's length, plus `caution` times its tolls. Infinite where it has less clearance than `neededM`.
+   * A line's length, plus `caution` times its tolls. Infinite where it has less clearance than `neededM`, or costs over `mostM`.
    * Ask for none of a line already found clear, since other samples may find it to sag a little.
    */
-  costOf(from: Point, to: Point, caution = 1, neededM = LEAST_CLEARANCE_M): number {
-    const [dx, dy] = [to.x - from.x, to.y - from.y];
+  costOf(from: Point, to: Point, caution = 1, neededM = LEAST_CLEARANCE_M, mostM = Infinity): number {
+    const dx = to.x - from.x;
+    const dy = to.y - from.y;
     const lengthM = Math.sqrt(dx * dx + dy * dy);
-    let [doneM, stepM, lastToll, tollsM] = [0, 0, 0, 0];
-    for (;;) {
+    let costM = lengthM;
+    for (let doneM = 0, stepM = 0, lastToll = 0; ; ) {
       const share = doneM >= lengthM ? 1 : doneM / lengthM;
-      const clearanceM = this.clearanceM(from.x + share * dx, from.y + share * dy);
-      if (clearanceM < neededM - 1e-7) return Infinity;
+      const clearanceM = this.probeM(from.x + share * dx, from.y + share * dy);
       const toll = tollOf(clearanceM);
-      tollsM += (stepM * (toll + lastToll)) / 2;
-      if (share === 1) return lengthM + caution * tollsM;
+      costM += (caution * Math.min(stepM, LONGEST_TOLLED_STEP_M) * (toll + lastToll)) / 2;
+      if (clearanceM < neededM - 1e-7 || costM > mostM) return Infinity;
+      if (share === 1) return costM;
       // The toll changes slowly where there is clearance, and not at all where it is ample.
       const wantedM = Math.max(SAMPLE_M, clearanceM / 2, clearanceM - AMPLE_CLEARANCE_M + 0.15);
       stepM = Math.min(wantedM, this.safeStepM(clearanceM), lengthM - doneM + 1e-12);
@@ -176,23 +185,26 @@ export class ConfigurationSpace {
     }
   }
 
-  /** The narrowest point of a line. The true clearance there is at most 3 mm less. */
-  narrowest(from: Point, to: Point): { clearanceM: number; share: number } {
-    const [dx, dy] = [to.x - from.x, to.y - from.y];
-    const lengthM = Math.sqrt(dx * dx + dy * dy);
-    let least = { clearanceM: Infinity, share: 0 };
-    for (let doneM = 0; ; ) {
-      const share = doneM >= lengthM ? 1 : doneM / lengthM;
-      const clearanceM = this.clearanceM(from.x + share * dx, from.y + share * dy);
-      if (clearanceM < least.clearanceM) least = { clearanceM, share };
-      if (share === 1) return least;
-      doneM += Math.max(0.02, clearanceM - least.clearanceM);
+  /** The least clearance along a path, up to `mostM`. The true clearance is at most 3 mm less. */
+  clearanceAlongM(path: Point[], mostM = FAR_M): number {
+    let leastM = mostM;
+    for (let index = 0; index < path.length; index++) {
+      const from = path[Math.max(0, index - 1)] as Point;
+      const to = path[index] as Point;
+      const lengthM = Math.sqrt((to.x - from.x) ** 2 + (to.y - from.y) ** 2);
+      for (let leftM = 0; leftM === 0 || leftM < lengthM; ) {
+        const share = leftM && leftM / lengthM;
+        const clearanceM = this.probeM(to.x + share * (from.x - to.x), to.y + share * (from.y - to.y));
+        leastM = Math.min(leastM, clearanceM);
+        leftM += Math.max(0.01, this.safeStepM(clearanceM, leastM));
+      }
     }
+    return leastM;
   }
 
   /** Half the chord of the open disc round a sample: up to there, nothing can come too near the line. */
-  private safeStepM(clearanceM: number): number {
-    const openM = this.radiusM + Math.max(clearanceM, LEAST_CLEARANCE_M);
-    return Math.sqrt(openM ** 2 - (this.radiusM + LEAST_CLEARANCE_M - SAG_M) ** 2);
+  safeStepM(clearanceM: number, neededM = LEAST_CLEARANCE_M): number {
+    const openM = this.radiusM + Math.max(clearanceM, neededM);
+    return Math.sqrt(openM ** 2 - Math.max(0, this.radiusM + neededM - SAG_M) ** 2);
   }
 }

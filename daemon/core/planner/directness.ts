@@ -1,7 +1,7 @@
 // A route to a point shows how far it is, so it gives up some clearance rather than go far round.
 import { type Point, pathLengthM } from "../geometry/geometry.ts";
 import type { ConfigurationSpace } from "./configuration-space.ts";
-import { clearanceAlongM, smooth } from "./smoothing.ts";
+import { smooth } from "./smoothing.ts";
 
 /** Of the shortest path's length. */
 const MOST_STRETCH = 1.09;
@@ -19,12 +19,12 @@ export function directRoute(roomyPath: Point[], shortestPath: Point[], space: Co
   if (pathLengthM(roomy) <= mostM) return roomy;
   const ways = [roomyPath, shortestPath].map((path) => ({
     path,
-    neededM: clearanceAlongM(smooth(path, space), space) - CLEARANCE_GIVEN_UP_M,
+    neededM: space.clearanceAlongM(smooth(path, space)) - CLEARANCE_GIVEN_UP_M,
   }));
   for (const caution of CAUTIONS) {
     for (const { path, neededM } of ways) {
       const route = smooth(path, space, caution);
-      if (pathLengthM(route) <= mostM && clearanceAlongM(route, space) >= neededM) return route;
+      if (pathLengthM(route) <= mostM && space.clearanceAlongM(route) >= neededM) return route;
     }
   }
   return roomy;

@@ -1,13 +1,13 @@
 // Routes on a floor plan: from the tables where their way is open, and by a search where it is not.
 import type { Leg } from "../contract/permit.ts";
-import { distanceM, type Point, pointAlong, segmentsOf } from "../geometry/geometry.ts";
+import { distanceM, type Point, pointAlong, quickDistanceM, segmentsOf } from "../geometry/geometry.ts";
 import type { Place } from "../world/places.ts";
 import type { ConfigurationSpace } from "./configuration-space.ts";
 import { detour } from "./detour.ts";
 import { directRoute } from "./directness.ts";
 import { searchGrid } from "./grid-search.ts";
 import { barredReason, NO_FLOOR, WALLED_OFF } from "./no-route.ts";
-import { clearanceAlongM, smooth } from "./smoothing.ts";
+import { smooth } from "./smoothing.ts";
 import { cellFor, isOffFloor, type StartCell, startCellOf } from "./start-cell.ts";
 import { type Layout, StopArea } from "./stopping.ts";
 import type { Tables } from "./tables.ts";
@@ -26,7 +26,7 @@ function leadOf(start: Point, { wayOut }: StartCell): Point[] {
 function onMap(space: ConfigurationSpace, start: Point, points: Point[]): Point[] {
   const route = [start];
   for (const point of points.slice(1).map((onFloor) => space.toMap(onFloor))) {
-    if (distanceM(point, route.at(-1) as Point) > 1e-6) route.push(point);
+    if (quickDistanceM(point, route.at(-1) as Point) > 1e-6) route.push(point);
   }
   return route;
 }
@@ -44,10 +44,13 @@ function whyApart(
 
 /** Ends a route where it first comes beside its object, so that it does not pass the object to turn back. */
 function endedEarly(points: Point[], area: StopArea, space: ConfigurationSpace, skipped: number): Point[] {
-  for (const [index, [from, to]] of segmentsOf(points).entries()) {
-    const isFar =
-      distanceM(from, area.target) + distanceM(to, area.target) > distanceM(from, to) + 2 * area.furthestM;
-    const samples = index < skipped || isFar ? 0 : Math.ceil(distanceM(from, to) / STOP_SAMPLE_M);
+  const { target, furthestStopM } = area;
+  for (let index = skipped; index + 1 < points.length; index++) {
+    const from = points[index] as Point;
+    const to = points[index + 1] as Point;
+    const lengthM = quickDistanceM(from, to);
+    if (quickDistanceM(from, target) + quickDistanceM(to, target) > lengthM + 2 * furthestStopM) continue;
+    const samples = Math.ceil(lengthM / STOP_SAMPLE_M);
     for (let sample = 1; sample < samples; sample++) {
       const point = pointAlong(from, to, sample / samples);
       if (area.accepts(point, space, 0)) return [...points.slice(0, index + 1), point];
@@ -58,7 +61,7 @@ function endedEarly(points: Point[], area: StopArea, space: ConfigurationSpace, 
 
 /** The least gap between the body and a wall, rounded down. The permit has the gate's own figures. */
 function clearanceOfM({ bare }: ConfigurationSpace, points: Point[]): number {
-  return Math.max(0, Math.floor(clearanceAlongM([points[0] as Point, ...points], bare) * 1000 - 3) / 1000);
+  return Math.max(0, Math.floor(bare.clearanceAlongM(points) * 1000 - 3) / 1000);
 }
 
 export interface Surroundings {

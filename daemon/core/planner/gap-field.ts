@@ -120,16 +120,19 @@ export class GapField {
     const up = y - (y | 0);
     const most = margin > 0 ? cap : Math.min(cap, x, columns - x);
     let least = most * most;
-    for (let side = -1; side <= 1; side += 2) {
-      for (let at = side < 0 ? column : column + 1; at >= 0 && at < columns; at += side) {
-        const across = side > 0 ? at - x : at === column ? 0 : x - at - 1;
-        if (across * across >= least) break;
+    // Outwards from the point's own column, always on the nearer side.
+    let left = column - 1;
+    let right = column + 1;
+    for (let at = column, across = 0; across * across < least; ) {
+      if (at >= 0 && at < columns) {
         const top = (above[rowStart + at] as number) - up;
-        const bottom = (below[rowStart + at] as number) - 1 + up;
-        const along = Math.min(top, bottom);
+        const along = Math.min(top, (below[rowStart + at] as number) - 1 + up);
         const square = along > 0 ? across * across + along * along : across * across;
         if (square < least) least = square;
       }
+      const isLeft = x - left - 1 < right - x;
+      across = isLeft ? x - left - 1 : right - x;
+      at = isLeft ? left-- : right++;
     }
     return Math.sqrt(least);
   }

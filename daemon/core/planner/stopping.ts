@@ -1,5 +1,12 @@
 // Where the robot stands for a place on a floor plan.
-import { distanceM, encloses, type Point, type Polygon, pointAlong } from "../geometry/geometry.ts";
+import {
+  distanceM,
+  encloses,
+  type Point,
+  type Polygon,
+  pointAlong,
+  quickDistanceM,
+} from "../geometry/geometry.ts";
 import type { SemanticMap } from "../world/map-schema.ts";
 import type { Place, Places } from "../world/places.ts";
 import { boundsOf } from "../world/walls.ts";
@@ -43,6 +50,8 @@ interface Spot extends Approach {
   cell: number;
   clearanceM: number;
   depthM: number;
+  /** The lower, the better. */
+  score: number;
 }
 
 function preferring<Item>(items: Item[], test: (item: Item) => boolean): Item[] {
@@ -50,8 +59,10 @@ function preferring<Item>(items: Item[], test: (item: Item) => boolean): Item[] 
   return passed.length > 0 ? passed : items;
 }
 
-function leastOf(spots: Spot[], key: "rangeM" | "depthM"): number {
-  return spots.reduce((least, spot) => Math.min(least, spot[key]), Infinity);
+function bestOf(spots: Spot[], test: (spot: Spot) => boolean): Spot | undefined {
+  let best: Spot | undefined;
+  for (const spot of spots) if (!(best && best.score <= spot.score) && test(spot)) best = spot;
+  return best;
 }
 
 function isJoinedTo(space: ConfigurationSpace, region: number, point: Point): boolean {
@@ -85,8 +96,8 @@ export class StopArea {
   private readonly idealM: number;
   private readonly nearestM: number;
   private readonly outline: Polygon | undefined;
-  /** Best first. */
   private readonly spots: Spot[];
+  private readonly best: Spot | undefined;
   private deepestM = 0;
   private bandEndM = 0;
 
@@ -102,8 +113,8 @@ export class StopArea {
     const [centre, nearM] = [space.toMap(this.target), this.furthestM + space.radiusM + 0.2];
     // An object may be missing from the floor plan, so the robot would rather not stand on one.
     const objects = document.objects
-      .filter((other) => other.id !== place.id)
       .filter(({ position: { x, y } }) => Math.abs(x - centre.x) < nearM && Math.abs(y - centre.y) < nearM)
+      .filter((other) => other.id !== place.id)
       .map((other) => space.fromMap(other.position));
     const middle = place.isRoom
       ? this.target
@@ -113,11 +124,10 @@ export class StopArea {
       2 * Math.max(0, COMFORTABLE_M - spot.clearanceM) -
       0.05 * spot.clearanceM +
       0.02 * distanceM(spot, middle) +
-      (objects.some((object) => distanceM(spot, object) < space.radiusM + 0.2) ? 0.6 : 0);
-    this.spots = this.nearestBand(this.onItsSide(this.candidates()))
-      .map((spot) => ({ spot, score: scoreOf(spot) }))
-      .sort((a, b) => a.score - b.score)
-      .map(({ spot }) => spot);
+      (objects.some((object) => quickDistanceM(spot, object) < space.radiusM + 0.2) ? 0.6 : 0);
+    this.spots = this.nearestBand(this.onItsSide(this.candidates()));
+    for (const spot of this.spots) spot.score = scoreOf(spot);
+    this.best = bestOf(this.spots, () => true);
   }
 
   get isEmpty(): boolean {
@@ -128,7 +138,8 @@ export class StopArea {
   bestSpot(space: ConfigurationSpace, region = this.largestRegion(space)): Point | undefined {
     // Barriers take clearance too, so a spot that keeps its own comes first.
     for (const wantedM of [COMFORTABLE_M, CRAMPED_M, LEAST_CLEARANCE_M]) {
-      const spot = this.spots.find(
+      const spot = bestOf(
+        this.spots,
         (spot) =>
           isJoinedTo(space, region, spot) &&
           space.clearanceM(spot.x, spot.y) >= Math.min(spot.clearanceM, wantedM) - 1e-6,
@@ -142,7 +153,9 @@ export class StopArea {
   approaches(space: ConfigurationSpace, region: number): Approach[] {
     const { target } = this;
     if (isJoinedTo(space, region, target)) return [{ ...target, rangeM: 0 }];
-    const joined = this.spots.filter((spot) => isJoinedTo(space, region, spot));
+    const joined = this.spots
+      .filter((spot) => isJoinedTo(space, region, spot))
+      .sort((a, b) => a.score - b.score);
     const byRay = new Map(joined.map((spot) => [spot.ray, spot]));
     const stride = Math.ceil(byRay.size / MOST_APPROACHES);
     const spots = [...byRay.values()]
@@ -159,8 +172,8 @@ export class StopArea {
 
   /** Whether a point is as good to stop on as the best spot, though up to `slackM` further off. */
   accepts(point: Point, space: ConfigurationSpace, slackM: number): boolean {
-    const { target, spots } = this;
-    const [best, rangeM] = [spots[0], distanceM(target, point)];
+    const { target, best } = this;
+    const rangeM = quickDistanceM(target, point);
     if (!best || rangeM < this.nearestM) return false;
     if (rangeM > Math.min(Math.max(best.rangeM, this.idealM) + slackM, this.bandEndM)) return false;
     const sight = new LineOfSight(space.grid, target, Math.atan2(point.y - target.y, point.x - target.x));
@@ -176,7 +189,12 @@ export class StopArea {
     return space.regionOf(this.spots.map((spot) => spot.cell).reduce(largest, -1));
   }
 
-  get furthestM(): number {
+  /** No point further from the target is accepted. */
+  get furthestStopM(): number {
+    return this.bandEndM;
+  }
+
+  private get furthestM(): number {
     return standOffM(this.space.radiusM) + FURTHER_M;
   }
 
@@ -212,7 +230,7 @@ export class StopArea {
         const cell = space.cellAt({ x, y });
         const clearanceM = space.levels[cell] ? space.clearanceM(x, y, AMPLE_CLEARANCE_M) : 0;
         if (clearanceM >= LEAST_CLEARANCE_M)
-          spots.push({ x, y, ray, cell, rangeM, clearanceM, depthM: sight.depthM(rangeM) });
+          spots.push({ x, y, ray, cell, rangeM, clearanceM, depthM: sight.depthM(rangeM), score: Infinity });
       }
     }
     return spots;
@@ -228,7 +246,7 @@ export class StopArea {
     const allowed = seeing.filter((spot) => spot.depthM === 0 || this.isInRoom(spot) || !isWalledIn);
     const onFloor = preferring(allowed, (spot) => !this.space.isIsland(spot.cell));
     const inRoom = preferring(onFloor, (spot) => this.isInRoom(spot));
-    const leastM = leastOf(inRoom, "depthM");
+    const leastM = Math.min(...inRoom.map((spot) => spot.depthM));
     this.deepestM = leastM === 0 ? 0 : leastM + Math.min(0.1, 0.02 + leastM / 4);
     return inRoom.filter((spot) => spot.depthM <= this.deepestM);
   }
@@ -236,7 +254,7 @@ export class StopArea {
   private nearestBand(spots: Spot[]): Spot[] {
     const { besideM } = this;
     const roomy = preferring(spots, (spot) => spot.clearanceM >= CRAMPED_M);
-    const nearestM = leastOf(roomy, "rangeM");
+    const nearestM = Math.min(...roomy.map((spot) => spot.rangeM));
     this.bandEndM = nearestM <= besideM ? besideM : nearestM + 2 * BAND_M;
     return roomy.filter((spot) => spot.rangeM <= this.bandEndM);
   }
