@@ -104,11 +104,10 @@ export async function driveTo(daemon: VirtualDaemon, text: string) {
     if (event.type === "hold") trip.holds += 1;
     if (event.type !== "status") return;
     const { pose, uncertaintyM, speedMps } = event.status;
-    trip.overUncertaintyM = Math.max(
-      trip.overUncertaintyM,
-      // The pose is that of the counts, which the link has delayed.
-      distanceM(pose, motion.simulator.truePose) - uncertaintyM - Math.abs(speedMps) * ageS,
-    );
+    const { left, right, truePose } = motion.simulator;
+    // The pose is that of the counts, which the link has delayed. So is the speed, which matters as it sets off.
+    const lagM = Math.max(Math.abs(speedMps), Math.abs(left.speedMps + right.speedMps) / 2) * ageS;
+    trip.overUncertaintyM = Math.max(trip.overUncertaintyM, distanceM(pose, truePose) - uncertaintyM - lagM);
     if (wasRolling && speedMps < 0.02) trip.halts += 1;
     wasRolling = speedMps > (wasRolling ? 0.02 : 0.05);
   });

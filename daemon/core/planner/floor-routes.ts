@@ -108,8 +108,15 @@ export function legOnFloor(around: Surroundings, from: Point, place: Place, posi
   return { stopId: place.id, points, facingRad, clearanceM: clearanceOfM(space, route) };
 }
 
-/** Points are in the map's frame. */
-export function routeToPoint(space: ConfigurationSpace, from: Point, to: Point): Route {
+/** Where a route to a point begins and ends, on the floor. */
+interface Ends {
+  wayOut: Point[];
+  cells: [number, number];
+  /** A path between the cells, from the start to the very point. */
+  whole(path: Point[]): Point[];
+}
+
+function endsOf(space: ConfigurationSpace, from: Point, to: Point): Ends | string {
   const [start, end] = [space.fromMap(from), space.fromMap(to)];
   const [goal, bareGoal] = [cellFor(space, end), cellFor(space.bare, end)];
   const isGoalRegion = (region: number): boolean => region === space.regionOf(goal ?? -1);
@@ -120,10 +127,25 @@ export function routeToPoint(space: ConfigurationSpace, from: Point, to: Point):
   if (goal === undefined || !isGoalRegion(space.regionOf(startCell.cell))) {
     return whyApart(space, start, (region) => region === space.bare.regionOf(bareGoal));
   }
-  const pathWith = (caution: number): Point[] => [
-    ...leadOf(start, startCell),
-    ...(searchGrid(space, startCell.cell, goal, caution) as Point[]),
-    end,
-  ];
-  return onMap(space, from, [...startCell.wayOut, ...directRoute(pathWith(1), pathWith(0), space)]);
+  const whole = (path: Point[]): Point[] => [...leadOf(start, startCell), ...path, end];
+  return { wayOut: startCell.wayOut, cells: [startCell.cell, goal], whole };
+}
+
+/** To show how far a point is. Points are in the map's frame. */
+export function routeToPoint(space: ConfigurationSpace, from: Point, to: Point): Route {
+  const ends = endsOf(space, from, to);
+  if (typeof ends === "string") return ends;
+  const pathWith = (caution: number): Point[] =>
+    ends.whole(searchGrid(space, ...ends.cells, caution) as Point[]);
+  return onMap(space, from, [...ends.wayOut, ...directRoute(pathWith(1), pathWith(0), space)]);
+}
+
+/** To be driven, so it keeps as clear of walls as a route to a place does. Points are in the map's frame. */
+export function drivenRouteToPoint({ space, tables }: Surroundings, from: Point, to: Point): Route {
+  const ends = endsOf(space, from, to);
+  if (typeof ends === "string") return ends;
+  const usual = tables?.search(tables.space, ...ends.cells);
+  const found = tables && space !== tables.space ? detour(tables, space, usual ?? [], ends.cells) : usual;
+  const path = found ?? (searchGrid(space, ...ends.cells) as Point[]);
+  return onMap(space, from, [...ends.wayOut, ...smooth(ends.whole(path), space)]);
 }

@@ -3,7 +3,7 @@ import { distanceM, type Point, type Polygon, type Pose } from "../geometry/geom
 import type { Place, Places } from "../world/places.ts";
 import { boundsOf } from "../world/walls.ts";
 import type { Restrictions } from "../world/zones.ts";
-import { legOnFloor, routeToPoint, type Surroundings } from "./floor-routes.ts";
+import { drivenRouteToPoint, legOnFloor, type Surroundings } from "./floor-routes.ts";
 import { barredReason, NO_POSITION } from "./no-route.ts";
 import { ring, routerFor } from "./route.ts";
 import { standOffM } from "./stopping.ts";
@@ -80,7 +80,7 @@ function betweenWalls({ restrictions, obstacles = [] }: Ground, walled: Surround
   const around = { ...walled, space };
   return {
     toPlace: (from, place, position) => legOnFloor(around, from, place, position),
-    toPoint: (from, to) => routeToPoint(space, from, to),
+    toPoint: (from, to) => drivenRouteToPoint(around, from, to),
   };
 }
 

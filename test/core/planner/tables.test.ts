@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pathLengthM } from "../../../daemon/core/geometry/geometry.ts";
+import { distanceM, pathLengthM } from "../../../daemon/core/geometry/geometry.ts";
 import { planLegs } from "../../../daemon/core/planner/legs.ts";
+import { smooth } from "../../../daemon/core/planner/smoothing.ts";
 import { distanceDataOf } from "../../../daemon/core/planner/table-data.ts";
 import { Tables } from "../../../daemon/core/planner/tables.ts";
 import { travelDistances } from "../../../daemon/core/planner/travel-distances.ts";
@@ -9,7 +10,7 @@ import { prepareMap } from "../../../daemon/site/map-file.ts";
 import { configurationSpaceOf } from "../../../daemon/site/tables/floors.ts";
 import { thing, wall } from "../../site/tables/flat.ts";
 import { comparedDistances, shareOfTolerance } from "../../site/tables/reference.ts";
-import { seeded, spotOn } from "../../site/tables/samples.ts";
+import { bendsRad, leastGapM, seeded, spotOn } from "../../site/tables/samples.ts";
 
 const RADIUS_M = 0.17;
 
@@ -64,4 +65,42 @@ test("a gap beside a thing in the way is taken wherever it is, rather than the l
     const { legs } = planLegs(["east"], { x: 11, y: 1 }, { ...ground, obstacles });
     assert.ok(pathLengthM(legs[0].points) < 13, `with the gap at ${gapY}`);
   }
+});
+
+test("a route to a pose ends on it, the same way with tables as without, and goes round what is in the way", () => {
+  const poses = [{ id: "mark", pose: { x: 20.03, y: 6.01, heading: 1 } }];
+  const across = Array.from({ length: 40 }, (_, index) => ({ x: 17, y: 0.025 + 0.05 * index }));
+  const lengthsM = [[], across].map((obstacles) =>
+    [TABLES, undefined].map((tables) => {
+      const walled = { space: TABLES.space, layout: MAP, tables };
+      const ground = { places: MAP.places, poses, restrictions: { keepOut: [] }, radiusM: RADIUS_M, walled };
+      const [{ points }] = planLegs(["mark"], { x: 11, y: 1 }, { ...ground, obstacles }).legs;
+      assert.ok(distanceM(points.at(-1), poses[0].pose) < 1e-6);
+      assert.ok(leastGapM(MAP.grid, points, 0.5) > RADIUS_M + 0.25);
+      return pathLengthM(points);
+    }),
+  );
+  for (const [withTables, without] of lengthsM) assert.ok(Math.abs(withTables - without) < 0.05);
+  assert.ok(lengthsM[1][0] > lengthsM[0][0] + 10);
+});
+
+test("smoothing undoes a path that doubles back, and leaves no bend to stop at", () => {
+  const path = [
+    [20, 1],
+    [21.5, 0.4],
+    [21, 1.6],
+    [23.5, 1],
+    [22.3, 3],
+    [23.6, 4],
+    [22.6, 6.5],
+    [20, 6],
+  ];
+  const { space } = TABLES;
+  const route = smooth(
+    path.map(([x, y]) => space.fromMap({ x, y })),
+    space,
+  ).map((point) => space.toMap(point));
+  assert.ok(pathLengthM(route) < 9.5);
+  assert.ok(Math.max(...bendsRad(route)) <= 0.31);
+  assert.ok(leastGapM(MAP.grid, route, 0.5) > RADIUS_M + 0.25);
 });
