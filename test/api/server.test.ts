@@ -8,6 +8,7 @@ import { connect } from "../../daemon/api/socket/client.ts";
 import { performerOn, serve } from "../../daemon/api/socket/server.ts";
 import { parseLines, scratchFolder } from "../support/built-daemon.ts";
 import { armedHome } from "../support/home.ts";
+import { eventually } from "../support/motion-process-rig.ts";
 
 async function served(t, subfolder = ".") {
   const folder = join(scratchFolder(t), subfolder);
@@ -62,4 +63,20 @@ test("the socket is closed to other users, and works in a folder too deep for a 
   const { path } = await served(t, "deep/".repeat(30));
   assert.equal(statSync(path).mode & 0o007, 0);
   assert.equal((await (await connect(path)).call("status", {})).state, "idle");
+});
+
+test("a client gives up on a silent daemon, but not for an operation that is declared slow", async (t) => {
+  const path = join(scratchFolder(t), "api.sock");
+  const answers = [];
+  const server = await serve(path, () => new Promise((resolve) => answers.push(resolve)));
+  t.after(() => server.close());
+  const client = await connect(path);
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const [slow, quick] = [client.call("wait", { id: "a" }), client.call("status", {})];
+  t.mock.timers.tick(5000);
+  t.mock.timers.reset();
+  await assert.rejects(quick, /may be frozen/);
+  await eventually("the request", () => answers[0]);
+  answers[0]("late");
+  assert.equal(await slow, "late");
 });

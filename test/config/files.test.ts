@@ -41,7 +41,7 @@ test("every error in a config is reported at once, by key", () => {
     sate_dir: "state",
     listen: "7447",
     driver: { kind: "ros-arduino-bridge", port: "/dev/ttyACM0" },
-    robot: { ...CONFIG.robot, ticks_per_rev: 8 },
+    robot: { ...CONFIG.robot, max_coast_m: 0.1 },
     policy: { required_inputs: ["bumper"], calibration_valid_days: 30, max_speed_mps: 0.001 },
     decision: { weights: { conflict: "high" } },
   };
@@ -51,7 +51,7 @@ test("every error in a config is reported at once, by key", () => {
     "listen",
     "policy.max_speed_mps",
     "policy.required_inputs",
-    "robot.ticks_per_rev",
+    "robot.max_coast_m",
     "sate_dir",
     "state_dir",
   ]);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { loadConfig } from "../../daemon/config/config.ts";
 import { calibrateWheels } from "../../daemon/setup/wheels/calibration.ts";
-import { BENCH_CONFIG, observer, virtualBench } from "./bring-up.ts";
+import { BENCH_CONFIG, observer, virtualController } from "./bring-up.ts";
 import { EmulatedRobot } from "./emulated-robot.ts";
 
 /** The `robot` section that the floor stage of the calibration writes for a drawn robot. */
@@ -14,7 +14,7 @@ export async function calibrated(folder: string, drawn) {
   let simulator: EmulatedRobot;
   const withController = async (config, use) => {
     simulator = new EmulatedRobot(drawn, config.robot);
-    const rig = virtualBench(config, undefined, simulator);
+    const rig = virtualController(config, undefined, simulator);
     await rig.pass(3);
     return rig.finish(use(rig.controller));
   };
