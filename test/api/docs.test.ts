@@ -9,7 +9,7 @@ import { packageFile } from "../../daemon/platform/package-root.ts";
 import { needs } from "../support/notify-socket.ts";
 import { servedHome } from "./http-rig.ts";
 
-const PAGE = readFileSync(packageFile("docs/api.md"), "utf8");
+const PAGE = readFileSync(packageFile("docs/reference/api.md"), "utf8");
 const { ApiError, Client, openAssessor } = library;
 
 function blocksOf(language: string) {
@@ -20,7 +20,7 @@ function blocksOf(language: string) {
   return blocks;
 }
 
-test("docs/api.md, against a running daemon", async (t) => {
+test("docs/reference/api.md, against a running daemon", async (t) => {
   const { folder, write, url, pair, as, status, child } = await servedHome(t);
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(packageFile("."), join(folder, "node_modules/surefoot"));

@@ -4,17 +4,18 @@ import { unreachablePlaces } from "../../site/tables/floors.ts";
 import { failed, ok, type Result, skipped, warning } from "./finding.ts";
 
 const MOST_SHOWN = 3;
-const IMPORT = "Add one with `surefoot map import`, or draw walls in the console; docs/maps.md shows both.";
+const IMPORT =
+  "Add one with `surefoot map import`, or draw walls in the console; docs/guide/maps.md shows both.";
 
 /** Gives the site too, for the checks that need it. */
 export function tryMap(configFile: string): { result: Result; site?: Site } {
   try {
     const site = loadSite(configFile);
     const [file, { size }] = [site.config.map, site.map.places];
-    const empty = warning(`${file} has no places`, "Add some, as docs/maps.md shows.");
+    const empty = warning(`${file} has no places`, "Add some, as docs/guide/maps.md shows.");
     return { site, result: size > 0 ? ok(`${file} has ${size} places`) : empty };
   } catch (error) {
-    const fix = "Mend the map, or the key that is named; docs/maps.md has the format.";
+    const fix = "Mend the map, or the key that is named; docs/guide/maps.md has the format.";
     return { result: failed(messageOf(error), fix) };
   }
 }
@@ -33,7 +34,7 @@ export function checkFloorPlan({ map, config }: Site): Result {
     const more = doubts.length > MOST_SHOWN ? [`and ${doubts.length - MOST_SHOWN} more`] : [];
     return warning(
       [...doubts.slice(0, MOST_SHOWN), ...more].join("\n"),
-      "Run `surefoot map check` and `surefoot map show`; docs/maps.md says how to mend a plan.",
+      "Run `surefoot map check` and `surefoot map show`; docs/guide/maps.md says how to mend a plan.",
     );
   }
   const { columns, rows, cellM } = map.grid;

@@ -47,7 +47,7 @@ export async function calibrateWheels(
   let config = withoutGyro(loadConfig(file));
   const lidar = config.lidar?.kind === "simulator" ? undefined : config.lidar;
   if (!lidar && stages.every((stage) => stage === "lidar")) {
-    throw new InputError(`${file} names no real lidar. docs/boards.md shows how to add one.`);
+    throw new InputError(`${file} names no real lidar. docs/reference/boards.md shows how to add one.`);
   }
   dialogue.say("While the wheels turn, Enter stops them, and so does `surefoot stop`. Ctrl-C ends it.");
   if (stages.includes("wiring")) {

@@ -16,7 +16,7 @@ import {
 import type { FirmataConfig } from "./config.ts";
 import { JohnnyFive, type Message, type Sketch } from "./johnny-five.ts";
 
-const FLASH = `Flash ${SKETCH.name} from drivers/firmware, as docs/boards.md shows.`;
+const FLASH = `Flash ${SKETCH.name} from drivers/firmware, as docs/reference/boards.md shows.`;
 
 export function firmataDialect(config: FirmataConfig): Dialect {
   const five = new JohnnyFive(config);
