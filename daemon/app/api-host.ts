@@ -17,7 +17,7 @@ export function wireApi(
     corrections: new Corrections({
       site: () => supervisor.site,
       journal: supervisor.journal,
-      editMap: (edit) => reloader.save({ edits: [edit] }),
+      editMap: (edit, by) => reloader.save({ edits: [edit] }, by),
     }),
     tokens: new Tokens(folder, warn),
     consoleAddresses: () => httpService.addresses(),

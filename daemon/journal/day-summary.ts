@@ -1,6 +1,9 @@
 // What happened in one day, counted from the journal.
+
 import { z } from "zod";
+import { ROBOT } from "../core/contract/caller.ts";
 import type { Assessment } from "../core/decision/assessment.ts";
+import { causeLabel } from "./causes.ts";
 import type { Row } from "./entries.ts";
 import type { JournalReader } from "./reader.ts";
 
@@ -8,11 +11,11 @@ const MOST_WORDS = 50;
 const COUNTED_TYPES = ["instruction", "proposal", "refusal", "trip-ended", "stop"] as const;
 
 export const daySchema = z.iso.date("expected a date, such as 2026-03-31");
-const causesSchema = z.array(z.object({ cause: z.string(), count: z.int() }));
+const causesSchema = z.array(z.object({ cause: z.string(), label: z.string(), count: z.int() }));
 
 export const summarySchema = z.object({
   day: daySchema,
-  instructions: z.int(),
+  instructions: z.int().describe("People's requests, without their answers to questions."),
   /** By outcome. */
   trips: z.record(z.string(), z.int()),
   distanceM: z.number(),
@@ -58,7 +61,8 @@ export function summariseDay(journal: JournalReader, day: string = localDay(new 
   const [trips, refusals, stops, words] = [new Counts(), new Counts(), new Counts(), new Counts()];
   let [instructions, questions, distanceM] = [0, 0, 0];
   for (const row of rowsOfDay(journal, day)) {
-    if (row.type === "instruction") instructions += 1;
+    if (row.type === "proposal" && row.assessment?.isAnswer) instructions -= 1;
+    if (row.type === "instruction") instructions += Number(row.chosen === undefined && row.by !== ROBOT);
     else if (row.type === "refusal") refusals.add(row.check);
     else if (row.type === "stop") stops.add(row.cause);
     else if (row.type === "trip-ended") {
@@ -70,16 +74,16 @@ export function summariseDay(journal: JournalReader, day: string = localDay(new 
       for (const word of new Set(row.assessment.unknown)) words.add(word);
     }
   }
-  const causes = (counts: Counts): Summary["stops"] =>
-    counts.commonestFirst().map(([cause, count]) => ({ cause, count }));
+  const causes = (of: "refusal" | "stop", counts: Counts): Summary["stops"] =>
+    counts.commonestFirst().map(([cause, count]) => ({ cause, label: causeLabel(of, cause), count }));
   return {
     day,
     instructions,
     trips: Object.fromEntries(trips.commonestFirst()),
     distanceM: Number(distanceM.toFixed(1)),
     questions,
-    refusals: causes(refusals),
-    stops: causes(stops),
+    refusals: causes("refusal", refusals),
+    stops: causes("stop", stops),
     unknownWords: words
       .commonestFirst()
       .slice(0, MOST_WORDS)

@@ -52,7 +52,7 @@ function describe(entry: Entry): string {
     case "started":
       return `Surefoot ${entry.version}`;
     case "reloaded":
-      return `changed: ${entry.changed.join(", ") || "nothing"}`;
+      return [`changed: ${entry.changed.join(", ") || "nothing"}`, ...(entry.edits ?? [])].join("; ");
     case "model":
       return `${entry.state}: ${entry.reason ?? `${entry.file} on ${entry.backend}`}`;
     case "armed":

@@ -12,7 +12,7 @@ export type Entry =
   | ErrandEvent
   /** `open` has the errands that the last run left. */
   | { type: "started"; version: string; open?: string[] }
-  | { type: "reloaded"; changed: string[] }
+  | { type: "reloaded"; changed: string[]; edits?: string[] | undefined; by?: string | undefined }
   | { type: "model"; state: string; file?: string; sha256?: string; backend?: string; reason?: string }
   | { type: "armed"; armId: string; pose: Pose; by?: string }
   | { type: "availability"; placeId: string; available: boolean }

@@ -2,6 +2,7 @@ import type { CheckVerdicts } from "../core/gate/gate.ts";
 import { describeAuthority, summarise } from "./describe.ts";
 import { plainTextOf, type Row, rowsOfType } from "./entries.ts";
 import type { JournalReader } from "./reader.ts";
+import { type ShownRow, showerOf } from "./search.ts";
 
 export interface Explanation {
   id: string | null;
@@ -10,7 +11,7 @@ export interface Explanation {
   lines: string[];
   /** The same, in words that name no command. */
   plainLines: string[];
-  entries: Row[];
+  entries: ShownRow[];
 }
 
 /** A renewed proposal is "ID.2", and belongs to the instruction ID. */
@@ -68,13 +69,22 @@ function verdictOn(rows: Row[]): string {
     return `Authorised: it had ${authority}, and all ${Object.keys(permit.checks).length} checks passed. Then: ${ending}`;
   }
   if (rows[0]?.type === "manoeuvre") return `Authorised as a move in bring-up. Then: ${stopped ?? "no stop"}`;
-  const last = rows.findLast((row) => ["refusal", "withdrawn", "queued", "proposal"].includes(row.type));
+  const last = rows.findLast(({ type }) =>
+    ["refusal", "withdrawn", "dropped", "queued", "proposal"].includes(type),
+  );
   if (last?.type === "queued") return "Approved, and waiting in the queue.";
-  if (!last)
-    return stopped
-      ? `The robot was ${stopped}`
-      : `No decision is recorded: ${rows.map(summarise).join("; ")}`;
-  return `Not authorised. Last ${last.type}: ${summarise(last)}`;
+  if (last) return `Not authorised: ${whyNot(last, rows)}`;
+  return stopped ? `The robot was ${stopped}` : `No decision is recorded: ${rows.map(summarise).join("; ")}`;
+}
+
+function whyNot(last: Row, rows: Row[]): string {
+  const decided = rowsOfType(rows, "proposal").at(-1);
+  if (last.type === "refusal") return last.reason;
+  if (decided?.assessment?.halt) return "it was an order to stop";
+  if (decided?.decision === "clarify") return `it needed a question. ${decided.assessment?.answer}`;
+  if (decided?.decision === "reject") return `the sentence was refused. ${decided.assessment?.answer}`;
+  if (last.type !== "withdrawn" && last.type !== "dropped") return "nobody has approved it";
+  return last.by ? `${last.reason} (${last.by})` : last.reason;
 }
 
 /** The story of one instruction, by its id or by the `seq` of an entry. With neither, that of the last stop. */
@@ -101,6 +111,6 @@ export function explain(
     verdict: verdictOn(entries),
     lines: linesIn("remedy"),
     plainLines: linesIn("advice"),
-    entries,
+    entries: entries.map(showerOf(journal)),
   };
 }

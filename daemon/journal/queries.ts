@@ -1,14 +1,15 @@
 // What people ask of the journal. Each may read the whole file, so a daemon asks another process.
+
 import { programBeside } from "../platform/child.ts";
 import { Worker } from "../platform/worker.ts";
 import { type Summary, summariseDay } from "./day-summary.ts";
-import type { Row } from "./entries.ts";
 import { type Explanation, explain } from "./explain.ts";
-import type { Filter, JournalReader } from "./reader.ts";
+import type { JournalReader } from "./reader.ts";
+import { type Search, type ShownRow, search } from "./search.ts";
 
 export interface JournalQueries {
   /** Oldest first. */
-  search(filter: Filter & { last: number }): Promise<Row[]>;
+  search(filter: Search): Promise<ShownRow[]>;
   /** By default, of today. */
   summary(day?: string): Promise<Summary>;
   /** By an instruction's id or an entry's `seq`. With neither, of the last stop. */
@@ -17,7 +18,7 @@ export interface JournalQueries {
 
 export function queryJobsOn(journal: JournalReader) {
   return {
-    search: (filter: Filter): Row[] => [...journal.rows(filter)],
+    search: (wanted: Search): ShownRow[] => search(journal, wanted),
     summary: (day: string | undefined): Summary => summariseDay(journal, day),
     explain: (wanted: string | number | undefined): Explanation | undefined => explain(journal, wanted),
     unusedDocuments: (_nothing: undefined): string[] => journal.unusedDocuments(),
@@ -50,7 +51,7 @@ export class QueryProcess implements JournalQueries {
     });
   }
 
-  search(filter: Filter & { last: number }): Promise<Row[]> {
+  search(filter: Search): Promise<ShownRow[]> {
     return this.worker.run("search", () => filter);
   }
 

@@ -20,15 +20,14 @@ export interface Filter {
   /** ISO times on the wall clock: from `since`, up to but not including `until`. */
   since?: string;
   until?: string;
-  /** Found anywhere in an entry, in either case. */
-  text?: string;
   /** Only the newest so many. */
   last?: number;
+  isNewestFirst?: boolean;
 }
 
 const COLUMNS = `seq, at, type, instruction_id AS id, monotonic_s AS monotonicS, request_id AS requestId,
   map_id AS mapId, config_id AS configId, model_id AS modelId, body`;
-const CONDITIONS: Record<Exclude<keyof Filter, "last">, string> = {
+const CONDITIONS: Record<Exclude<keyof Filter, "last" | "isNewestFirst">, string> = {
   type: "type = @type",
   id: "instruction_id = @id",
   requestId: "request_id = @requestId",
@@ -39,7 +38,6 @@ const CONDITIONS: Record<Exclude<keyof Filter, "last">, string> = {
   beforeSeq: "seq < @beforeSeq",
   since: "at >= @since",
   until: "at < @until",
-  text: "instr(lower(body), lower(@text)) > 0",
 };
 
 type Stored = Stamp & { seq: number; type: string; body: string };
@@ -86,14 +84,16 @@ export function openDatabase(
 export class JournalReader {
   constructor(protected readonly database: Database) {}
 
-  /** Oldest first. */
+  /** Oldest first, unless the filter says otherwise. */
   *rows(filter: Filter = {}): Generator<Row> {
     const given = Object.entries(CONDITIONS).filter(([key]) => filter[key as keyof Filter] !== undefined);
     const where = ["1", ...given.map(([, condition]) => condition)].join(" AND ");
     const matching = `SELECT ${COLUMNS} FROM entries WHERE ${where}`;
     const source =
       filter.last === undefined ? matching : `SELECT * FROM (${matching} ORDER BY seq DESC LIMIT @last)`;
-    const query = this.database.prepare<object, Stored>(`${source} ORDER BY seq`);
+    const query = this.database.prepare<object, Stored>(
+      `${source} ORDER BY seq ${filter.isNewestFirst ? "DESC" : ""}`,
+    );
     const values = {
       ...filter,
       types: JSON.stringify(filter.types),

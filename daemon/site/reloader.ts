@@ -28,7 +28,7 @@ const MOST_SAVES = 8;
 export interface SiteUser<Effect> {
   readonly site: Site;
   status(): { unavailable: string[] };
-  reload(site: Site): Effect & { changed: string[] };
+  reload(site: Site, by?: string): Effect & { changed: string[] };
   restrictTrip(site: Site): Effect;
   useTables(map: RoutedMap): Site;
   noteMapUpdate(update: MapUpdate | undefined): void;
@@ -63,13 +63,14 @@ export class Reloader<Effect extends { trip: string }> {
   private lastBind: Promise<unknown> = Promise.resolve();
   /** A bind that has not yet read anything, and so serves every save up to now. */
   private nextBind: Promise<Reloaded<Effect>> | undefined;
+  private readonly nextAuthors = new Set<string>();
   private isClosed = false;
 
   constructor(private readonly parts: ReloaderParts<Effect>) {}
 
   /** Reads the config and the map again. Resolves once trips can start on them. A map that is not valid changes nothing. */
-  async reload(): Promise<Reloaded<Effect>> {
-    const reloaded = await this.bind();
+  async reload(by?: string): Promise<Reloaded<Effect>> {
+    const reloaded = await this.bind(by);
     await this.measured();
     return reloaded;
   }
@@ -81,7 +82,7 @@ export class Reloader<Effect extends { trip: string }> {
   }
 
   /** Edits the map's file and puts it in force. Saves take turns, but none waits for another's tables. */
-  async save(change: MapChange): Promise<Written & { effect: Reloaded<Effect> }> {
+  async save(change: MapChange, by?: string): Promise<Written & { effect: Reloaded<Effect> }> {
     const { configFile, user, workers } = this.parts;
     if (this.open.saves >= MOST_SAVES)
       throw new BusyError("Too many changes to the map are waiting. Try again soon.");
@@ -93,7 +94,7 @@ export class Reloader<Effect extends { trip: string }> {
       const early = await this.foresee(config, change);
       const job = () => ({ config, change, closedIds: user.status().unavailable });
       const written = await workers.writer.run("write", job);
-      const reloaded = await this.bind().catch(notInForce);
+      const reloaded = await this.bind(by).catch(notInForce);
       return [written, early?.trip === "stopped" ? { ...reloaded, ...early } : reloaded] as const;
     });
     const doubts = await this.checked();
@@ -126,11 +127,14 @@ export class Reloader<Effect extends { trip: string }> {
   }
 
   /** Resolves once the files' zones, walls and policy hold. */
-  private bind(): Promise<Reloaded<Effect>> {
+  private bind(by: string | undefined): Promise<Reloaded<Effect>> {
+    if (by) this.nextAuthors.add(by);
     this.nextBind ??= this.counted("binds", async () => {
       await this.lastBind;
       this.nextBind = undefined;
-      return this.readAndApply();
+      const authors = [...this.nextAuthors].join(" and ") || undefined;
+      this.nextAuthors.clear();
+      return this.readAndApply(authors);
     });
     this.lastBind = this.nextBind.catch(() => {});
     return this.nextBind;
@@ -154,7 +158,7 @@ export class Reloader<Effect extends { trip: string }> {
       );
   }
 
-  private async readAndApply(): Promise<Reloaded<Effect>> {
+  private async readAndApply(by: string | undefined): Promise<Reloaded<Effect>> {
     const { configFile, user, workers } = this.parts;
     let { config } = user.site;
     let problem: unknown;
@@ -174,7 +178,7 @@ export class Reloader<Effect extends { trip: string }> {
         throw error;
       }
     });
-    return duringStep("putting the map in force", () => this.apply(config, map, problem));
+    return duringStep("putting the map in force", () => this.apply(config, map, problem, by));
   }
 
   /** `slowly` holds the trip until the read has ended, as does a long wait. */
@@ -194,7 +198,7 @@ export class Reloader<Effect extends { trip: string }> {
     }
   }
 
-  private apply(config: Config, map: LoadedMap, problem: unknown): Reloaded<Effect> {
+  private apply(config: Config, map: LoadedMap, problem: unknown, by: string | undefined): Reloaded<Effect> {
     const { user, configFile } = this.parts;
     const old = user.site;
     try {
@@ -211,7 +215,7 @@ export class Reloader<Effect extends { trip: string }> {
     this.failures.files = undefined;
     // The old tables serve the trip under way, whose every route the gate checks on the new map.
     const site = assembleSite(config, { ...map, tables: map.grid && old.map.tables });
-    const reloaded = user.reload(site);
+    const reloaded = user.reload(site, by);
     if (!hasSameFloor(old, site) || this.failures.tables) this.build(site);
     return reloaded;
   }

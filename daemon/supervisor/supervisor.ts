@@ -8,6 +8,7 @@ import type { Snapshot } from "../core/gate/snapshot.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import type { Arming, Assessed, Effect, Ending, Reply } from "../core/messages/replies.ts";
 import type { LidarView, Status } from "../core/messages/status.ts";
+import { describeChanges } from "../core/world/changes.ts";
 import { isErrandEvent, rebuildErrands } from "../journal/errands.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { JournalReader } from "../journal/reader.ts";
@@ -204,7 +205,7 @@ export class Supervisor {
   }
 
   /** Puts a new map, policy or calibration date in force. It changes all of it or nothing. */
-  reload(site: Site): Reloaded {
+  reload(site: Site, by?: string): Reloaded {
     const { situation, recorder } = this.services;
     const old = situation.site;
     checkReload(old.config, site.config);
@@ -218,7 +219,8 @@ export class Supervisor {
     }
     situation.site = hasSameFloor(old, site) ? { ...site, map: old.map } : site;
     recorder.noteSite();
-    recorder.note(null, { type: "reloaded", changed });
+    const edits = changed.includes("map") ? describeChanges(old.map.document, site.map.document) : undefined;
+    recorder.note(null, { type: "reloaded", changed, edits, by });
     const effect = this.stages.dispatcher.revalidate();
     // Last, since a large plan takes a while to send.
     if (changed.includes("map")) this.parts.lidar?.useFloorPlan(site.map.lidarGrid ?? null);

@@ -79,7 +79,10 @@ export function recordsTests() {
 
     await open(page, "Summary");
     await card(page, "Words it did not know").getByText("piano").waitFor();
-    assert.deepEqual(await page.locator(".figures dd").allInnerTexts(), ["5", "0", "0 m", "1"]);
+    assert.deepEqual(await page.locator(".figures dd").allInnerTexts(), ["4", "0", "0 m", "1"]);
+    await site.api.call("stop", { detail: "A test." });
+    await site.api.call("ask", { text: "go to the sofa" });
+    await card(page, "Refusals").getByText("The robot was disarmed").waitFor();
     await assertUsable(page, "the summary");
     await card(page, "Corrections").getByRole("button", { name: "Remove" }).click();
     await page.getByText("None yet").waitFor();

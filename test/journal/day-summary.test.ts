@@ -33,10 +33,10 @@ test("a day's trips, distance, questions, refusals, stops and unknown words", as
     trips: { completed: 1, stopped: 1 },
     questions: 1,
     refusals: [
-      { cause: "not-on-the-map", count: 2 },
-      { cause: "armed", count: 1 },
+      { cause: "not-on-the-map", label: "No such place on the map", count: 2 },
+      { cause: "armed", label: "The robot was disarmed", count: 1 },
     ],
-    stops: [{ cause: "operator", count: 1 }],
+    stops: [{ cause: "operator", label: "A person stopped it", count: 1 }],
     unknownWords: [{ word: "piano", count: 2 }],
   });
   assert.ok(drivenM > 2 && Math.abs(distanceM - drivenM) < 0.3, `${distanceM} against ${drivenM}`);

@@ -88,7 +88,7 @@ test("today's daemon opens what the release stored", async (t) => {
       wentHome: [/^Authorised.*completed/, "completed", ["coat_rack"]],
       cutShort: [/^Authorised.*stopped \(operator\)/, "stopped", ["sofa"]],
       refused: [/^Not authorised.*tv/, "not-driven", []],
-      question: [/^Not authorised.*clarify/, "not-driven", []],
+      question: [/^Not authorised.*question/, "not-driven", []],
     };
     for (const [name, [why, ...ending]] of Object.entries(expected)) {
       const { verdict, lines, plainLines } = await api.call("explain", { id: ids[name] });

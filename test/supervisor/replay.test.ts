@@ -56,8 +56,11 @@ test("under a new map or model it reads afresh", async () => {
 test("explain says why a trip was authorised, refused or stopped", () => {
   const verdictOn = (text) => explain(home.journal, ids[text]).verdict;
   assert.match(verdictOn("go to the sofa"), /^Authorised: it had the approval of local.*completed/);
-  assert.match(verdictOn("go to the piano"), /^Not authorised.*reject.*piano/);
-  assert.match(verdictOn("go to the fridge"), /^Not authorised.*permitted-place/);
+  assert.match(verdictOn("go to the piano"), /^Not authorised: the sentence was refused\..*piano/);
+  assert.match(
+    verdictOn("go to the fridge"),
+    /^Not authorised: "fridge" is not a place that the policy permits$/,
+  );
   assert.match(verdictOn("go to the desk"), /stopped \(operator\): a child ran in/);
   assert.equal(explain(home.journal, undefined).id, ids["go to the desk"]);
   assert.equal(explain(home.journal, "' OR 1=1 --"), undefined);

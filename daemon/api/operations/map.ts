@@ -79,7 +79,7 @@ export const MAP = {
     reply: reloadedSchema,
     isSlow: true,
     http: { route: "POST /reload" },
-    run: ({ reloader }) => reloader.reload(),
+    run: ({ reloader }, _, caller) => reloader.reload(caller.name),
   }),
   map: operation({
     summary: "Show the map in force",
@@ -109,8 +109,8 @@ export const MAP = {
     }),
     socket: false,
     http: { route: "PUT /map", isUpload: true },
-    async run({ supervisor, reloader }, change) {
-      const { ids, warnings, effect } = await reloader.save(change);
+    async run({ supervisor, reloader }, change, caller) {
+      const { ids, warnings, effect } = await reloader.save(change, caller.name);
       return { ...effect, map: viewOf(supervisor.site, warnings), ids: ids.map((id) => id ?? null) };
     },
   }),

@@ -3,29 +3,30 @@ import { requireToSpeakFor } from "../../core/contract/caller.ts";
 import { requesterOf } from "../../core/errands/advance.ts";
 import { stringsSchema } from "../../core/messages/replies.ts";
 import { daySchema, summarySchema } from "../../journal/day-summary.ts";
-import { summarise } from "../../journal/describe.ts";
-import { type Row, rowsOfType } from "../../journal/entries.ts";
-import type { Filter } from "../../journal/reader.ts";
+import { rowsOfType } from "../../journal/entries.ts";
+import { shownSchema } from "../../journal/plain-words.ts";
+import type { Search, ShownRow } from "../../journal/search.ts";
 import { correctionSchema } from "../../supervisor/records/corrections/store.ts";
 import type { Host } from "../host.ts";
 import { idSchema, nothingSchema, oneSchema, operation } from "./operation.ts";
 
-type Summarised = Row & { summary: string };
-
 /** It declares the fields that all entries have. */
-function entriesSchema<Entry extends Row>(more: z.ZodRawShape): z.ZodType<Entry[]> {
-  const id = z.string().nullable().describe("The instruction that it belongs to.");
-  const entry = z.looseObject({ seq: z.number(), at: z.string(), type: z.string(), id, ...more });
-  return z.array(entry.describe("Each type has further fields, as in `surefoot log --json`.")) as z.ZodType<
-    Entry[]
-  >;
-}
+const entriesSchema = z.array<z.ZodType>(
+  z
+    .looseObject({
+      seq: z.number(),
+      at: z.string(),
+      type: z.string(),
+      id: z.string().nullable().describe("The instruction that it belongs to."),
+      summary: z.string(),
+      shown: shownSchema.describe("In plain words, with the names that places had at the time."),
+    })
+    .describe("Each type has further fields, as in `surefoot log --json`."),
+) as z.ZodType<ShownRow[]>;
 
-const summarisedSchema = entriesSchema<Summarised>({ summary: z.string() });
-
-async function search({ queries }: Host, filter: Filter & { last: number }): Promise<Summarised[]> {
+function search({ queries }: Host, filter: Search): Promise<ShownRow[]> {
   const notTypes = filter.type || filter.types ? undefined : ["progress", "reply"];
-  return (await queries.search({ ...filter, notTypes })).map((row) => ({ ...row, summary: summarise(row) }));
+  return queries.search({ ...filter, notTypes });
 }
 
 export const RECORDS = {
@@ -40,7 +41,7 @@ export const RECORDS = {
       before: z.int().optional().describe("An entry's `seq`."),
       last: z.int().min(1).max(500).default(100),
     }),
-    reply: summarisedSchema,
+    reply: entriesSchema,
     isSlow: true,
     run: (host, { before, ...filter }) => search(host, { ...filter, beforeSeq: before }),
   }),
@@ -54,7 +55,7 @@ export const RECORDS = {
       before: z.int().positive().optional().describe("The `next` of the page before."),
       limit: z.int().min(1).max(200).default(50),
     }),
-    reply: z.object({ entries: summarisedSchema, next: z.number().nullable() }),
+    reply: z.object({ entries: entriesSchema, next: z.number().nullable() }),
     isSlow: true,
     http: { route: "GET /journal" },
     async run(host, { type, limit, before, ...filter }) {
@@ -78,7 +79,7 @@ export const RECORDS = {
         verdict: z.string(),
         lines: stringsSchema,
         plainLines: stringsSchema.describe("The same, in words that name no command."),
-        entries: entriesSchema({}),
+        entries: entriesSchema,
       })
       .nullable(),
     isSlow: true,
@@ -106,7 +107,11 @@ export const RECORDS = {
     summary: "List the corrections",
     role: "operator",
     request: nothingSchema,
-    reply: z.array(correctionSchema),
+    reply: z.array(
+      correctionSchema.extend({
+        means: stringsSchema.describe("The places that its words lead to on today's map."),
+      }),
+    ),
     http: { route: "GET /corrections" },
     run: ({ corrections }) => corrections.list(),
   }),
@@ -117,7 +122,7 @@ export const RECORDS = {
     reply: correctionSchema,
     isSlow: true,
     http: { route: "POST /corrections" },
-    run: ({ corrections }, request) => corrections.add(request),
+    run: ({ corrections }, request, caller) => corrections.add(request, caller.name),
   }),
   uncorrect: operation({
     summary: "Remove a correction",
@@ -126,6 +131,6 @@ export const RECORDS = {
     reply: correctionSchema,
     isSlow: true,
     http: { route: "DELETE /corrections/:id" },
-    run: ({ corrections }, { id }) => corrections.remove(id),
+    run: ({ corrections }, { id }, caller) => corrections.remove(id, caller.name),
   }),
 };

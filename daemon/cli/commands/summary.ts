@@ -22,8 +22,8 @@ function linesOf({
     Trips: counted(Object.entries(trips)),
     Distance: `${distanceM.toFixed(1)} m`,
     Questions: questions,
-    Refusals: counted(refusals.map(({ cause, count }) => [cause, count])),
-    Stops: counted(stops.map(({ cause, count }) => [cause, count])),
+    Refusals: counted(refusals.map(({ label, count }) => [`${label}:`, count])),
+    Stops: counted(stops.map(({ label, count }) => [`${label}:`, count])),
     "Unknown words": counted(unknownWords.map(({ word, count }) => [`"${word}"`, count])),
   };
   return [day, ...Object.entries(rows).map(([name, value]) => `  ${name.padEnd(14)} ${value}`)];

@@ -10,8 +10,12 @@ import { Card, Disclosure, Field, Form, PlaceOptions, textIn } from "../parts/fi
 /** Counts this page's own changes to the list. */
 const changes = signal(0);
 
-function lessonText({ words, placeId }: Correction): string {
-  return `“${words}” now means ${labelOf(placeId)}.`;
+function lessonText({ words, placeId, means = [placeId] }: Correction & { means?: string[] }): string {
+  const places = means.map(labelOf).join(" or ");
+  if (means.length === 0)
+    return `“${words}” no longer leads anywhere: the words or their place have left the map.`;
+  if (means.join() === placeId) return `“${words}” now means ${places}.`;
+  return `The map has changed since “${words}” was taught. It leads to ${places}.`;
 }
 
 export function WrongPlace({ id, plan }: { id: string; plan: string[] }): VNode {

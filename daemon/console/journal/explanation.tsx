@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
 import { type Row, rowsOfType } from "../../journal/entries.ts";
+import type { ShownRow } from "../../journal/search.ts";
 import { Risks } from "../drive/proposal.tsx";
 import { call } from "../link/http.ts";
 import { journalSeq } from "../link/live.ts";
 import { Problem, useLoaded } from "../parts/action.tsx";
 import { sentence, timeText } from "../parts/wording.ts";
 import { WrongPlace } from "./corrections.tsx";
-import { describe } from "./describe.ts";
 
 const UNTOLD: Row["type"][] = ["progress", "reply", "notice"];
 
-export function EntryLine({ row }: { row: Row }): VNode {
-  const { title, detail, tone } = describe(row);
+export function EntryLine({ row }: { row: ShownRow }): VNode {
+  const { title, detail, tone } = row.shown;
   return (
     <span class="entry" data-tone={tone}>
       <time class="quiet" dateTime={row.at}>

@@ -5,7 +5,18 @@ import { type Filter, Timeline } from "./timeline.tsx";
 
 const FILTERS = {
   Overview: {
-    types: ["instruction", "proposal", "refusal", "trip-ended", "stop", "stop-unconfirmed", "armed", "gap"],
+    types: [
+      "instruction",
+      "proposal",
+      "refusal",
+      "trip-ended",
+      "stop",
+      "stop-unconfirmed",
+      "armed",
+      "reloaded",
+      "damage",
+      "gap",
+    ],
     keeps: (row) => row.type !== "proposal" || row.decision !== "execute",
   },
   Requests: { types: ["instruction"] },

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { Fragment, type VNode } from "preact";
 import type { ReplyOf } from "../../api/operations/table.ts";
 import type { EntryType, Row } from "../../journal/entries.ts";
+import type { ShownRow } from "../../journal/search.ts";
 import { call } from "../link/http.ts";
 import { journalSeq } from "../link/live.ts";
 import { Problem, useAction, useLoaded } from "../parts/action.tsx";
@@ -35,7 +36,7 @@ function joined(newest: Page, held: Page | undefined): Page {
   return { ...held, entries: [...newest.entries, ...held.entries.filter((row) => row.seq < oldest)] };
 }
 
-function Entry({ row }: { row: Row }): VNode {
+function Entry({ row }: { row: ShownRow }): VNode {
   return (
     <Disclosure summary={<EntryLine row={row} />}>
       <div class="opened">

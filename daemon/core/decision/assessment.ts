@@ -30,6 +30,8 @@ export interface Assessment {
   /** The sentence tells the robot to stop, in words too unusual to be caught without the model. */
   halt: boolean;
   question?: Question;
+  /** The text answered the open question, and was no request of its own. */
+  isAnswer?: true;
   /** Everything that the model said, as JSON. With it the decision can be made again. */
   evidence: unknown;
   /** Wall time from text to plan. */

@@ -65,7 +65,8 @@ export function judge(theCase: Case): Judgement {
   }
 
   const reply = question && readReply(question, tags, readings, world.finder);
-  if (question && reply && reply.kind !== "moved on") return judgeReply(reply, question, theCase);
+  if (question && reply && reply.kind !== "moved on")
+    return { ...judgeReply(reply, question, theCase), isAnswer: true };
 
   const confirmed = confirmedPlace(tags.words.map(({ word }) => word).join(" "), world.finder.index);
   const [said] = readings;

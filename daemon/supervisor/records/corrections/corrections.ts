@@ -20,6 +20,7 @@ import {
   correctionsFile,
   holderOf,
   MAX_CORRECTIONS,
+  meaningsOn,
   readCorrections,
 } from "./store.ts";
 
@@ -27,7 +28,7 @@ export interface CorrectionParts {
   site(): Site;
   journal: JournalReader;
   /** Saves an edit of the map, and puts it in force. */
-  editMap(edit: MapEditInput): Promise<unknown>;
+  editMap(edit: MapEditInput, by: string | undefined): Promise<unknown>;
 }
 
 export interface CorrectionRequest {
@@ -41,11 +42,12 @@ export class Corrections {
 
   constructor(private readonly parts: CorrectionParts) {}
 
-  list(): Correction[] {
-    return readCorrections(this.file()).map(correctionOf);
+  list(): (Correction & { means: string[] })[] {
+    const meaningOf = meaningsOn(this.parts.site().map.places);
+    return readCorrections(this.file()).map((one) => ({ ...correctionOf(one), means: meaningOf(one.saved) }));
   }
 
-  add(request: CorrectionRequest): Promise<Correction> {
+  add(request: CorrectionRequest, by?: string): Promise<Correction> {
     return this.alone(async (cases) => {
       const id = instructionIdOf(request.id);
       if (cases.some((other) => other.id === id))
@@ -57,7 +59,7 @@ export class Corrections {
       // The case is written first: words on the map with no case could be neither listed nor removed.
       this.write([...cases, added]);
       try {
-        await this.parts.editMap({ op: `add-${kind}`, id: place, text: words });
+        await this.parts.editMap({ op: `add-${kind}`, id: place, text: words }, by);
       } catch (error) {
         // The map may have been saved, and only its reload have failed.
         if (!holderOf(added.saved, loadMap(this.parts.site().config.map).places)) this.write(cases);
@@ -67,13 +69,13 @@ export class Corrections {
     });
   }
 
-  remove(id: string): Promise<Correction> {
+  remove(id: string, by?: string): Promise<Correction> {
     return this.alone(async (cases) => {
       const removed = cases.find((other) => other.id === id);
       if (!removed) throw new InputError(`There is no correction "${id}".`);
       const { kind, words } = removed.saved;
       const holder = holderOf(removed.saved, this.parts.site().map.places);
-      if (holder) await this.parts.editMap({ op: `remove-${kind}`, id: holder, text: words });
+      if (holder) await this.parts.editMap({ op: `remove-${kind}`, id: holder, text: words }, by);
       this.write(cases.filter((other) => other !== removed));
       return correctionOf(removed);
     });

@@ -65,6 +65,18 @@ export function holderOf({ place, kind, words }: CorrectedCase["saved"], places:
   return (holders.find(({ id }) => id === place) ?? (holders.length === 1 ? holders[0] : undefined))?.id;
 }
 
+/** Gives the places that a correction's words lead to on today's map. A confirmed phrase goes before any name. */
+export function meaningsOn(places: Places): (saved: CorrectedCase["saved"]) => string[] {
+  const holders = new Map<string, Set<string>>();
+  const hold = (key: string, id: string): unknown =>
+    holders.set(key, (holders.get(key) ?? new Set()).add(id));
+  for (const { id, type, aliases, phrases } of places.values()) {
+    for (const name of [type, ...aliases]) hold(`alias ${name.toLowerCase()}`, id);
+    for (const phrase of phrases) hold(`phrase ${phrase.toLowerCase()}`, id);
+  }
+  return ({ kind, words }) => [...(holders.get(`${kind} ${words.toLowerCase()}`) ?? [])];
+}
+
 /** The confirmed plan in today's ids. */
 export function planOn(
   { saved, ground_truth }: Pick<CorrectedCase, "saved" | "ground_truth">,

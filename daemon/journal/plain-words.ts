@@ -1,15 +1,17 @@
-// A journal row in plain words.
+// An entry as the console shows it.
+import { z } from "zod";
+import type { TripOutcome } from "../core/errands/errand.ts";
+import { summarise } from "./describe.ts";
+import { plainTextOf, type Row } from "./entries.ts";
 
-import type { TripOutcome } from "../../core/errands/errand.ts";
-import { plainTextOf, type Row } from "../../journal/entries.ts";
-import { labelOf } from "../link/site-map.ts";
-import { capitalised, sentence } from "../parts/wording.ts";
+export const shownSchema = z.object({
+  title: z.string(),
+  detail: z.string().optional(),
+  tone: z.enum(["good", "caution", "bad"]).optional(),
+});
 
-interface Description {
-  title: string;
-  detail?: string | undefined;
-  tone?: "good" | "caution" | "bad";
-}
+export type Shown = z.infer<typeof shownSchema>;
+type LabelOf = (placeId: string) => string;
 
 const OUTCOMES: Record<TripOutcome, string> = {
   completed: "completed",
@@ -19,18 +21,22 @@ const OUTCOMES: Record<TripOutcome, string> = {
   "gave-up": "given up",
 };
 
+function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 function by(name: string | undefined): string {
   return name ? ` by ${name}` : "";
 }
 
-function decision({ decision, plan, assessment }: Row<"proposal">): Description {
+function decision({ decision, plan, assessment }: Row<"proposal">, labelOf: LabelOf): Shown {
   if (decision === "clarify") return { title: "Question", detail: assessment?.answer, tone: "caution" };
   if (decision === "reject") return { title: "Refused", detail: assessment?.answer, tone: "caution" };
   if (plan.length === 0) return { title: "Understood as an order to stop" };
   return { title: `Proposed: ${plan.map(labelOf).join(", then ")}` };
 }
 
-export function describe(row: Row & { summary?: string }): Description {
+export function plainWordsOf(row: Row, labelOf: LabelOf): Shown {
   switch (row.type) {
     case "instruction":
       return {
@@ -38,19 +44,43 @@ export function describe(row: Row & { summary?: string }): Description {
         detail: `${row.resumes ? "Resumed" : row.chosen ? "Answered" : "Asked"}${by(row.by)}`,
       };
     case "proposal":
-      return decision(row);
+      return decision(row, labelOf);
     case "approval":
-      return { title: `Approved${by(row.approval.by === "policy" ? "the policy" : row.approval.name)}` };
+      if (row.approval.by === "earlier") return { title: "Covered by its earlier approval" };
+      return { title: `Approved${by(row.approval.by === "operator" ? row.approval.name : "the policy")}` };
     case "refusal":
       return {
         title: "Refused",
-        detail: `${sentence(row.reason)} ${row.advice ?? ""}`.trim(),
+        detail: `${capitalised(row.reason).replace(/\.?$/, ".")} ${row.advice ?? ""}`.trim(),
         tone: "caution",
       };
     case "withdrawn":
       return { title: `Withdrawn${by(row.by)}`, detail: capitalised(row.reason) };
     case "permit":
-      return { title: "Set off", detail: `All ${Object.keys(row.checks).length} checks passed` };
+      return {
+        title: `Set off to ${row.permit.legs.map(({ stopId }) => labelOf(stopId)).join(", then ")}`,
+        detail: `All ${Object.keys(row.checks).length} checks passed`,
+      };
+    case "waiting":
+      return { title: `Waiting at ${labelOf(row.stopId)}` };
+    case "wait-ended":
+      return {
+        title: row.by ? `Done${by(row.by)}` : "Nobody said Done",
+        detail: `At ${labelOf(row.stopId)}`,
+      };
+    case "reloaded": {
+      const title = row.changed.includes("map") ? "Map saved" : "Reloaded";
+      const others = row.changed
+        .filter((part) => part !== "map" || !row.edits)
+        .map((part) => `changed the ${part}`);
+      return {
+        title: title + by(row.by),
+        detail: capitalised([...(row.edits ?? []), ...others].join("; ") || "nothing had changed"),
+      };
+    }
+    case "damage":
+    case "unreadable":
+      return { title: "The journal was damaged", detail: capitalised(summarise(row)), tone: "bad" };
     case "arrival":
       return { title: `Arrived at ${labelOf(row.stopId)}`, tone: "good" };
     case "trip-ended": {
@@ -71,6 +101,6 @@ export function describe(row: Row & { summary?: string }): Description {
     case "availability":
       return { title: `${row.available ? "Opened" : "Closed"}: ${labelOf(row.placeId)}` };
     default:
-      return { title: capitalised(row.type.replaceAll("-", " ")), detail: row.summary };
+      return { title: capitalised(row.type.replaceAll("-", " ")), detail: summarise(row) };
   }
 }
