@@ -113,9 +113,12 @@ test("on each board, the floor stage finds seeded motors, and the robot then sto
     const found = `seed ${seed}: ${JSON.stringify([robot.motors, drawn.drivetrain.motors])}`;
     const [left, right] = drawn.drivetrain.motors;
     assert.ok(Math.abs(robot.motors.dead_band - (left.friction + right.friction) / 2) < 0.07, found);
-    assert.ok(Math.abs(robot.motors.lag_s - Math.max(left.lagS, right.lagS)) < 0.1, found);
 
     const rig = armedRig({ ...drawn, robot });
+    // Each wheel also pushes the other's share of the body, which lengthens the lag on a straight.
+    const trueLagS = Math.max(left.lagS, right.lagS) / (1 - rig.firmware.coupling);
+    const overS = robot.motors.lag_s - trueLagS;
+    assert.ok(overS > -0.05 && overS < 0.1, found);
     const { bodyM } = whileMoving(rig, new Dice(seed, "stop"), () => rig.link.requestStop("test"));
     const { topSpeedMps, reactionS, braking } = motionLimits(robot, rig.simulator.traits);
     assert.ok(bodyM <= stoppingDistanceM(topSpeedMps, reactionS, braking), found);
