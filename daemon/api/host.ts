@@ -14,7 +14,7 @@ export interface Host {
   /** These run in another process. */
   queries: JournalQueries;
   /** Saves the map, or reads it and the config again, and puts them in force. */
-  reloader: Pick<Reloader<Effect>, "reload" | "save">;
+  reloader: Pick<Reloader<Effect>, "reload" | "save" | "warnings">;
   maps: Pick<MapWorkers, "warnings" | "picture" | "preview">;
   corrections: Corrections;
   tokens: Tokens;

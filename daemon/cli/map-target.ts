@@ -141,13 +141,15 @@ export interface Saving {
   closedIds?: string[];
   /** The map that the edits were worked out on. Its warnings are not repeated. */
   before?: LoadedMap;
+  /** Warnings to give besides the map's own. */
+  doubts?: string[];
   json: boolean | undefined;
   /** Takes the id that the last edit left. */
   summary(id: string): string;
 }
 
 export async function saveAndReload(target: MapTarget, saving: Saving): Promise<number> {
-  const { edits, layers, closedIds, before, json, summary } = saving;
+  const { edits, layers, closedIds, before, doubts = [], json, summary } = saving;
   const { file, config, isInUse } = target;
   const accept = (map: LoadedMap): void => {
     if (config && isInUse) checkSite(config, map, "With that edit, the config");
@@ -155,7 +157,7 @@ export async function saveAndReload(target: MapTarget, saving: Saving): Promise<
   const { map, ids, backup } = editMap(file, { edits }, { layers, closedIds, accept });
   const [reloaded, lines] = await putInForce(target);
   const fit = fitFor(target);
-  const all = mapWarnings(map, fit);
+  const all = [...new Set([...mapWarnings(map, fit), ...doubts])];
   const known = new Set(before && all.length > 0 ? mapWarnings(before, fit) : []);
   const warnings = all.filter((warning) => !known.has(warning));
   const id = ids.at(-1);

@@ -101,6 +101,7 @@ export function statusLines(status: Status): string[] {
     ...field("Stopped", optional(stop && `${stop.cause}: ${stop.detail}`)),
     ...field("Unfinished", optional(resumable.join(", "))),
     ...field("Map", optional(status.mapUpdate && mapUpdateText(status.mapUpdate))),
+    ...field("Warning", status.mapWarnings),
     ...field("Board", [board.detail]),
     ...field("Battery", optional(battery && batteryText(battery))),
     ...field("Lidar", optional(lidar && `${lidar.state}: ${lidar.detail}`)),

@@ -156,7 +156,7 @@ export const configSchema = sectionsSchema.check(
 );
 
 export function parseConfig(value: unknown, source = "The config"): Config {
-  return validate(configSchema, value, source);
+  return validate(configSchema, value, source, { takesYesNo: true });
 }
 
 export function withResolvedPort<Device extends { kind: string; port?: string }>(

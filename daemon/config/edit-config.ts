@@ -1,14 +1,15 @@
 import { copyFileSync, existsSync, realpathSync } from "node:fs";
-import { isAlias, isMap, isScalar, parseDocument } from "yaml";
+import { isAlias, isMap, isScalar } from "yaml";
 import { writeWhole } from "../platform/replace-file.ts";
 import { readTextFile } from "../platform/text-file.ts";
 import { parseConfig } from "./config.ts";
+import { yamlDocumentOf } from "./yaml-file.ts";
 
 export type ConfigChange = [section: string, key: string, value: unknown];
 
 /** Edits the text in place where it can, since printing a document again also moves its spacing. */
 function withChange(text: string, [name, key, value]: ConfigChange): string {
-  const document = parseDocument(text, { merge: true });
+  const document = yamlDocumentOf(text);
   const section = document.get(name, true);
   if (isAlias(section)) throw new Error(`its ${name} section is an alias`);
   const old = isMap(section) ? section.get(key, true) : undefined;
@@ -30,7 +31,7 @@ function unusedBackupName(file: string): string {
 export function editConfig(configFile: string, changes: ConfigChange[]): string {
   const file = realpathSync(configFile);
   const text = changes.reduce(withChange, readTextFile(file));
-  parseConfig(parseDocument(text, { merge: true }).toJS(), "The edited config");
+  parseConfig(yamlDocumentOf(text).toJS(), "The edited config");
   const backup = unusedBackupName(file);
   copyFileSync(file, backup);
   writeWhole(file, text, file);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { parseDocument } from "yaml";
+import { type Document, parseDocument } from "yaml";
 import { InputError, messageOf, problemsError } from "../platform/input-error.ts";
 import { readTextFile } from "../platform/text-file.ts";
 
@@ -35,12 +35,17 @@ function likelyCauses(text: string): string[] | undefined {
   return causes.length > 0 ? causes : undefined;
 }
 
+/** OpenCV's header, and the version that it means, are not YAML 1.2. As a comment it keeps every offset. */
+export function yamlDocumentOf(text: string): Document.Parsed {
+  return parseDocument(text.replace(/^%(?=YAML(: ?1\.\d| 1\.0)\b)/m, "#"), { merge: true });
+}
+
 export function readYamlFile(file: string): unknown {
   return parseYaml(readTextFile(file), file);
 }
 
 export function parseYaml(text: string, file: string): unknown {
-  const document = parseDocument(text, { merge: true });
+  const document = yamlDocumentOf(text);
   const problems = [...document.errors, ...document.warnings].map((problem) =>
     problem.message.replace(/:?\n.*/s, ""),
   );
@@ -54,6 +59,6 @@ export function parseYaml(text: string, file: string): unknown {
 
 /** One top-level key, whatever else is wrong with the file: a half-edited config must not prevent a stop. */
 export function readConfigKey(file: string, key: string): unknown {
-  const value = parseDocument(readTextFile(file)).get(key);
+  const value = yamlDocumentOf(readTextFile(file)).get(key);
   return value === undefined ? undefined : JSON.parse(JSON.stringify(value));
 }

@@ -34,42 +34,59 @@ export function problemsError(source: string, problems: string[]): InputError {
 
 const PLAIN_NUMBER = /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i;
 
-/** The paths at which the schema wants a number, and found one in quotes. */
-function quotedNumbers(issues: readonly z.core.$ZodIssue[]): PropertyKey[][] {
-  return issues.flatMap((issue) => {
+const [YES, NO] = [/^(y|yes|on|true)$/i, /^(n|no|off|false)$/i];
+
+interface Meant {
+  path: PropertyKey[];
+  value: number | boolean;
+}
+
+/** Where the schema wants a number or a boolean, and found text that spells one. */
+function meantValues(issues: readonly z.core.$ZodIssue[], takesYesNo: boolean): Meant[] {
+  return issues.flatMap((issue): Meant[] => {
+    const { path, input } = issue;
     if (issue.code === "invalid_union") {
-      return quotedNumbers(issue.errors.flat()).map((path) => [...issue.path, ...path]);
+      return meantValues(issue.errors.flat(), takesYesNo).map((meant) => ({
+        ...meant,
+        path: [...path, ...meant.path],
+      }));
+    }
+    if (typeof input !== "string") return [];
+    if (takesYesNo && issue.code === "invalid_type" && issue.expected === "boolean") {
+      return YES.test(input) || NO.test(input) ? [{ path, value: YES.test(input) }] : [];
     }
     const wantsNumber =
       (issue.code === "invalid_type" && ["number", "int"].includes(issue.expected)) ||
       (issue.code === "invalid_value" && issue.values.every((value) => typeof value === "number"));
-    return wantsNumber && typeof issue.input === "string" && PLAIN_NUMBER.test(issue.input)
-      ? [issue.path]
-      : [];
+    return wantsNumber && PLAIN_NUMBER.test(input) ? [{ path, value: Number(input) }] : [];
   });
 }
 
-function unquoted(value: unknown, paths: PropertyKey[][]): unknown {
+function withValues(value: unknown, changes: Meant[]): unknown {
   type Holder = Record<PropertyKey, unknown> | undefined;
   const root = { value: structuredClone(value) };
-  for (const path of paths) {
-    const keys = ["value", ...path];
+  for (const change of changes) {
+    const keys = ["value", ...change.path];
     const last = keys.pop() as PropertyKey;
     const holder = keys.reduce<Holder>((parent, key) => parent?.[key] as Holder, root);
-    if (typeof holder?.[last] === "string") holder[last] = Number(holder[last]);
+    if (typeof holder?.[last] === "string") holder[last] = change.value;
   }
   return root.value;
 }
 
-/** Takes a number in quotes where the schema wants a number. Throws one InputError that lists every problem by its key. */
+/**
+ * Takes a number in quotes where the schema wants a number, and with `takesYesNo` the booleans of YAML 1.1 where
+ * it wants one of those. Throws one InputError that lists every problem by its key.
+ */
 export function validate<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
   source: string,
+  { takesYesNo = false }: { takesYesNo?: boolean } = {},
 ): z.output<Schema> {
   let result = schema.safeParse(value, { reportInput: true });
-  const paths = quotedNumbers(result.error?.issues ?? []);
-  if (paths.length > 0) result = schema.safeParse(unquoted(value, paths), { reportInput: true });
+  const meant = meantValues(result.error?.issues ?? [], takesYesNo);
+  if (meant.length > 0) result = schema.safeParse(withValues(value, meant), { reportInput: true });
   if (result.success) return result.data;
   throw problemsError(source, result.error.issues.flatMap(describe));
 }

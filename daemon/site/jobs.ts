@@ -13,7 +13,7 @@ import {
 } from "./map-file.ts";
 import { editMap, type MapChange, mapChangeSchema } from "./maps/edit-map.ts";
 import { gridPng, previewFloorPlan } from "./maps/upload.ts";
-import { mapWarnings } from "./maps/warnings.ts";
+import { placeWarnings } from "./maps/warnings.ts";
 import { checkSite } from "./site.ts";
 import type { Fit } from "./tables/floors.ts";
 import { cachedTables } from "./tables/table-cache.ts";
@@ -59,7 +59,7 @@ const JOBS = {
   write,
   tables: ({ map, fit, folder }: { map: PlainMap; fit: Fit; folder: string }, progress: Progress) =>
     cachedTables(wholeMap(map), fit, folder, progress),
-  warnings: ({ map, fit }: { map: PlainMap; fit?: Fit | undefined }) => mapWarnings(wholeMap(map), fit),
+  warnings: ({ map, fit }: { map: PlainMap; fit?: Fit }) => placeWarnings(wholeMap(map), fit),
   preview: previewFloorPlan,
   picture: (grid: Parameters<typeof gridPng>[0]): Uint8Array => gridPng(grid),
 };

@@ -21,6 +21,7 @@ import {
   stampOf,
   unchangedLayers,
 } from "./maps/layers.ts";
+import { readDocument } from "./maps/map-document.ts";
 
 /** A map with everything that is derived from it when it loads. */
 export interface LoadedMap extends Layers {
@@ -70,10 +71,14 @@ function assemble(document: SemanticMap, layers: Layers, source: string): Loaded
   return { ...layers, id: idOf(document, layers), document, places, distances, grid, lidarGrid };
 }
 
+function withWarnings(layers: Layers, ofDocument: string[]): Layers {
+  return { ...layers, warnings: [...ofDocument, ...layers.warnings] };
+}
+
 /** The map's paths are relative to `folder`. */
 export function prepareMap(value: unknown, source = "The map", folder = "."): LoadedMap {
-  const { layers, ...document } = validate(mapSchema, value, source);
-  return assemble(document, loadLayers(layers, folder), source);
+  const { document, paths, warnings } = readDocument(value, source);
+  return assemble(document, withWarnings(loadLayers(paths, folder), warnings), source);
 }
 
 export interface LoadOptions {
@@ -84,10 +89,10 @@ export interface LoadOptions {
 
 export function loadMap(file: string, { known, beforePictures }: LoadOptions = {}): LoadedMap {
   const stamps = { [file]: stampOf(file) };
-  const { layers: paths, ...document } = validate(mapSchema, parseJson(readTextFile(file), file), file);
+  const { document, paths, warnings } = readDocument(parseJson(readTextFile(file), file), file);
   const unchanged = unchangedLayers(known ?? NO_LAYERS, paths, dirname(file));
   if (!unchanged) beforePictures?.();
-  const layers = unchanged ?? loadLayers(paths, dirname(file));
+  const layers = withWarnings(unchanged ?? loadLayers(paths, dirname(file)), warnings);
   return { ...assemble(document, layers, file), stamps: { ...stamps, ...layers.source?.stamps } };
 }
 

@@ -17,6 +17,7 @@ import {
   hasSameFloor,
   type Site,
 } from "./site.ts";
+import { SiteWarnings } from "./site-warnings.ts";
 import type { RoutedMap } from "./tables/routed-map.ts";
 import { type MapWorkers, tablesFor } from "./workers.ts";
 
@@ -32,6 +33,7 @@ export interface SiteUser<Effect> {
   restrictTrip(site: Site): Effect;
   useTables(map: RoutedMap): Site;
   noteMapUpdate(update: MapUpdate | undefined): void;
+  noteMapWarnings(warnings: string[]): void;
   /** Gives something if the update failed. */
   mapUpdateEnded(): Promise<unknown>;
 }
@@ -65,8 +67,12 @@ export class Reloader<Effect extends { trip: string }> {
   private nextBind: Promise<Reloaded<Effect>> | undefined;
   private readonly nextAuthors = new Set<string>();
   private isClosed = false;
+  readonly warnings: SiteWarnings;
 
-  constructor(private readonly parts: ReloaderParts<Effect>) {}
+  constructor(private readonly parts: ReloaderParts<Effect>) {
+    this.warnings = new SiteWarnings(parts.workers, parts.user);
+    this.warnings.check(parts.user.site);
+  }
 
   /** Reads the config and the map again. Resolves once trips can start on them. A map that is not valid changes nothing. */
   async reload(by?: string): Promise<Reloaded<Effect>> {
@@ -97,13 +103,15 @@ export class Reloader<Effect extends { trip: string }> {
       const reloaded = await this.bind(by).catch(notInForce);
       return [written, early?.trip === "stopped" ? { ...reloaded, ...early } : reloaded] as const;
     });
-    const doubts = await this.checked();
-    return { ...written, effect, warnings: [...new Set([...written.warnings, ...doubts])] };
+    await this.measured().catch(notInForce);
+    await this.warnings.checked;
+    return { ...written, effect, warnings: [...new Set([...written.warnings, ...this.warnings.current])] };
   }
 
   close(): void {
     this.isClosed = true;
     this.floor.abort();
+    this.warnings.close();
   }
 
   /** Holds the trip to an edit before it is written, since a write waits for the disk and the robot drives on. */
@@ -142,20 +150,6 @@ export class Reloader<Effect extends { trip: string }> {
 
   private async measured(): Promise<void> {
     if (await this.parts.user.mapUpdateEnded()) throw this.failures.files ?? this.failures.tables;
-  }
-
-  /** The newest map's warnings. It is checked after its tables are built, since memory may not hold both at once. */
-  private async checked(): Promise<string[]> {
-    const { user, workers } = this.parts;
-    await this.measured().catch(notInForce);
-    const { signal } = this.floor;
-    return workers
-      .check(user.site, signal)
-      .catch((error) =>
-        signal.aborted && !this.isClosed
-          ? this.checked()
-          : [`the places could not be checked: ${messageOf(error)}`],
-      );
   }
 
   private async readAndApply(by: string | undefined): Promise<Reloaded<Effect>> {
@@ -216,6 +210,7 @@ export class Reloader<Effect extends { trip: string }> {
     // The old tables serve the trip under way, whose every route the gate checks on the new map.
     const site = assembleSite(config, { ...map, tables: map.grid && old.map.tables });
     const reloaded = user.reload(site, by);
+    if (!this.isClosed) this.warnings.check(site);
     if (!hasSameFloor(old, site) || this.failures.tables) this.build(site);
     return reloaded;
   }

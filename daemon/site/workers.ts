@@ -8,6 +8,7 @@ import type { MapJobs } from "./jobs.ts";
 import { type LoadedMap, plainMap, wholeMap } from "./map-file.ts";
 import { StaleMapError } from "./maps/edit-map.ts";
 import type { Upload } from "./maps/upload.ts";
+import { placeWarnings } from "./maps/warnings.ts";
 import { assembleSite, checkSite, fitOf, type Site } from "./site.ts";
 import { DEFAULT_RADIUS_M, type Fit } from "./tables/floors.ts";
 import { type RoutedMap, tablesOf, withTables } from "./tables/routed-map.ts";
@@ -15,6 +16,8 @@ import { userTableFolder } from "./tables/table-cache.ts";
 
 const program = programBeside(import.meta.url, "jobs");
 const deadlineS = 300;
+/** On open floor, checking this many costs less than starting a process. */
+const FEW_PLACES = 100;
 
 export interface TableOptions extends Partial<Fit> {
   /** By default, in the user's cache. */
@@ -88,10 +91,7 @@ export class MapWorkers {
   });
   private file = "";
   private readonly pictures = new WeakMap<OccupancyGrid, Promise<Uint8Array>>();
-  private readonly doubts = {
-    quick: new WeakMap<LoadedMap, Promise<string[]>>(),
-    all: new WeakMap<LoadedMap, Promise<string[]>>(),
-  };
+  private readonly doubts = new WeakMap<LoadedMap, Promise<string[]>>();
 
   async read(file: string, beforePictures?: () => void): Promise<LoadedMap> {
     this.file = file;
@@ -108,19 +108,19 @@ export class MapWorkers {
     return assembleSite(config, await tablesFor(config, map, { onProgress }));
   }
 
-  /** What is doubtful in a map, as far as that shows with no search of its floor. */
+  /** What is doubtful in a map's places, as far as that shows with no search of its floor. */
   warnings(map: LoadedMap): Promise<string[]> {
-    return once(this.doubts.quick, map, () => this.helper.run("warnings", () => ({ map: plainMap(map) })));
+    return once(this.doubts, map, () => this.helper.run("warnings", () => ({ map: plainMap(map) })));
   }
 
   /** The same, with the places that the robot cannot reach. It takes as much memory as the tables do. */
-  check({ map, config }: Site, signal: AbortSignal): Promise<string[]> {
-    return once(this.doubts.all, map, () =>
-      oneOff("the process that checks the map", signal).run("warnings", () => ({
-        map: plainMap(map),
-        fit: fitOf(config),
-      })),
-    );
+  async check({ map, config }: Site, signal: AbortSignal): Promise<string[]> {
+    const fit = fitOf(config);
+    if (!map.grid && map.places.size <= FEW_PLACES) return placeWarnings(map, fit);
+    return oneOff("the process that checks the map", signal).run("warnings", () => ({
+      map: plainMap(map),
+      fit,
+    }));
   }
 
   /** As a PNG. */

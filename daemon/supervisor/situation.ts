@@ -14,6 +14,8 @@ export class Situation {
   readonly dateMs: () => number;
   readonly unavailable = new Set<string>();
   readonly mapUpdates = new MapUpdates();
+  /** From the latest check of the map, which takes a while. */
+  mapWarnings: string[] | undefined;
   /** From the sending of a permit to the trip's end. Motion's own report lags at the start. */
   tripOpen = false;
   /** Counts the errands that have been begun. */

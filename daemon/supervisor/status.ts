@@ -8,6 +8,8 @@ import type { Stages } from "./errands/stages.ts";
 import { recoverySteps } from "./robot/recovery.ts";
 import type { Services } from "./services.ts";
 
+const MOST_MAP_WARNINGS = 10;
+
 interface Sources {
   services: Services;
   stages: Stages;
@@ -47,6 +49,11 @@ function tripView(runner: ErrandRunner, caller: Caller, { services, stages }: So
     detours: detours.count,
     homing: errand.authority?.by === "rule",
   };
+}
+
+function shortened(warnings: string[]): string[] {
+  const more = warnings.length - MOST_MAP_WARNINGS;
+  return more > 1 ? [...warnings.slice(0, MOST_MAP_WARNINGS), `and ${more} more`] : warnings;
 }
 
 export function statusFor(caller: Caller, sources: Sources): Status {
@@ -103,6 +110,7 @@ export function statusFor(caller: Caller, sources: Sources): Status {
     journalProblem: recorder.problem ?? null,
     mapId: map.id,
     mapUpdate: situation.mapUpdates.current ?? null,
+    mapWarnings: shortened(situation.mapWarnings ?? map.warnings),
     configId,
   };
   const steps = recoverySteps(facts);

@@ -250,6 +250,11 @@ export class Supervisor {
     announcer.changed();
   }
 
+  noteMapWarnings(warnings: string[]): void {
+    this.services.situation.mapWarnings = warnings;
+    this.services.announcer.changed();
+  }
+
   /** Gives the refusal, if it failed. */
   mapUpdateEnded(): Promise<Refusal | undefined> {
     return this.services.situation.mapUpdates.ended();

@@ -5,7 +5,8 @@ import { test } from "node:test";
 import { distanceM } from "../../daemon/core/geometry/geometry.ts";
 import { placed } from "../../daemon/core/localize/outline.ts";
 import { composed, offsetOf } from "../../daemon/core/mapping/keyframe.ts";
-import { floorPlanWarnings, loadRosMap, readRosMap } from "../../daemon/site/maps/ros-map.ts";
+import { prepareMap } from "../../daemon/site/map-file.ts";
+import { loadRosMap } from "../../daemon/site/maps/ros-map.ts";
 import { ring } from "../core/mapping/buildings.ts";
 import { driven, mapOf } from "../core/mapping/simulated.ts";
 import { parseLines, scratchFolder, surefoot } from "../support/built-daemon.ts";
@@ -27,7 +28,7 @@ test("map build writes a ROS map that reads back as it was drawn, and a pose for
   const [read, drawn] = [loadRosMap(floorPlan), mapOf(LINES).grid];
   assert.deepEqual({ ...read, origin: drawn.origin }, drawn);
   assert.ok(distanceM(read.origin, drawn.origin) < 1e-6);
-  assert.deepEqual(floorPlanWarnings(readRosMap(floorPlan)), []);
+  assert.deepEqual(prepareMap({ rooms: [], objects: [], floor_plan: floorPlan }).warnings, []);
   assert.deepEqual(
     poses().map((pose) => pose.t),
     LINES.map((line) => line.t),

@@ -6,6 +6,7 @@ import { draftSchema } from "../../core/world/edit-schema.ts";
 import { maskZoneSchema, zonesSchema } from "../../core/world/map-schema.ts";
 import { placeLabel } from "../../core/world/places.ts";
 import { mapChangeSchema } from "../../site/maps/edit-map.ts";
+import { offerSchema } from "../../site/maps/offers.ts";
 import { uploadSchema } from "../../site/maps/upload.ts";
 import type { Site } from "../../site/site.ts";
 import { nothingSchema, oneSchema, operation } from "./operation.ts";
@@ -88,7 +89,11 @@ export const MAP = {
     reply: mapViewSchema,
     isSlow: true,
     http: { route: "GET /map" },
-    run: async ({ supervisor: { site }, maps }) => viewOf(site, await maps.warnings(site.map)),
+    async run({ supervisor: { site }, reloader, maps }) {
+      // The search for unreachable places may have a long way to go, so it is not waited for.
+      const quick = await maps.warnings(site.map);
+      return viewOf(site, [...new Set([...reloader.warnings.current, ...quick])]);
+    },
   }),
   floorPlan: operation({
     summary: "Show the floor plan as a picture",
@@ -118,7 +123,11 @@ export const MAP = {
     summary: "Show how a ROS map would be read, and save nothing",
     role: "operator",
     request: uploadSchema,
-    reply: z.object({ floorPlan: frameSchema.extend({ png: z.base64() }), warnings: stringsSchema }),
+    reply: z.object({
+      floorPlan: frameSchema.extend({ png: z.base64() }),
+      warnings: stringsSchema,
+      offers: z.array(offerSchema),
+    }),
     socket: false,
     http: { route: "POST /map/preview", isUpload: true },
     run: ({ maps }, upload) => maps.preview(upload),

@@ -150,6 +150,9 @@ export const statusSchema = z.object({
     .describe(
       "No trip starts until it is null. A map's limits are unknown while it is read, and hold from then on.",
     ),
+  mapWarnings: stringsSchema.describe(
+    "What is doubtful in the map, such as places that the robot cannot reach. `GET /map` has all of a long list.",
+  ),
   configId: z.string(),
 });
 

@@ -6,7 +6,7 @@ import type { ConfigurationSpace } from "./configuration-space.ts";
 import { detour } from "./detour.ts";
 import { directRoute } from "./directness.ts";
 import { searchGrid } from "./grid-search.ts";
-import { barredReason, NO_FLOOR, WALLED_OFF } from "./no-route.ts";
+import { goalBeside, NO_FLOOR, whyApart } from "./no-route.ts";
 import { smooth } from "./smoothing.ts";
 import { cellFor, isOffFloor, type StartCell, startCellOf } from "./start-cell.ts";
 import { type Layout, StopArea } from "./stopping.ts";
@@ -31,15 +31,9 @@ function onMap(space: ConfigurationSpace, start: Point, points: Point[]): Point[
   return route;
 }
 
-function whyApart(
-  space: ConfigurationSpace,
-  start: Point,
-  isJoinedWithoutBarriers: (region: number) => boolean,
-): string {
-  const startCell = startCellOf(space.bare, start);
-  const isBarred =
-    typeof startCell !== "string" && isJoinedWithoutBarriers(space.bare.regionOf(startCell.cell));
-  return isBarred ? barredReason(space.barriers.points) : WALLED_OFF;
+function regionAt(space: ConfigurationSpace, start: Point): number {
+  const startCell = startCellOf(space, start);
+  return typeof startCell === "string" ? 0 : space.regionOf(startCell.cell);
 }
 
 /** Ends a route where it first comes beside its object, so that it does not pass the object to turn back. */
@@ -91,7 +85,7 @@ function routeToPlace(around: Surroundings, start: Point, place: Place, position
   if (area.isEmpty) return NO_FLOOR;
   if (startCell.wayOut.length === 0 && area.accepts(start, space, 0.08)) return [start];
   const stop = area.bestSpot(space, space.regionOf(startCell.cell));
-  if (!stop) return whyApart(space, start, (region) => area.bestSpot(space.bare, region) !== undefined);
+  if (!stop) return whyApart(space, { startOn: (on) => regionAt(on, start), goalOn: goalBeside(area) });
   const path = pathToStop(around, startCell.cell, place.id, stop);
   const points = [...startCell.wayOut, ...smooth([...leadOf(start, startCell), ...path], space)];
   return place.isRoom ? points : endedEarly(points, area, space, startCell.wayOut.length);
@@ -125,7 +119,8 @@ function endsOf(space: ConfigurationSpace, from: Point, to: Point): Ends | strin
   if (isOffFloor(space, end)) return "that point is in a wall or off the floor plan";
   if (bareGoal === undefined) return "that point is too near a wall for the robot to fit";
   if (goal === undefined || !isGoalRegion(space.regionOf(startCell.cell))) {
-    return whyApart(space, start, (region) => region === space.bare.regionOf(bareGoal));
+    const goalOn = (on: ConfigurationSpace): number => on.regionOf(cellFor(on, end) ?? -1);
+    return whyApart(space, { startOn: (on) => regionAt(on, start), goalOn });
   }
   const whole = (path: Point[]): Point[] => [...leadOf(start, startCell), ...path, end];
   return { wayOut: startCell.wayOut, cells: [startCell.cell, goal], whole };

@@ -3,6 +3,7 @@
 import { encloses, type Point } from "../geometry/geometry.ts";
 import type { MapEdit } from "./edit-schema.ts";
 import type { MapObject, MapRoom, SemanticMap } from "./map-schema.ts";
+import { type FlatOutline, flatOutlinesOf, flatProblem, LEAST_WIDTH_M } from "./outlines.ts";
 
 /** An edit that does not fit the map that it was given. */
 export class EditError extends Error {}
@@ -171,9 +172,22 @@ function change(map: SemanticMap, edit: Exclude<MapEdit, { op: "replace" }>): st
   }
 }
 
+/** One that the map already had may stay, so that it does not stand in the way of other edits. */
+function checkAreas(before: SemanticMap, after: SemanticMap): void {
+  const keyOf = ({ noun, outline }: FlatOutline): string =>
+    [noun, ...outline.flatMap(({ x, y }) => [x, y])].join();
+  const old = new Set(flatOutlinesOf(before).map(keyOf));
+  const flat = flatOutlinesOf(after).find((found) => !old.has(keyOf(found)));
+  if (!flat) return;
+  throw new EditError(
+    `The edit is refused: ${flatProblem(flat)}. Make it over ${LEAST_WIDTH_M * 100} cm wide, or draw a wall.`,
+  );
+}
+
 /** Gives a new map, and the id that the edited thing has in it. */
 export function applyEdit(before: SemanticMap, edit: MapEdit): { map: SemanticMap; id: string | undefined } {
-  if (edit.op === "replace") return { map: edit.document, id: undefined };
-  const map = structuredClone(before);
-  return { map, id: change(map, edit) };
+  const map = edit.op === "replace" ? edit.document : structuredClone(before);
+  const id = edit.op === "replace" ? undefined : change(map, edit);
+  checkAreas(before, map);
+  return { map, id };
 }

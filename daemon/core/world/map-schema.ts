@@ -65,7 +65,7 @@ export const wallSchema = z.strictObject({
   glass: z.boolean().optional(),
 });
 
-const wallsSchema = z
+export const wallsSchema = z
   .array(wallSchema)
   .refine((walls) => walls.flatMap((wall) => wall.points).length <= MAP_LIMITS.wallCorners, {
     error: `more than ${MAP_LIMITS.wallCorners} corners in all`,
@@ -97,6 +97,8 @@ const fieldsSchema = z.looseObject({
   speed_mask: pathSchema.optional(),
   speed_mask_scale: speedScaleSchema.optional(),
 });
+
+export const MAP_KEYS: string[] = Object.keys(fieldsSchema.shape);
 
 export type MapObject = z.infer<typeof objectSchema>;
 export type MapRoom = z.infer<typeof roomSchema>;

@@ -14,7 +14,8 @@ import { parseJson } from "../../platform/json-text.ts";
 import { asOwnerOf, backupOf, replaceFile, writeWhole } from "../../platform/replace-file.ts";
 import { readTextFile } from "../../platform/text-file.ts";
 import { type LoadedMap, prepareMap } from "../map-file.ts";
-import { withDocument, withKeys } from "./map-text.ts";
+import { readDocument } from "./map-document.ts";
+import { withDocument, withKeys, withNestedAtTop } from "./map-text.ts";
 import { filesOf, pruneUploads, type Upload, uploadSchema } from "./upload.ts";
 
 const MOST_EDITS = 100;
@@ -119,8 +120,8 @@ function attempt(
   if (baseMapId !== undefined && load(original, file).id !== baseMapId) {
     throw new StaleMapError("The map has changed since this edit began. Load it again, and redo the edit.");
   }
-  const { layers } = validate(mapSchema, parseJson(original, file), file);
-  let text = original;
+  const { paths: layers, nested } = readDocument(parseJson(original, file), file);
+  let text = edits.length > 0 ? withNestedAtTop(original, nested) : original;
   const ids = edits.map((edit) => {
     const edited = withEdit(text, edit, file);
     checkStaysClosed(renamingsOf(edit, edited.id), options.closedIds);

@@ -2,9 +2,11 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { OccupancyGrid } from "../../core/world/grid.ts";
 import { MAP_LIMITS, type MapLayers, type MaskZone, type SpeedScale } from "../../core/world/map-schema.ts";
-import { keepOutZonesOf, type Mask, OCCUPANCY, speedZonesOf } from "../../core/world/masks.ts";
+import { keepOutZonesOf, OCCUPANCY, speedZonesOf } from "../../core/world/masks.ts";
 import { InputError } from "../../platform/input-error.ts";
-import { floorPlanWarnings, gridOf, maskOf, readRosMap } from "./ros-map.ts";
+import { floorPlanWarnings, thresholdOffers } from "./offers.ts";
+import { keepOutMaskOf, speedMaskOf } from "./paint.ts";
+import { gridOf, maskOf, type RosMap, readRosMap } from "./ros-map.ts";
 
 /** The values in Nav2's own examples: the darker a cell, the slower. */
 const USUAL_SPEED_SCALE: SpeedScale = { base: 100, multiplier: -1, unit: "percent" };
@@ -16,8 +18,8 @@ export interface Layers {
   maskZones: MaskZone[];
   warnings: string[];
   pictureFiles: string[];
-  /** What they were read from: the map's settings, and each file's stamp from just before it was read. */
-  source?: { key: string; stamps: Record<string, string> };
+  /** The map's settings, each file's stamp from just before it was read, and the warnings of those files alone. */
+  source?: { key: string; stamps: Record<string, string>; warnings: string[] };
 }
 
 export const NO_LAYERS: Layers = { floorPlan: undefined, maskZones: [], warnings: [], pictureFiles: [] };
@@ -43,9 +45,10 @@ function keyOf(paths: MapLayers, folder: string): string {
 /** The layers that `loadLayers` would give, if that is known without reading a picture. */
 export function unchangedLayers(known: Layers, paths: MapLayers, folder: string): Layers | undefined {
   if (paths.floor_plan === undefined) return NO_LAYERS;
-  const { floorPlan, maskZones, warnings, pictureFiles, source } = known;
+  const { floorPlan, maskZones, pictureFiles, source } = known;
   if (source?.key !== keyOf(paths, folder)) return undefined;
-  return haveSameStamps(source.stamps) ? { floorPlan, maskZones, warnings, pictureFiles, source } : undefined;
+  const { stamps, warnings } = source;
+  return haveSameStamps(stamps) ? { floorPlan, maskZones, warnings, pictureFiles, source } : undefined;
 }
 
 export function loadLayers(paths: MapLayers, folder: string): Layers {
@@ -59,17 +62,19 @@ export function loadLayers(paths: MapLayers, folder: string): Layers {
     }
   };
   const rosMap = readLayer("floor_plan", resolve(folder, paths.floor_plan));
-  const [floorPlan, warnings] = [gridOf(rosMap), floorPlanWarnings(rosMap)];
+  const floorPlan = gridOf(rosMap);
+  const warnings = floorPlanWarnings(rosMap, floorPlan, thresholdOffers(rosMap, floorPlan));
   const pictureFiles = [rosMap.pictureFile];
   const zonesIn = (
     key: "keepout_mask" | "speed_mask",
-    trace: (mask: Mask) => MaskZone[] | undefined,
+    trace: (mask: RosMap) => MaskZone[] | undefined,
   ): MaskZone[] => {
     if (paths[key] === undefined) return [];
     const file = resolve(folder, paths[key]);
     const mask = readLayer(key, file);
     pictureFiles.push(mask.pictureFile);
-    const zones = trace(maskOf(mask));
+    warnings.push(...mask.warnings);
+    const zones = trace(mask);
     if (!zones) {
       throw new InputError(
         `The mask ${file} needs more than ${MAP_LIMITS.maskCorners} corners. Paint it in solid areas with hard edges.`,
@@ -79,14 +84,21 @@ export function loadLayers(paths: MapLayers, folder: string): Layers {
       warnings.push(`the ${key} covers no floor: check its origin, mode and thresholds`);
     return zones;
   };
-  const keepOut = zonesIn("keepout_mask", (mask) => {
+  const keepOut = zonesIn("keepout_mask", (painted) => {
+    const mask = keepOutMaskOf(painted);
     if (mask.values.some((value) => value > OCCUPANCY.none && value < OCCUPANCY.full)) {
       warnings.push("the keepout_mask has cells between 1 and 99, which keep the robot out of nothing");
     }
-    return keepOutZonesOf(mask, floorPlan);
+    const zones = keepOutZonesOf(mask, floorPlan);
+    if (zones) return zones;
+    // A mask that Nav2 can use must still open.
+    warnings.push(
+      "the keepout_mask's light or see-through paint is too speckled to trace, so only its solid dark paint holds",
+    );
+    return keepOutZonesOf(maskOf(painted), floorPlan);
   });
   const scale = paths.speed_mask_scale ?? USUAL_SPEED_SCALE;
-  const slow = zonesIn("speed_mask", (mask) => speedZonesOf(mask, floorPlan, scale));
-  const source = { key: keyOf(paths, folder), stamps };
+  const slow = zonesIn("speed_mask", (mask) => speedZonesOf(speedMaskOf(mask), floorPlan, scale));
+  const source = { key: keyOf(paths, folder), stamps, warnings };
   return { floorPlan, maskZones: [...keepOut, ...slow], warnings, pictureFiles, source };
 }

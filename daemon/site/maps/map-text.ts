@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { createScanner, findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import type { Renaming } from "../../core/world/edit-schema.ts";
 import type { SemanticMap } from "../../core/world/map-schema.ts";
+import type { Nested } from "./nested.ts";
 
 type Fields = Record<string, unknown>;
 type Item = Fields & { id: string };
@@ -117,12 +118,16 @@ function listText(text: string, list: Node, before: Item[], after: Item[], renam
   return withMembers(text, list, (node) => rewritten.get(node), [...unwritten.values()].map(oneLine));
 }
 
+function newList(items: string[]): string {
+  return `[\n    ${items.join(",\n    ")}\n  ]`;
+}
+
 function treeOf(text: string): Node {
   return parseTree(text, [], { allowTrailingComma: true }) as Node;
 }
 
 function withTopLevel(text: string, root: Node, changes: Map<string, string | undefined>): string {
-  return text.slice(0, root.offset) + withFields(text, root, changes) + text.slice(root.offset + root.length);
+  return withNode(text, root, withFields(text, root, changes));
 }
 
 /** Sets keys at the top level, and drops those whose value is undefined. */
@@ -131,6 +136,40 @@ export function withKeys(text: string, fields: Fields): string {
     ([key, value]) => [key, value === undefined ? undefined : oneLine(value)] as const,
   );
   return withTopLevel(text, treeOf(text), new Map(changes));
+}
+
+function withNode(text: string, node: Node, replacement: string): string {
+  return text.slice(0, node.offset) + replacement + text.slice(node.offset + node.length);
+}
+
+/** Takes an item out of a place, and with it a list that it leaves empty. Gives the item's text too. */
+function takenOut(text: string, { path, index, id }: Nested): [rest: string, item: string] {
+  const list = findNodeAtLocation(treeOf(text), path) as Node;
+  const [item, place] = [list.children?.[index] as Node, list.parent?.parent as Node];
+  const rest = withMembers(text, list, (node) => (node === item ? undefined : textOf(text, node)), []);
+  const kept = /^\[\s*\]$/.test(rest) ? undefined : rest;
+  return [
+    withNode(text, place, withFields(text, place, new Map([[path[2], kept]]))),
+    withFields(text, item, new Map([["id", JSON.stringify(id)]])),
+  ];
+}
+
+/** Moves zones and walls from inside places to the map's own lists, where an edit finds them. */
+export function withNestedAtTop(original: string, nested: Nested[]): string {
+  let text = original;
+  const moved = new Map<string, string[]>();
+  // From the last, so that the others keep their indexes.
+  for (const found of nested.toReversed()) {
+    const [rest, item] = takenOut(text, found);
+    moved.set(found.path[2], [item, ...(moved.get(found.path[2]) ?? [])]);
+    text = rest;
+  }
+  const root = treeOf(text);
+  const lists = [...moved].map(([key, items]): [string, string] => {
+    const list = findNodeAtLocation(root, [key]);
+    return [key, list ? withMembers(text, list, (node) => textOf(text, node), items) : newList(items)];
+  });
+  return withTopLevel(text, root, new Map(lists));
 }
 
 /** `text` must be the valid map `before`. */
@@ -147,7 +186,7 @@ export function withDocument(
     const among = key === "rooms" || key === "objects" ? "places" : key;
     const own = renamed.filter((renaming) => renaming.among === among);
     if (list) changes.set(key, listText(text, list, before[key] ?? [], items, own));
-    else if (items.length > 0) changes.set(key, `[\n    ${items.map(oneLine).join(",\n    ")}\n  ]`);
+    else if (items.length > 0) changes.set(key, newList(items.map(oneLine)));
   }
   return withTopLevel(text, root, changes);
 }

@@ -3,12 +3,20 @@ import { PNG } from "pngjs";
 import { MAP_LIMITS } from "../../core/world/map-schema.ts";
 import { InputError, messageOf } from "../../platform/input-error.ts";
 
-export const TRANSPARENT = 256;
+/** Flags that a pixel has besides its grey, and how many values it can then take. */
+export const PIXEL = { translucent: 256, invisible: 512, coloured: 1024, values: 2048 } as const;
+
+/** Of 255: an opacity of 5%, and a difference between channels that is a colour and not a cast. */
+const [LEAST_VISIBLE_ALPHA, LEAST_CHROMA] = [13, 48];
+
+export function greyOf(pixel: number): number {
+  return pixel & 255;
+}
 
 export interface Picture {
   columns: number;
   rows: number;
-  /** A grey from 0 (black) to 255, plus `TRANSPARENT` where it is not fully opaque. The top row is first. */
+  /** A grey from 0 (black) to 255, plus the flags of `PIXEL`. The top row is first. */
   pixels: Uint16Array;
 }
 
@@ -109,8 +117,13 @@ function decodePng(bytes: Buffer): Picture {
   const channel = (offset: number): number => data[offset] as number;
   const pixels = new Uint16Array(columns * rows).map((_, index) => {
     const at = 4 * index;
-    const luma = Math.round(0.299 * channel(at) + 0.587 * channel(at + 1) + 0.114 * channel(at + 2));
-    return channel(at + 3) < 255 ? luma + TRANSPARENT : luma;
+    const [red, green, blue, alpha] = [channel(at), channel(at + 1), channel(at + 2), channel(at + 3)];
+    return (
+      Math.round(0.299 * red + 0.587 * green + 0.114 * blue) +
+      (alpha < 255 ? PIXEL.translucent : 0) +
+      (alpha < LEAST_VISIBLE_ALPHA ? PIXEL.invisible : 0) +
+      (Math.max(red, green, blue) - Math.min(red, green, blue) >= LEAST_CHROMA ? PIXEL.coloured : 0)
+    );
   });
   return { columns, rows, pixels };
 }

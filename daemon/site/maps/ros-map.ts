@@ -1,15 +1,30 @@
+import { existsSync } from "node:fs";
+import { extname, win32 } from "node:path";
 import { z } from "zod";
 import { besideConfig, readYamlFile } from "../../config/yaml-file.ts";
 import { coordinateSchema } from "../../core/geometry/schemas.ts";
-import { CELL, type OccupancyGrid } from "../../core/world/grid.ts";
+import { CELL, GREYS, type OccupancyGrid } from "../../core/world/grid.ts";
 import { MAP_LIMITS } from "../../core/world/map-schema.ts";
 import { type Mask, OCCUPANCY } from "../../core/world/masks.ts";
-import { validate } from "../../platform/input-error.ts";
+import { InputError, validate } from "../../platform/input-error.ts";
 import { readBytes } from "../../platform/text-file.ts";
-import { decodePicture, type Picture, TRANSPARENT } from "./picture.ts";
+import { decodePicture, greyOf, PIXEL, type Picture } from "./picture.ts";
 
-/** The grey in which ROS saves what the robot never saw. */
-const UNKNOWN_GREY = 205;
+/** Files that lie beside a saved map, and are taken for it: by extension, what each is and how to get the YAML. */
+const MISTAKEN_FILES: [RegExp, string, string][] = [
+  [
+    /^\.(posegraph|data)$/i,
+    "SLAM Toolbox's pose graph",
+    "The Save Map button in RViz, or `map_saver_cli`, writes one",
+  ],
+  [/^\.pbstream$/i, "Cartographer's state", "`cartographer_pbstream_to_ros_map` writes one"],
+  [/^\.(bag|mcap|db3?)$/i, "a recording or a database", "Nav2's `map_saver_cli` writes one"],
+  [/^\.(pgm|png|jpe?g|bmp)$/i, "a picture", "The console's map editor takes a plain picture"],
+];
+
+/** Some savers print the yaw of an empty quaternion, which C spells in several ways. */
+const nanSchema = z.union([z.nan(), z.string().regex(/^[-+]?\.?nan(\(\w*\))?$/i)]);
+const nanYawSchema = z.looseObject({ origin: z.tuple([z.unknown(), z.unknown(), nanSchema]) });
 
 const shareSchema = z.number().min(0).max(1);
 
@@ -44,10 +59,27 @@ export type RosSettings = z.infer<typeof settingsSchema>;
 export interface RosMap {
   settings: RosSettings;
   picture: Picture;
+  /** Where it was not read just as it is written. */
+  warnings: string[];
 }
 
-export function parseRosSettings(value: unknown, source: string): RosSettings {
-  return validate(settingsSchema, value, source);
+export function parseRosSettings(value: unknown, source: string): Omit<RosMap, "picture"> {
+  const { data: unturned } = nanYawSchema.safeParse(value);
+  const mended = unturned ? { ...unturned, origin: [...unturned.origin.slice(0, 2), 0] } : value;
+  const warnings = unturned ? [`${source} has an origin whose yaw is not a number, so it is taken as 0`] : [];
+  return { settings: validate(settingsSchema, mended, source), warnings };
+}
+
+function readSettings(yamlFile: string): Omit<RosMap, "picture"> {
+  try {
+    return parseRosSettings(readYamlFile(yamlFile), yamlFile);
+  } catch (error) {
+    const [, kind, remedy] = MISTAKEN_FILES.find(([sign]) => sign.test(extname(yamlFile))) ?? [];
+    if (!kind) throw error;
+    throw new InputError(
+      `${yamlFile} is ${kind}. This takes a saved map's YAML file, which names its picture. ${remedy}.`,
+    );
+  }
 }
 
 export function readRosMap(
@@ -55,32 +87,50 @@ export function readRosMap(
   beforeRead?: (file: string) => void,
 ): RosMap & { pictureFile: string } {
   beforeRead?.(yamlFile);
-  const settings = parseRosSettings(readYamlFile(yamlFile), yamlFile);
-  const file = besideConfig(yamlFile, settings.image);
-  beforeRead?.(file);
-  return {
-    settings,
-    pictureFile: file,
-    picture: decodePicture(readBytes(file, MAP_LIMITS.pictureBytes), file),
-  };
+  const { settings, warnings } = readSettings(yamlFile);
+  // A saver writes the path that it was given, which is wrong once the two files have been copied elsewhere.
+  const paths = [settings.image, win32.basename(settings.image)];
+  const [named, beside] = paths.map((path) => besideConfig(yamlFile, path)) as [string, string];
+  beforeRead?.(named);
+  const pictureFile = !existsSync(named) && existsSync(beside) ? beside : named;
+  if (pictureFile !== named) {
+    beforeRead?.(pictureFile);
+    warnings.push(`${yamlFile} names ${paths[0]}, which is not there, so the ${paths[1]} beside it is used`);
+  }
+  const picture = decodePicture(readBytes(pictureFile, MAP_LIMITS.pictureBytes), pictureFile);
+  return { settings, warnings, pictureFile, picture };
 }
 
-function occupancyOf(pixel: number, { mode, negate, free_thresh, occupied_thresh }: RosSettings): number {
-  const grey = pixel % TRANSPARENT;
+/** The grey in which ROS saves what the robot never saw. */
+export function unseenGreyOf({ negate }: RosSettings): number {
+  return negate ? 255 - GREYS[CELL.unknown] : GREYS[CELL.unknown];
+}
+
+/** The map server works in single precision, and a grey right on a threshold must fall the same way. */
+const single = Math.fround;
+
+export function darknessOf(grey: number, { negate }: RosSettings): number {
+  return negate ? single(grey / 255) : single(1 - single(grey / 255));
+}
+
+export function occupancyOf(pixel: number, settings: RosSettings): number {
+  const { mode, free_thresh, occupied_thresh } = settings;
+  const grey = greyOf(pixel);
   if (mode === "raw") return grey <= OCCUPANCY.full ? grey : OCCUPANCY.unknown;
-  if (pixel >= TRANSPARENT) return OCCUPANCY.unknown;
-  // In single precision, as the map server has it, so that a grey right on a threshold falls the same way.
-  const single = Math.fround;
-  const darkness = negate ? single(grey / 255) : single(1 - single(grey / 255));
+  if (pixel & PIXEL.translucent) return OCCUPANCY.unknown;
+  const darkness = darknessOf(grey, settings);
   if (darkness <= single(free_thresh)) return OCCUPANCY.none;
   if (darkness >= single(occupied_thresh)) return OCCUPANCY.full;
   if (mode === "trinary") return OCCUPANCY.unknown;
   return Math.round((100 * (darkness - free_thresh)) / (occupied_thresh - free_thresh));
 }
 
-/** The values that the map server would publish. */
-export function maskOf({ settings, picture: { columns, rows, pixels } }: RosMap): Mask {
-  const byPixel = Int8Array.from({ length: 2 * TRANSPARENT }, (_, pixel) => occupancyOf(pixel, settings));
+/** By default, the values that the map server would publish. */
+export function maskOf(
+  { settings, picture: { columns, rows, pixels } }: RosMap,
+  read: typeof occupancyOf = occupancyOf,
+): Mask {
+  const byPixel = Int8Array.from({ length: PIXEL.values }, (_, pixel) => read(pixel, settings));
   const values = new Int8Array(pixels.length);
   for (let row = 0; row < rows; row++) {
     const [from, to] = [(rows - 1 - row) * columns, row * columns];
@@ -104,18 +154,4 @@ export function gridOf(map: RosMap): OccupancyGrid {
 
 export function loadRosMap(yamlFile: string): OccupancyGrid {
   return gridOf(readRosMap(yamlFile));
-}
-
-/** Settings that are valid, and probably not what was meant. */
-export function floorPlanWarnings({ settings, picture: { pixels } }: RosMap): string[] {
-  const isFloor = (pixel: number): boolean => occupancyOf(pixel, settings) === OCCUPANCY.none;
-  if (!pixels.some(isFloor))
-    return ["the floor plan has no free cell: check its mode, negate and free_thresh"];
-  if (!isFloor(UNKNOWN_GREY) || !pixels.includes(UNKNOWN_GREY)) return [];
-  const count = pixels.reduce((sum, pixel) => sum + Number(pixel === UNKNOWN_GREY), 0);
-  const remedy = settings.mode === "trinary" ? "free_thresh: 0.196" : "mode: trinary and free_thresh: 0.196";
-  return [
-    `free_thresh ${settings.free_thresh} turns ${count} cells of unknown grey (${UNKNOWN_GREY}) into floor. ` +
-      `To keep them unknown, set ${remedy} in the floor plan's YAML`,
-  ];
 }

@@ -6,16 +6,33 @@ import { z } from "zod";
 import { parseYaml } from "../../config/yaml-file.ts";
 import { GREYS, type OccupancyGrid } from "../../core/world/grid.ts";
 import { MAP_LIMITS } from "../../core/world/map-schema.ts";
+import { withoutSpecks } from "../../core/world/specks.ts";
 import { backupsOf } from "../../platform/replace-file.ts";
 import { readTextFile } from "../../platform/text-file.ts";
+import {
+  correctedSettings,
+  correctionsSchema,
+  floorPlanWarnings,
+  type Offer,
+  speckOffers,
+  thresholdOffers,
+} from "./offers.ts";
 import { decodePicture, greyPng, isPng } from "./picture.ts";
-import { floorPlanWarnings, gridOf, parseRosSettings, type RosMap } from "./ros-map.ts";
+import { gridOf, parseRosSettings, type RosMap, type RosSettings } from "./ros-map.ts";
 
 /** A younger file may belong to a save that is still under way. */
 const LEAST_PRUNED_AGE_MS = 600_000;
 
-/** A ROS map's two files. The YAML's `image` is not followed. */
-export const uploadSchema = z.strictObject({
+/** The settings by which the greys of `gridPng` read as the grid that they came from. */
+const GRID_SETTINGS: Partial<RosSettings> = {
+  mode: "trinary",
+  negate: false,
+  occupied_thresh: 0.65,
+  free_thresh: 0.196,
+};
+
+/** A ROS map's two files, and the offers that are taken. The YAML's `image` is not followed. */
+export const uploadSchema = correctionsSchema.extend({
   yaml: z.string().max(100_000),
   image: z.base64().max(Math.ceil(MAP_LIMITS.pictureBytes / 3) * 4),
 });
@@ -45,16 +62,42 @@ export function gridView(grid: OccupancyGrid): GridView {
   return { ...frame, png: gridPng(grid).toString("base64") };
 }
 
-function decode({ yaml, image }: Upload): RosMap & { bytes: Buffer } {
+function decode({ yaml, image, ...corrections }: Upload): RosMap & { bytes: Buffer } {
   const source = "The floor plan's YAML";
-  const settings = parseRosSettings(parseYaml(yaml.replace(/\r\n?/g, "\n"), source), source);
+  const { settings, warnings } = parseRosSettings(parseYaml(yaml.replace(/\r\n?/g, "\n"), source), source);
   const bytes = Buffer.from(image, "base64");
-  return { settings, bytes, picture: decodePicture(bytes, "of the floor plan") };
+  const picture = decodePicture(bytes, "of the floor plan");
+  return { settings: correctedSettings(settings, corrections), warnings, bytes, picture };
 }
 
-export function previewFloorPlan(upload: Upload): { floorPlan: GridView; warnings: string[] } {
+export interface Review {
+  grid: OccupancyGrid;
+  warnings: string[];
+  /** The corrections that are left to make. */
+  offers: Offer[];
+}
+
+/** How the upload would be read, with its corrections. */
+export function reviewFloorPlan(upload: Upload): Review {
   const rosMap = decode(upload);
-  return { floorPlan: gridView(gridOf(rosMap)), warnings: floorPlanWarnings(rosMap) };
+  const grid = upload.clearSpecks ? withoutSpecks(gridOf(rosMap)) : gridOf(rosMap);
+  const offers = [...thresholdOffers(rosMap, grid), ...speckOffers(grid)];
+  return { grid, warnings: floorPlanWarnings(rosMap, grid, offers), offers };
+}
+
+export function previewFloorPlan(upload: Upload): Omit<Review, "grid"> & { floorPlan: GridView } {
+  const { grid, ...doubts } = reviewFloorPlan(upload);
+  return { floorPlan: gridView(grid), ...doubts };
+}
+
+/** Only clearing specks changes the picture. The other corrections are settings. */
+function savedForm(upload: Upload): { settings: RosSettings; bytes: Buffer } {
+  const rosMap = decode(upload);
+  if (!upload.clearSpecks) return rosMap;
+  return {
+    settings: { ...rosMap.settings, ...GRID_SETTINGS },
+    bytes: gridPng(withoutSpecks(gridOf(rosMap))),
+  };
 }
 
 function prefixOf(mapFile: string): string {
@@ -63,8 +106,12 @@ function prefixOf(mapFile: string): string {
 
 /** The picture and then its YAML. Named by content, so that a backup of the map keeps its own floor plan. */
 export function filesOf(upload: Upload, mapFile: string): [name: string, content: string | Buffer][] {
-  const { settings, bytes } = decode(upload);
-  const digest = createHash("sha256").update(upload.yaml).update(bytes).digest("hex").slice(0, 8);
+  const { settings, bytes } = savedForm(upload);
+  const digest = createHash("sha256")
+    .update(upload.yaml + JSON.stringify(settings))
+    .update(bytes)
+    .digest("hex")
+    .slice(0, 8);
   const stem = prefixOf(mapFile) + digest;
   const image = `${stem}.${isPng(bytes) ? "png" : "pgm"}`;
   return [

@@ -42,11 +42,16 @@ function outOfReach(map: LoadedMap, fit: Fit): string[] {
     .map(({ id, reason }) => `"${id}" is unreachable for a robot of radius ${fit.radiusM} m: ${reason}`);
 }
 
-/** What is doubtful in a valid map. Given a robot, it searches the floor too, which takes a while on a large one. */
-export function mapWarnings(map: LoadedMap, fit?: Fit): string[] {
-  const ofPlaces = [...map.places.values()].flatMap((place) => [
+/** Given a robot, it searches the floor too, which takes a while on a large one. */
+export function placeWarnings(map: LoadedMap, fit?: Fit): string[] {
+  const misplaced = [...map.places.values()].flatMap((place) => [
     ...roomProblems(place, map),
     ...offThePlan(place, map),
   ]);
-  return [...map.warnings, ...ofPlaces, ...(fit ? outOfReach(map, fit) : [])];
+  return [...misplaced, ...(fit ? outOfReach(map, fit) : [])];
+}
+
+/** All that is doubtful in a valid map. */
+export function mapWarnings(map: LoadedMap, fit: Fit): string[] {
+  return [...map.warnings, ...placeWarnings(map, fit)];
 }

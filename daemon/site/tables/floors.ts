@@ -4,7 +4,7 @@ import type { Point } from "../../core/geometry/geometry.ts";
 import { ConfigurationSpace } from "../../core/planner/configuration-space.ts";
 import { type Route, routeToPoint } from "../../core/planner/floor-routes.ts";
 import { planLegs } from "../../core/planner/legs.ts";
-import { barredReason, NO_FLOOR, NO_POSITION, WALLED_OFF } from "../../core/planner/no-route.ts";
+import { barredReason, goalBeside, NO_FLOOR, NO_POSITION, whyApart } from "../../core/planner/no-route.ts";
 import { routerFor } from "../../core/planner/route.ts";
 import { startCellOf } from "../../core/planner/start-cell.ts";
 import { StopArea } from "../../core/planner/stopping.ts";
@@ -78,10 +78,11 @@ export function unreachablePlaces(map: LoadedMap, fit: Fit, start?: Point): Unre
     return commonest(stops.map((stop) => on.regionOf(on.cellAt(stop)))) ?? -1;
   };
   const [region, bareRegion] = [regionOn(space), regionOn(space.bare)];
+  const startOn = (on: ConfigurationSpace): number => Math.max(0, on === space ? region : bareRegion);
   return areas.flatMap(({ id, area }) => {
     if (!area) return { id, reason: NO_POSITION };
     if (area.isEmpty) return { id, reason: NO_FLOOR };
     if (area.bestSpot(space, region)) return [];
-    return { id, reason: area.bestSpot(space.bare, bareRegion) ? barredReason([]) : WALLED_OFF };
+    return { id, reason: whyApart(space, { startOn, goalOn: goalBeside(area) }) };
   });
 }

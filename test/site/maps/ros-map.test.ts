@@ -6,12 +6,17 @@ import { PNG } from "pngjs";
 import { CELL, fromGrid } from "../../../daemon/core/world/grid.ts";
 import { InputError } from "../../../daemon/platform/input-error.ts";
 import { packageFile } from "../../../daemon/platform/package-root.ts";
-import { floorPlanWarnings, loadRosMap, maskOf, readRosMap } from "../../../daemon/site/maps/ros-map.ts";
+import { prepareMap } from "../../../daemon/site/map-file.ts";
+import { loadRosMap, maskOf, readRosMap } from "../../../daemon/site/maps/ros-map.ts";
 import { scratchFolder } from "../../support/built-daemon.ts";
 import { writeRosMap } from "./pictures.ts";
 
 function valuesOf(t: TestContext, picture: string | Buffer, settings = {}): number[] {
   return [...maskOf(readRosMap(writeRosMap(scratchFolder(t), "plan", picture, settings))).values];
+}
+
+function warningsOf(floor_plan: string): string[] {
+  return prepareMap({ rooms: [], objects: [], floor_plan }).warnings;
 }
 
 function png(pixels: number[][]): Buffer {
@@ -110,11 +115,11 @@ test("a bad picture or setting is refused with its cause", (t) => {
 
 test("thresholds that make floor of unknown grey, or no floor at all, are warned of", (t) => {
   const warnings = (picture: string, settings = {}) =>
-    floorPlanWarnings(readRosMap(writeRosMap(scratchFolder(t), "plan", picture, settings))).join();
+    warningsOf(writeRosMap(scratchFolder(t), "plan", picture, settings)).join();
   assert.equal(warnings("P2 3 1 255 205 205 254"), "");
   assert.equal(warnings("P2 2 1 255 0 254", { free_thresh: 0.25 }), "");
   assert.match(warnings("P2 3 1 255 205 205 254", { free_thresh: 0.25 }), /2 cells of unknown grey/);
-  assert.match(warnings("P2 3 1 255 205 205 254", { mode: "scale" }), /mode: trinary/);
+  assert.match(warnings("P2 3 1 255 205 205 254", { mode: "scale" }), /--keep-unknown/);
   assert.match(warnings("P2 2 1 255 205 254", { mode: "raw" }), /no free cell/);
 });
 
@@ -129,6 +134,6 @@ test("real maps have the cells that their greys say", {
     const leastFloorGrey = name.endsWith("depot") ? 205 : 250;
     const floor = map.picture.pixels.filter((grey) => grey >= leastFloorGrey).length;
     assert.equal(loadRosMap(file).cells.filter((cell) => cell === CELL.free).length, floor, name);
-    assert.equal(floorPlanWarnings(map).length, name.endsWith("depot") ? 1 : 0, name);
+    assert.equal(warningsOf(file).length, name.endsWith("depot") ? 1 : 0, name);
   }
 });
