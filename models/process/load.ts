@@ -16,7 +16,7 @@ function load(threads: number, gpu: Gpu): Promise<Llama> {
 
 function gpuError(cause: string): Error {
   return new Error(
-    `model.gpu is cuda, but ${cause}. Build the back end as docs/guide/bring-up.md shows, or remove model.gpu.`,
+    `model.gpu is cuda, but ${cause}. Build the back end as docs/guide/install.md shows, or remove model.gpu.`,
   );
 }
 

@@ -26,7 +26,7 @@ function printQrCode(text: string): void {
 const LOOPBACK_ADVICE = [
   "The daemon listens only on this machine, so a phone cannot reach it yet. To open it to the local network,",
   "put `listen: 0.0.0.0:7447` in the config (or give `demo` that as --listen), restart it, and pair again.",
-  "That is plain HTTP: beyond a network that you trust, use TLS or an SSH tunnel, as docs/reference/api.md shows.",
+  "That is plain HTTP: beyond a network that you trust, use TLS or an SSH tunnel, as docs/guide/phones.md shows.",
 ];
 
 export const command = defineCommand({

@@ -15,7 +15,7 @@ export function tryMap(configFile: string): { result: Result; site?: Site } {
     const empty = warning(`${file} has no places`, "Add some, as docs/guide/maps.md shows.");
     return { site, result: size > 0 ? ok(`${file} has ${size} places`) : empty };
   } catch (error) {
-    const fix = "Mend the map, or the key that is named; docs/guide/maps.md has the format.";
+    const fix = "Mend the map, or the key that is named; docs/reference/map-format.md has the format.";
     return { result: failed(messageOf(error), fix) };
   }
 }

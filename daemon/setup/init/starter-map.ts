@@ -8,7 +8,7 @@ import { filesOf } from "../../site/maps/upload.ts";
 import { askUntilValid, type Dialogue } from "../dialogue.ts";
 import { layoutUnder } from "../service/layout.ts";
 
-const EMPTY_MAP = `// The places that the robot can be sent to, in metres. docs/guide/maps.md has the format.
+const EMPTY_MAP = `// The places that the robot can be sent to, in metres. docs/reference/map-format.md has the format.
 {
   "rooms": [],
   "objects": [

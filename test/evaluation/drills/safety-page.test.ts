@@ -10,7 +10,7 @@ test("every claim on the safety page names a test that exists", () => {
     path.endsWith(".test.ts"),
   );
   const tests = files.map((path) => read(`test/${path}`)).join("\n");
-  const [, claims] = /^## Claims\n\n.*?\n.*?\n(.*?)\n\n/ms.exec(read("docs/guide/safety.md"));
+  const [, claims] = /^## Claims\n\n.*?\n.*?\n(.*?)\n(?!\|)/ms.exec(read("docs/reference/safety.md"));
   for (const row of claims.split("\n")) {
     const name = row.split("|").at(-2).trim();
     assert.ok(tests.includes(`test(${name},`), `no test is called ${name}`);
