@@ -1,4 +1,4 @@
-// `npm run bench:routes [-- PART...]`: the parts are warehouse, speed, lengths and accuracy. It needs ../shared/data.
+// `npm run bench:routes [-- PART...]`: the parts are warehouse, large, speed, lengths and accuracy. It needs ../shared/data.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -8,7 +8,6 @@ import PF from "pathfinding";
 import { pathLengthM } from "../../daemon/core/geometry/geometry.ts";
 import { routeToPoint } from "../../daemon/core/planner/floor-routes.ts";
 import { searchGrid } from "../../daemon/core/planner/grid-search.ts";
-import { planLegs } from "../../daemon/core/planner/legs.ts";
 import { nearestFirst, shortestOrder } from "../../daemon/core/planner/visiting-order.ts";
 import { prepareMap, withFloorPlan } from "../../daemon/site/map-file.ts";
 import { configurationSpaceOf } from "../../daemon/site/tables/floors.ts";
@@ -17,30 +16,23 @@ import { comparedDistances, shareOfTolerance } from "../site/tables/reference.ts
 import { furnished, leastGapM, movingAi, ROS_MAPS, seeded, spotOn } from "../site/tables/samples.ts";
 import { RADIUS_M, siteOn, tripOn } from "../site/tables/trips.ts";
 import { box, CONFIG } from "../support/home.ts";
+import { largeSite } from "../support/large-site.ts";
+import { large } from "./large-routes.ts";
+import {
+  bytesOf,
+  figure,
+  legTimesMs,
+  mean,
+  median,
+  most,
+  report,
+  rivalTimesMs,
+  spread,
+  timed,
+} from "./route-timing.ts";
 
 /** Doors are one cell wide, so this robot has 5 cm to spare on each side. */
 const ROOMS = { cellM: 0.5, radiusM: 0.2 };
-
-function timed<Result>(work: () => Result): { ms: number; result: Result } {
-  const startMs = performance.now();
-  const result = work();
-  return { ms: performance.now() - startMs, result };
-}
-
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
-const most = (values: number[]): number => values.reduce((a, b) => Math.max(a, b));
-const figure = (value: number): string => String(Number(value.toPrecision(3)));
-
-function bytesOf(data: object): number {
-  const sizeOf = (part): number => part?.byteLength ?? (typeof part === "object" ? bytesOf(part) : 0);
-  return Object.values(data).reduce((sum, part) => sum + sizeOf(part), 0);
-}
-
-function report(line: string, isMet = true): void {
-  console.log(`  ${line}${isMet ? "" : "  <- SHORT OF THE TARGET"}`);
-  if (!isMet) process.exitCode = 1;
-}
 
 function lengths(): void {
   const { map, grid, scenarios } = movingAi(ROOMS.cellM);
@@ -64,42 +56,6 @@ function lengths(): void {
     most(stretches) <= 1.1,
   );
   report(`least gap between the body and a wall: ${figure(100 * spareM)} cm`, spareM > 0);
-}
-
-/** Only `findPath` is timed, and not the fresh copy of the grid that it needs. */
-function rivalTimesMs(Finder, grid, trips): number[] {
-  const finder = new Finder({
-    diagonalMovement: PF.DiagonalMovement.OnlyWhenNoObstacles,
-    heuristic: PF.Heuristic.octile,
-  });
-  const rows = Array.from({ length: grid.rows }, (_, row) => [
-    ...grid.cells.subarray(row * grid.columns, (row + 1) * grid.columns),
-  ]);
-  const cells = new PF.Grid(rows);
-  return trips.map(({ from, to, optimumM }) => {
-    const copy = cells.clone();
-    const ends = [from.x, from.y, to.x, to.y].map((at) => Math.floor(at / grid.cellM));
-    const { ms, result } = timed(() => finder.findPath(...ends, copy));
-    const isWrong = optimumM && Math.abs(PF.Util.pathLength(result) * grid.cellM - optimumM) > 1e-3;
-    if (isWrong || result.length === 0) throw new Error("The rival's path is not optimal.");
-    return ms;
-  });
-}
-
-/** Each route as the daemon plans it: smoothed, with its stop and its clearance. */
-function legTimesMs(map, trips): number[] {
-  const { places, tables } = map;
-  const walled = { space: tables.space, layout: map, tables };
-  return trips.map(({ from, id, keepOut = [], obstacles }) => {
-    const ground = { places, restrictions: { keepOut }, radiusM: tables.space.radiusM, walled, obstacles };
-    const { ms, result } = timed(() => planLegs([id], from, ground));
-    if (result.reason) throw new Error(`There is no route to ${id}: ${result.reason}.`);
-    return ms;
-  });
-}
-
-function spread(timesMs: number[]): string {
-  return `mean ${figure(mean(timesMs))} ms, median ${figure(median(timesMs))}, worst ${figure(most(timesMs))}`;
 }
 
 /** Over many groups of ten, so that no one answer is remembered by the processor. */
@@ -178,10 +134,13 @@ function speed(): void {
 }
 
 function accuracy(): void {
-  for (const [name, layers] of Object.entries(ROS_MAPS)) {
-    const { tables } = siteOn(furnished(layers, 30, RADIUS_M).map).map;
+  const { document, grid } = largeSite({ places: 2000, ragged: true });
+  for (const [name, layers] of [...Object.entries(ROS_MAPS), ["100 m by 100 m"]]) {
+    const { tables } = siteOn(
+      layers ? furnished(layers, 30, RADIUS_M).map : withFloorPlan(document, grid),
+    ).map;
     const random = seeded(3);
-    const ids = Array.from({ length: name.startsWith("warehouse") ? 1 : 5 }, (_, index) => `box_${index}`);
+    const ids = [...tables.layout.places.keys()].slice(0, !layers || name.startsWith("warehouse") ? 1 : 5);
     const shares = ids.flatMap((id) => comparedDistances(tables, id, 1500, random)).map(shareOfTolerance);
     report(
       `${name}: the worst of ${shares.length} distances uses ${figure(100 * most(shares))}% of the tolerance`,
@@ -258,7 +217,7 @@ async function warehouse(): Promise<void> {
   reportTrips(furnished(ROS_MAPS.warehouse, 60, RADIUS_M).value);
 }
 
-const PARTS = { warehouse, speed, lengths, accuracy };
+const PARTS = { warehouse, large, speed, lengths, accuracy };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!names.every((name) => name in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(", ")}.`);
 if (names.length === 1) {
