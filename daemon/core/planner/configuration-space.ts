@@ -150,7 +150,8 @@ export class ConfigurationSpace {
 
   /** Whether the robot fits all along a line. */
   isClear(from: Point, to: Point): boolean {
-    const [dx, dy] = [to.x - from.x, to.y - from.y];
+    const dx = to.x - from.x;
+    const dy = to.y - from.y;
     const lengthM = Math.sqrt(dx * dx + dy * dy);
     for (let doneM = 0; ; ) {
       const share = doneM >= lengthM ? 1 : doneM / lengthM;
@@ -192,6 +193,7 @@ export class ConfigurationSpace {
       const from = path[Math.max(0, index - 1)] as Point;
       const to = path[index] as Point;
       const lengthM = Math.sqrt((to.x - from.x) ** 2 + (to.y - from.y) ** 2);
+      // From its end, up to the point before, which has been measured.
       for (let leftM = 0; leftM === 0 || leftM < lengthM; ) {
         const share = leftM && leftM / lengthM;
         const clearanceM = this.probeM(to.x + share * (from.x - to.x), to.y + share * (from.y - to.y));

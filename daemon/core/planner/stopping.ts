@@ -125,7 +125,7 @@ export class StopArea {
       0.05 * spot.clearanceM +
       0.02 * distanceM(spot, middle) +
       (objects.some((object) => quickDistanceM(spot, object) < space.radiusM + 0.2) ? 0.6 : 0);
-    this.spots = this.nearestBand(this.onItsSide(this.candidates()));
+    this.spots = this.candidates();
     for (const spot of this.spots) spot.score = scoreOf(spot);
     this.best = bestOf(this.spots, () => true);
   }
@@ -206,17 +206,17 @@ export class StopArea {
     return standOffM(this.space.radiusM) + BAND_M + 1e-6;
   }
 
-  /** One spot beside the place that is good in every way rules out all that are further off. */
+  /** One spot beside the place that is good in every way rules out all that are not, which saves looking further. */
   private candidates(): Spot[] {
-    const beside = this.standingSpots(this.nearestM - 1e-9, this.besideM);
-    const isEnough = beside.some(
+    const good = this.standingSpots(this.nearestM - 1e-9, this.besideM).filter(
       (spot) =>
         spot.depthM === 0 &&
         spot.clearanceM >= CRAMPED_M &&
         !this.space.isIsland(spot.cell) &&
         this.isInRoom(spot),
     );
-    return isEnough ? beside : this.standingSpots(0, this.furthestM);
+    this.bandEndM = this.besideM;
+    return good.length > 0 ? good : this.nearestBand(this.onItsSide(this.standingSpots(0, this.furthestM)));
   }
 
   private standingSpots(fromM: number, toM: number): Spot[] {
