@@ -33,19 +33,21 @@ async function measure(daemon, instructions: Instruction[], count: number): Prom
   const { api, child, status } = daemon;
   const { model } = await status();
   if (model.state !== "ready") throw new Error(model.reason);
-  const pids = [child.pid, model.pid, childrenOf(child.pid).find((pid) => pid !== model.pid)];
+  const childRunning = (name: string) =>
+    childrenOf(child.pid).find((pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").includes(name));
+  const pids = [child.pid, model.pid, ...["motion/main", "planning/main", "reads the map"].map(childRunning)];
   const row = (cells: unknown[]): void =>
     console.log(cells.map((cell) => String(cell).padStart(13)).join(""));
   const totalsMb: number[] = [];
   const sample = (done: number): void => {
     const sizesMb = pids.map((pid) => (statusField(pid, "VmRSS") * 1024) / 1e6);
-    if (sizesMb.some(Number.isNaN)) throw new Error("One of the daemon's three processes has gone.");
+    if (sizesMb.some(Number.isNaN)) throw new Error("One of the daemon's processes has gone.");
     totalsMb.push(sizesMb.reduce((sum, size) => sum + size));
     row([done, ...[...sizesMb, totalsMb.at(-1)].map((size) => size.toFixed(1))]);
   };
 
   console.log(`Resident MB, back end ${model.backend}. Each trip is approved, started and cancelled.`);
-  row(["Instructions", "Supervisor", "Model", "Motion", "Total"]);
+  row(["Instructions", "Supervisor", "Model", "Motion", "Planning", "Map reader", "Total"]);
   sample(0);
   const outcomes: Record<string, number> = {};
   for (let done = 1; done <= count; done++) {

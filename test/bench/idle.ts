@@ -40,6 +40,8 @@ async function measure(owner, seconds: number) {
     supervisor: child.pid,
     motion: pidOf("motion"),
     model: (await status()).model.pid,
+    planning: pidOf("planning"),
+    "map reader": children.find((pid) => read(pid, "cmdline").includes("reads the map")),
     ...(WITH_LIDAR && { lidar: pidOf("lidar") }),
   });
   const [fromS, before] = [monotonicS(), pids.map(([, pid]) => usageOf(pid))];
