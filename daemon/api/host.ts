@@ -15,7 +15,7 @@ export interface Host {
   queries: JournalQueries;
   /** Saves the map, or reads it and the config again, and puts them in force. */
   reloader: Pick<Reloader<Effect>, "reload" | "save" | "warnings">;
-  maps: Pick<MapWorkers, "warnings" | "picture" | "preview">;
+  maps: Pick<MapWorkers, "read" | "warnings" | "picture" | "preview">;
   corrections: Corrections;
   tokens: Tokens;
   /** Undefined while nothing listens. */

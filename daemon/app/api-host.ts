@@ -17,6 +17,7 @@ export function wireApi(
     corrections: new Corrections({
       site: () => supervisor.site,
       journal: supervisor.journal,
+      savedMap: () => parts.maps.read(supervisor.site.config.map),
       editMap: (edit, by) => reloader.save({ edits: [edit] }, by),
     }),
     tokens: new Tokens(folder, warn),

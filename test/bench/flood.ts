@@ -22,11 +22,10 @@ const TARGETS = { startS: 180, memoryMb: 1024, stallMs: 50, bindingMs: 500 };
 const UNIT = readFileSync(packageFile("systemd/surefoot.service"), "utf8");
 const ENTRIES = 500_000;
 const ASKERS = 4;
-const TRIP_S = 12;
 /** Requests wait for each edit's tables, so with no pause none would be planned. */
-const EDIT_PAUSE_S = 20;
+const EDIT_PAUSE_S = 15;
 const TRIPS = [
-  "go to room 215, then room 30, then room 190, then room 5, then room 222, then room 100",
+  "go to room 215, then room 30, then room 190, then room 5, then room 222, then room 100, then room 17, then room 160",
   "go to room 207, avoiding room 104",
 ];
 const REQUESTS = [
@@ -131,13 +130,23 @@ async function flood({ url, pair, api, status, oldId }, untilS: number) {
       const path = paths[round % paths.length];
       count(`${path}: ${(await send(url, `GET /v1/${path}`, { token })).status}`);
     });
-  const edits = (round: number) => [
+  const edits = (round: number, { rooms, objects: [moved, ...others], ...rest }) => [
+    // As the console saves: the whole map.
+    {
+      op: "replace",
+      document: {
+        ...rest,
+        rooms,
+        objects: [{ ...moved, position: { x: 4 + round / 100, y: 1 } }, ...others],
+      },
+    },
     { op: "add-zone", zone: keepOut(`spill ${round}`, 20 + round / 10, 97, 20.5 + round / 10, 97.5) },
     { op: "add-object", name: `crate ${round}`, position: { x: 40 + round / 10, y: 92.5 } },
     { op: "add-wall", wall: { id: `screen ${round}`, points: [60, 61].map((x) => ({ x, y: 99 })) } },
   ];
-  const save = async (round: number, baseMapId: string) => {
-    const edit = edits(round)[round % 3];
+  const save = async (round: number) => {
+    const { id: baseMapId, document } = (await send(url, "GET /v1/map", { token })).body;
+    const edit = edits(round, document)[round % 4];
     const saved = await send(url, "PUT /v1/map", { token, body: { baseMapId, edits: [edit] } });
     count(`${edit.op}: ${saved.status} ${saved.body.trip}`);
   };
@@ -150,25 +159,19 @@ async function flood({ url, pair, api, status, oldId }, untilS: number) {
       `explain?id=${oldId}`,
     ]),
     reader(["map", "places", "map/floor-plan", "status"]),
-    // Edits come in pairs. The second comes as soon as the first is in force, while that is still being checked.
     repeat(0, async (round) => {
-      await sleep(EDIT_PAUSE_S * 1000);
-      const { mapId } = await status();
-      const first = save(2 * round, mapId);
-      const isInForce = (now) => now.mapId !== mapId && !now.mapUpdate && now;
-      const next = await eventually(
-        "the edit",
-        () => sleep(100).then(status).then(isInForce),
-        TARGETS.startS,
-      );
-      await Promise.all([first, save(2 * round + 1, next.mapId)]);
-    }),
-    // The next long trip is queued and approved, and then takes over.
-    repeat(TRIP_S, async (round) => {
+      // The next long trip is queued and approved, and then takes over.
       const { id } = (await status()).trip ?? {};
       const { outcome, refusal } = await order(api, TRIPS[(round + 1) % 2]);
       count(`the next trip: ${refusal?.check ?? outcome}`);
       if (outcome === "queued") await api.call("cancel", { id });
+      await sleep(EDIT_PAUSE_S * 1000);
+      // The second edit comes as soon as the first is in force, while that is still being checked.
+      const { mapId } = await status();
+      const first = save(2 * round);
+      const isInForce = (now) => now.mapId !== mapId && !now.mapUpdate;
+      await eventually("the edit", () => sleep(100).then(status).then(isInForce), TARGETS.startS);
+      await Promise.all([first, save(2 * round + 1)]);
     }),
   ]);
   stream.close();
@@ -265,13 +268,13 @@ async function measure(owner, seconds: number) {
 }
 
 await report(
-  120,
+  100,
   measure,
   ({ startS, peak, floodS, drivenS, disturbances, bindingMs, longestStallsMs, answers }) =>
     startS < TARGETS.startS &&
     peak.memoryMb < TARGETS.memoryMb &&
     disturbances.length === 0 &&
-    drivenS > floodS / 2 &&
+    drivenS > 0.8 * floodS &&
     [...TRIPS.map((text) => `${text}: proposed`), "the next trip: queued"].every(
       (answer) => answers[answer] > 0,
     ) &&

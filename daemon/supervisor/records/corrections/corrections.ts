@@ -9,7 +9,7 @@ import type { JournalReader } from "../../../journal/reader.ts";
 import { InputError } from "../../../platform/input-error.ts";
 import { writeWhole } from "../../../platform/replace-file.ts";
 import { reassess } from "../../../reader/reassess.ts";
-import { loadMap } from "../../../site/map-file.ts";
+import type { LoadedMap } from "../../../site/map-file.ts";
 import type { Site } from "../../../site/site.ts";
 import { assessRequestOf } from "../../dialogue/readings.ts";
 import { learnFrom } from "./lesson.ts";
@@ -29,6 +29,7 @@ export interface CorrectionParts {
   journal: JournalReader;
   /** Saves an edit of the map, and puts it in force. */
   editMap(edit: MapEditInput, by: string | undefined): Promise<unknown>;
+  savedMap(): Promise<LoadedMap>;
 }
 
 export interface CorrectionRequest {
@@ -54,7 +55,7 @@ export class Corrections {
         throw new InputError(`${id} has a correction. Remove that first.`);
       if (cases.length >= MAX_CORRECTIONS)
         throw new InputError(`There are ${MAX_CORRECTIONS} corrections. Remove some.`);
-      const added = this.caseFor({ ...request, id });
+      const added = await this.caseFor({ ...request, id });
       const { place, kind, words } = added.saved;
       // The case is written first: words on the map with no case could be neither listed nor removed.
       this.write([...cases, added]);
@@ -62,7 +63,7 @@ export class Corrections {
         await this.parts.editMap({ op: `add-${kind}`, id: place, text: words }, by);
       } catch (error) {
         // The map may have been saved, and only its reload have failed.
-        if (!holderOf(added.saved, loadMap(this.parts.site().config.map).places)) this.write(cases);
+        if (!holderOf(added.saved, (await this.parts.savedMap()).places)) this.write(cases);
         throw error;
       }
       return correctionOf(added);
@@ -81,7 +82,7 @@ export class Corrections {
     });
   }
 
-  private caseFor({ id, placeId, wrongId }: CorrectionRequest): CorrectedCase {
+  private async caseFor({ id, placeId, wrongId }: CorrectionRequest): Promise<CorrectedCase> {
     const site = this.parts.site();
     const { config, map } = site;
     const right = map.places.get(placeId);
@@ -95,7 +96,7 @@ export class Corrections {
         `"${text}" answered a question. Correct the instruction that led to the question.`,
       );
     }
-    const { plan, ...lesson } = learnFrom({ request, evidence, right, wrongId });
+    const { plan, ...lesson } = await learnFrom({ request, evidence, right, wrongId });
     return {
       id,
       query: text,

@@ -7,7 +7,7 @@ import { readingsOf, type Stop } from "../../../core/language/readings.ts";
 import type { Place } from "../../../core/world/places.ts";
 import { InputError } from "../../../platform/input-error.ts";
 import type { AssessRequest } from "../../../reader/assessor.ts";
-import { reassess, worldOf } from "../../../reader/reassess.ts";
+import { indexInTurns, reassess, worldOf } from "../../../reader/reassess.ts";
 
 export interface Lesson {
   kind: "alias" | "phrase";
@@ -48,9 +48,10 @@ function lessonsFor(stops: Stop[], tags: Tags, { request }: Mistake): Lesson[] {
   ];
 }
 
-function planWith({ kind, words }: Lesson, { request, evidence, right }: Mistake): string[] {
+async function planWith({ kind, words }: Lesson, { request, evidence, right }: Mistake): Promise<string[]> {
   const list = kind === "alias" ? "aliases" : "phrases";
   const places = new Map(request.places).set(right.id, { ...right, [list]: [...right[list], words] });
+  await indexInTurns(places);
   return reassess({ ...request, places }, evidence).plan;
 }
 
@@ -63,7 +64,7 @@ function rightStops(plan: string[], { right, wrongId = plan[0] }: Mistake): stri
 }
 
 /** Each lesson is tried on the recorded reading, and only one that mends it is given. */
-export function learnFrom(mistake: Mistake): Lesson & { plan: string[] } {
+export async function learnFrom(mistake: Mistake): Promise<Lesson & { plan: string[] }> {
   const { request, evidence, right, wrongId } = mistake;
   const { tags } = evidenceSchema.parse(evidence);
   const { plan: before, halt } = reassess(request, evidence);
@@ -75,7 +76,7 @@ export function learnFrom(mistake: Mistake): Lesson & { plan: string[] } {
   }
   const expected = rightStops(before, mistake);
   for (const lesson of lessonsFor(readingsOf(tags)[0]?.value.stops ?? [], tags, mistake)) {
-    const plan = planWith(lesson, mistake);
+    const plan = await planWith(lesson, mistake);
     if (expected ? plan.toSorted().join() === expected.join() : plan.includes(right.id))
       return { ...lesson, plan };
   }
