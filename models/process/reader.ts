@@ -75,7 +75,10 @@ export class Reader {
   /** Undefined where the words do not fit the context, which would silently drop their start. */
   async tag(words: MarkedWord[]): Promise<Tags | undefined> {
     const shown = words.map(shownAs);
-    const pieces = shown.flat().map((word) => this.#tokenize(word));
+    const commas = words.map((_, at) => (lacksComma(words, at) ? [","] : []));
+    const pieces = shown
+      .flatMap((parts, at) => [...(commas[at] ?? []), ...parts])
+      .map((word) => this.#tokenize(word));
     const body = pieces.flat();
     // The words are fed twice, so that each tag is read with the whole sentence in view.
     const tokens = [START, ...body, END, ...body, END];
@@ -91,6 +94,7 @@ export class Reader {
     return tagsSchema.parse({
       // A name's first word says how it is linked, and its last what it is.
       words: words.map((word, at) => {
+        end += commas[at]?.length ?? 0;
         const links = outputs[end]?.links;
         end += shown[at]?.length ?? 0;
         return { ...word, common: pieces[end - 1]?.length === 1, roles: outputs[end - 1]?.roles, links };
@@ -170,6 +174,15 @@ export class Reader {
 function shownAs({ word, named }: MarkedWord): string[] {
   if (!named || PLAIN_NAME.test(word)) return word.split(" ");
   return [named === "room" ? "kitchen" : "table"];
+}
+
+/** Dictation leaves out a list's commas, and the model loses its way in one without them. */
+function lacksComma(words: MarkedWord[], at: number): boolean {
+  const isName = (offset: number): boolean => words[at + offset]?.named !== undefined;
+  if (words[at]?.word === "the") return isName(-1) && isName(1);
+  // Two names may describe one place, as "kitchen sink" does, but hardly three.
+  const isRoomOfIt = words[at - 1]?.named === "room" && words[at]?.named === "thing";
+  return isName(-1) && isName(0) && (isName(-2) || isName(1)) && !isRoomOfIt;
 }
 
 function splitHeads(logits: number[]): Record<string, Record<string, number>> {

@@ -62,6 +62,12 @@ test("the order comes from the meaning, not from the order of the words", async 
   }
 });
 
+test("a list with articles reads the same with and without its commas", async () => {
+  const text = "visit the toilet, the sofa, the tv and the fridge";
+  const [marked, dictated] = [await ask(text), await ask(text.replaceAll(",", ""))];
+  assert.deepEqual([dictated.plan.length, dictated.plan], [4, marked.plan]);
+});
+
 test("replies settle a question", async () => {
   const { question } = await ask("go to the sink");
   const replies = {

@@ -5,8 +5,9 @@ import { conceptsOf } from "../grounding/kinds.ts";
 import type { Role, Tags } from "../language/evidence.ts";
 import { keyOf } from "../language/names.ts";
 import { negationIn, prohibitionIn, statementIn } from "../language/prohibitions.ts";
-import { DETERMINERS, isOrdered, type Reading, type Stop } from "../language/readings.ts";
-import { anyOf } from "../language/stop-words.ts";
+import { DETERMINERS, isOrdered, type Reading } from "../language/readings.ts";
+import { descriptionOf, RULES_OUT, SECOND_VISIT } from "../language/restating.ts";
+import { timeIn } from "../language/times.ts";
 
 export interface Doubt {
   cue: keyof typeof CUES;
@@ -40,46 +41,30 @@ const LONGEST_SYNONYM_WORDS = 3;
 const SURELY = 0.98;
 const MAY_FORBID = 0.05;
 
-const COUNT = "(?:\\d+|an?|one|two|three|four|five|six|ten|\\w+teen|\\w+ty|few|half an)";
-const TIME = new RegExp(
-  `\\b${anyOf(
-    "tomorrow, tonight, o'clock, noon, midnight, hourly, daily, nightly, weekly, twice, repeatedly, forever",
-    `(?:in|after|for|wait|stay|there) ${COUNT} (?:min|minute|hour)s?(?<! a minute), ${COUNT} times, \\d+ ?[ap]m, at \\d+ : \\d+`,
-    "(?:every|each|next) (?:\\w+ )?(?:minute|hour|morning|evening|night|week|\\w*day)s?, this (?:afternoon|evening)",
-    "after (?:lunch|dinner|breakfast), (?<=STOP )(?:at|by|before|after|around) (?:\\d+|half \\w+|\\w+ thirty)(?= ?$| [,.:])",
-    "(?<=STOP )at (?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)(?= ?$| [,.]), (?:half|quarter) past",
-    "(?:wait|stay)(?: there)? (?:until|till), back and forth, over and over, keep \\w+ing between, patrolling",
-    "on (?:mon|tues|wednes|thurs|fri|satur|sun)day, in the (?:morning|afternoon|evening), at lunch ?time, in a (?:bit|while)",
-  )}\\b`,
-);
-const CONDITION = /^(?:only )?(if|unless)(?! (?:you|u|possible|it's (?:no|ok|not too)|that's|i were))\b/;
-/** These set the order where there are several stops. */
-const LATER_ON =
-  /STOP(?: ,)? (later|(?:if|unless|when|once(?= (?!again|more|only|and)\w)|as soon as)(?! (?:you|u|possible|that's|convenient|free|ready|it's (?:no|ok|not too))))\b/;
 const TAKEN_BACK = /\b(no|nope|don't|dont|never ?mind|(?:cancel|scratch|forget) (?:it|that))\W*$/;
-const AND_BACK = /\b((?:come|go|head|and) (?:straight |right )?back|return)\b(?!.*[A-Z])/;
+const AND_BACK =
+  /\b((?:come|go|head|and) (?:straight |right )?back|return)\b(?!.*[A-Z])|\b(there and back|round trip)\b/;
+const BRINGS_BACK =
+  /\b(bring(?: \w+){0,4} back|let me have|to where i am)\b(?!.*STOP)|\b(need|want)(?: \w+)? ASIDE (?:from|off)(?: the)? STOP(?!.*STOP)/;
+const SOMEONE_IS_AT = /(?:\bis|'s)(?: \w+ing)? (?:in|at|by|near|next to|outside)(?: the)? ASIDE/;
+const GUIDES = /\b(him|her|s?he(?:'s| is))\b/;
 const IN_ORDER =
   /\b(in (?:th\w+ |\w+ ){0,3}(?:order(?! to)|sequence|turn)|ordering|(?<=an )ordered|sequentially|(?:one|each) after)\b/;
 const ANY_ORDER =
   /\b(any|no|not|what\w*|which\w*|either|random|arbitrary|some|without|regardless|you|your|best|\w+est|\w+n't)\b/;
 const EXPLAINS_ORDER =
   /\b(after|before|once|until|when|from|prior|follows|precedes)\b(?! that)(?: [a-z']+){0,5} STOP/;
-const SECOND_VISIT = /\b(again|back|return\w*|revisit|once more|second time)\b/;
-const SPEAKER_IS_AT = /\b(?:i'?m|i am|we're|we are) (?:in|at|by|near)(?: the)? (?:ASIDE|\d)/;
+const TURN = /\b(second|third|last)\b/;
+const AFTERWARDS = /STOP (afterwards?|after that|thereafter|later|next|last)[^A-Z]*$/;
+const SPEAKER_IS_AT =
+  /\b(?:i'?m|i am|i'll be|i've|we're|we are)(?: \w+)? (?:in|at|by|near|next to|outside|moved to)(?: the)? (?:ASIDE|STOP|\d)/;
+const LEADS_TO_A_PLACE = /(^|\b(?:in|at|on|by|near|beside|to|is|it's))( ?the)?$/;
 const CHOICE = /STOP.* (or) (?!not|off|rather|closed).*STOP/;
 
 const matchOf = (pattern: RegExp, text: string): string | undefined => {
   const [whole, ...groups] = pattern.exec(text) ?? [];
   return groups.find(Boolean) ?? whole;
 };
-/** A clause with a subject and no stop gives a reason, as "we have guests tonight" does. */
-const withoutReasons = (outline: string): string =>
-  outline
-    .split(/ [,.;!?](?: |$)/)
-    .filter((clause) => clause.includes("STOP") || !/\b(i|we|he|she|they|there|it|is|are)\b/.test(clause))
-    .join(" , ");
-const descriptionOf = ({ name, in: rooms, near, prop, pointers }: Stop): string =>
-  JSON.stringify([name, rooms, near, prop, pointers]);
 const unused = (words: string): string => `I do not know what you want with "${words}".`;
 
 /** In the order in which they are tried: those that allow no offer come first. */
@@ -91,10 +76,7 @@ const CUES = {
     effect: "refuse",
   },
   time: {
-    find: ({ reading, outline }) =>
-      matchOf(TIME, withoutReasons(outline)) ??
-      matchOf(CONDITION, outline) ??
-      (isOrdered(reading.stops) ? undefined : matchOf(LATER_ON, outline)),
+    find: ({ reading, outline }) => timeIn(outline, reading),
     text: (words) => `I can only go now and once, and that says "${words}". Ask me when it is due.`,
     effect: "refuse",
   },
@@ -110,10 +92,12 @@ const CUES = {
     effect: "ask",
   },
   order: {
-    find: ({ reading: { stops }, outline }) =>
-      stops.length < 2 || isOrdered(stops) || ANY_ORDER.test(outline)
-        ? undefined
-        : matchOf(IN_ORDER, outline),
+    find: ({ reading: { stops }, outline }) => {
+      const [previous, last] = stops.slice(-2);
+      if (!previous || !last) return undefined;
+      const reversed = last.rank < previous.rank ? matchOf(AFTERWARDS, outline) : undefined;
+      return isOrdered(stops) || ANY_ORDER.test(outline) ? reversed : matchOf(IN_ORDER, outline);
+    },
     text: () => 'I am not sure of the order. Put "then" between the stops.',
     effect: "ask",
   },
@@ -121,21 +105,32 @@ const CUES = {
     find: ({ reading: { stops }, outline }) => {
       const route = stops.toSorted((a, b) => a.rank - b.rank).map(descriptionOf);
       const isTwice = route.some((stop, at) => stop !== route[at - 1] && route.indexOf(stop) < at);
-      return isTwice && !SECOND_VISIT.test(outline) ? matchOf(EXPLAINS_ORDER, outline) : undefined;
+      if (SECOND_VISIT.test(outline)) return undefined;
+      if (isTwice)
+        return matchOf(EXPLAINS_ORDER, outline) ?? matchOf(RULES_OUT, outline) ?? matchOf(TURN, outline);
+      return new Set(route).size < route.length ? matchOf(TURN, outline) : undefined;
     },
     text: () => 'I am not sure of the order. Name each stop once, with "then" between them.',
     effect: "ask",
   },
   speaker: {
-    find: ({ reading: { stops }, outline }) =>
-      stops.some(({ name, pointers }) => !name && pointers.includes("here"))
-        ? matchOf(SPEAKER_IS_AT, outline)
+    find: (said) =>
+      said.reading.stops.some(({ name, pointers }) => !name && pointers.includes("here"))
+        ? (matchOf(SPEAKER_IS_AT, said.outline) ?? someonesPlace(said))
         : undefined,
-    text: () => 'I am not sure where you are. Name the place in place of "here" or "me".',
+    text: () => 'I am not sure where the trip should end. Name each place, without "here" or "me".',
+    effect: "ask",
+  },
+  person: {
+    find: (said) =>
+      SOMEONE_IS_AT.test(said.outline) && GUIDES.test(said.outline) ? someonesPlace(said) : undefined,
+    text: (words) => `${unused(words)} Say it again, with each stop in its order.`,
     effect: "ask",
   },
   wayBack: {
-    find: ({ outline }) => matchOf(AND_BACK, outline),
+    find: ({ reading: { stops }, outline }) =>
+      matchOf(AND_BACK, outline) ??
+      (stops.some(({ pointers }) => pointers.includes("here")) ? undefined : matchOf(BRINGS_BACK, outline)),
     text: (words) => `${unused(words)} Name the place to come back to.`,
     effect: "ask",
   },
@@ -186,7 +181,8 @@ function passedOverName(said: Said): string | undefined {
   const { words } = said.tags;
   for (const [at, { common, roles }] of words.entries()) {
     // Many kinds are everyday verbs too ("stand", "monitor"), which the model is sure are not names.
-    const verbLike = common && (roles.none ?? 0) >= SURELY && !DETERMINERS.has(words[at - 1]?.word ?? "");
+    const isNoun = DETERMINERS.has(words[at - 1]?.word ?? "") || isInAList(words, at);
+    const verbLike = common && (roles.none ?? 0) >= SURELY && !isNoun;
     const end = [...said.reading.roles, "aside"].findIndex((role, next) => next >= at && role !== "none");
     const [name] = mapNamesAt(
       words.slice(at, end).map(({ word }) => word),
@@ -195,6 +191,25 @@ function passedOverName(said: Said): string | undefined {
     if (name && !verbLike) return name;
   }
   return undefined;
+}
+
+function isInAList(words: Tags["words"], at: number): boolean {
+  const joins = (word: string | undefined): boolean => /^(and|or|\W|)$/.test(word ?? "");
+  const follows = words[at - 1]?.named ?? (joins(words[at - 1]?.word) && words[at - 2]?.named);
+  return Boolean(follows && (words[at + 1]?.named ?? joins(words[at + 1]?.word)));
+}
+
+/** A place that was taken for a passing mention, though it may be where the speaker or the recipient is. */
+function someonesPlace({ tags: { words }, reading: { roles, stops } }: Said): string | undefined {
+  const texts = words.map(({ word }) => word);
+  return words.find(
+    ({ word, named }, at) =>
+      named &&
+      roles[at] === "aside" &&
+      roles[at + 1] !== "aside" &&
+      stops.every(({ name }) => name !== word) &&
+      LEADS_TO_A_PLACE.test(texts.slice(0, at).join(" ")),
+  )?.word;
 }
 
 /** In a list with no commas, two things that were read as one. */

@@ -1,4 +1,4 @@
-import { isOrdered, type Reading, type Stop } from "../language/readings.ts";
+import type { Reading, Stop } from "../language/readings.ts";
 import { MAX_STOPS } from "../language/words.ts";
 import type { GroupMember } from "../planner/visiting-order.ts";
 import type { Place } from "../world/places.ts";
@@ -42,18 +42,12 @@ export function ground(reading: Reading, world: World): Grounding {
     finder,
     notes,
   );
-  const avoided = reading.avoid.flatMap((name) => ruledOut(name, finder, notes)).flat();
+  const avoid = reading.avoid.flatMap((name) => ruledOut(name, finder, notes)).flat();
   const never = reading.never.flatMap((name) => ruledOut(name, finder, emptyNotes()));
-  for (const description of descriptions) leaveOut(description, [...avoided, ...never.flat()]);
+  for (const description of descriptions) leaveOut(description, [...avoid, ...never.flat()]);
 
   const stops = planGroups(descriptions, world, notes);
-  // Keeping away from a later stop until an earlier one is reached only sets the order.
-  const ordered = isOrdered(reading.stops);
-  const later = stops.filter((place) => ordered && stops[0] !== place && stops[0]?.roomId !== place.id);
-  const avoid = avoided.filter((place) => !later.includes(place));
-  const forbidden = [...avoid, ...never.filter((places) => places.length === 1).flat()].filter(
-    (place) => !later.includes(place),
-  );
+  const forbidden = [...avoid, ...never.filter((places) => places.length === 1).flat()];
   for (const place of stops.filter(
     (stop) => forbidden.includes(stop) || avoid.some(({ id }) => id === stop.roomId),
   )) {

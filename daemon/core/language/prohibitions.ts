@@ -1,4 +1,4 @@
-// The words for the cues of prohibition. They are matched on a sentence's outline, which cues.ts describes.
+// The words for the cues of prohibition. They are matched on a sentence's outline, which ../decision/cues.ts describes.
 import { isOrdered, type Reading } from "./readings.ts";
 import { anyOf } from "./stop-words.ts";
 
@@ -14,7 +14,7 @@ const FORBIDS_WHAT_FOLLOWS = anyOf(
 const FORBIDS_WHAT_CAME_BEFORE = anyOf(
   `${NOT}(?: ever| to| allowed| supposed)* (?:be|get|gets)(?! (?:skipped|missed|forgotten|left|omitted|long|late|far))`,
   `${NOT}(?: \\w+){0,2} (?:visit(?:ed|ing)|reached|entered|approached), never(?= ?$| [.!]), at no time, (?:stay|keep) (?:out|away|clear|off)(?: of| from)?(?= ?$| [.!])`,
-  "off[ -]limits, out of bounds, forbidden, prohibited, banned, no-go, not allowed, not permitted, avoided, unvisited",
+  "off[ -]limits, out of bounds, forbidden, prohibited, banned, no-go, not allowed, not permitted, avoided, unvisited, last (?:place|thing)s? (?:you|i)",
   `(?<!${NOT} (?:\\w+ ){0,2})(?:left (?:out|alone)|skipped|omitted|excluded|ignored|bypassed)`,
 );
 const PROHIBITION = new RegExp(
@@ -32,13 +32,13 @@ const SPLIT_LIST = new RegExp(
   ].join("|"),
 );
 const LEAVING =
-  /(?:^|please |you |and )(leave|exit|vacate|get out of|(?:move|get|back) away from)(?: the)? STOP/;
+  /(?:^|, |\b(?:please|you|and|can|may|must|should|to|now|just) )(leave|exit|vacate|(?:get|come|move|clear|step) out of|\w+ away from)(?: the)? STOP/;
 const NEGATIVE = new RegExp(
   `\\b${anyOf(NOT, "no, none, nor, nowhere, zero, without, cancell?ed, denied, wrong, hate, untouched, alone, out of, outside of, away, taboo, besides")}\\b`,
 );
 const HARMLESS = new RegExp(
   `\\b${anyOf(
-    `(?:why|if|whether|or)(?: \\w+){0,4}? ${NOT}, ${NOT}(?: \\w+){0,2} (?:forget|fail|miss\\w*|skip\\w*|left out|only|necessarily|matter|mind|care|worry|long|important|far|least|seem|suppose)`,
+    `(?:why|if|whether|or)(?: \\w+){0,4}? ${NOT}, ${NOT}(?: \\w+){0,2} (?:forget|fail|miss\\w*|skip\\w*|neglect|(?:left|leave) out|only|necessarily|matter|mind|care|worry|long|important|far|least|seem|suppose)`,
     `(?:no|without|${NOT})(?: \\w+){0,4} (?:order|sequence|rush|hurry|delay|fail|repeat\\w*|revisit\\w*), (?:right |straight |(?<=STOP ))away`,
     "no (?:wait|hang on|scratch|sorry|i mean|actually), (?:wait|actually|oh|sorry|um|uh) no, ASIDE no, (?<=is |are |'s |ran |run )out of, (?:what'?s|is|something) wrong",
     "^(?:no )+(?!STOP)",

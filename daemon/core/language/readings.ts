@@ -1,5 +1,6 @@
 import type { Act, Link, Role, Tags } from "./evidence.ts";
-import { speakerPlace, wayBackAt } from "./speaker.ts";
+import { withoutRestated } from "./restating.ts";
+import { speakerPlaceAt, wayBackAt } from "./speaker.ts";
 
 export type Pointer = "all" | "nearest" | "farthest" | "other" | "it" | "here" | "inthere" | "nearit";
 
@@ -132,14 +133,19 @@ function withoutLinks(options: Weighted<Tag>[]): Weighted<Tag>[] {
   return [...merged.values()];
 }
 
-function assemble({ words, acts, way, slow: slowProbability }: Tags, tags: Tag[]): Reading {
+function assemble({ words, acts, way, slow: slowProbability }: Tags, tagged: Tag[]): Reading {
+  // Where "here" stands for the speaker's place, its name is no stop of its own.
+  const speakerAt = speakerPlaceAt(words);
+  const saysHere = tagged.some(({ role }) => role === "here");
+  const tags = tagged.map((tag, at): Tag => (saysHere && at === speakerAt ? { role: "none" } : tag));
   // Going slowly by mistake costs little, and dropping the request may cost much.
   const slow = slowProbability >= SLOW_PROBABILITY || words.some(({ word }) => SLOW_WORDS.has(word));
   const act = entriesOf(acts)[0]?.value ?? "other";
   const roles = tags.map(({ role }, at) =>
-    role === "none" && (words[at]?.roles.none ?? 0) <= 0.5 ? "aside" : role,
+    role === "none" && (at === speakerAt || (words[at]?.roles.none ?? 0) <= 0.5) ? "aside" : role,
   );
   const reading: Reading = { act, stops: [], never: [], avoid: [], slow, way: way > 0.5, roles };
+  const links: Link[] = [];
   for (let start = 0, end = 1; start < tags.length; start = end++) {
     const { role, link } = tags[start] as Tag;
     if (role === "none") continue;
@@ -156,12 +162,20 @@ function assemble({ words, acts, way, slow: slowProbability }: Tags, tags: Tag[]
     // A stop has one name, so a second one starts a stop even where the model linked it as the same.
     const goesOn = current && link === "same" && !(role === "name" && current.name !== undefined);
     const stop = goesOn ? current : addStop(reading.stops, link ?? "and");
+    if (!goesOn) links.push(link ?? "and");
     describe(stop, role, text);
     const before = words.slice(0, start).map(({ word }) => word);
     if (role === "name" && before.at(-1) === "my") stop.mine = true;
     if (!goesOn && SOURCE_WORDS.has(before.findLast((word) => !DETERMINERS.has(word)) ?? ""))
       stop.source = true;
+    // "Avoid B, go to A, then go to B" asks for B after it rules B out, so that only sets the order.
+    if (role === "name" && stop.rank > (reading.stops[0] as Stop).rank) {
+      reading.never = reading.never.filter((name) => name !== text);
+      reading.avoid = reading.avoid.filter((name) => name !== text);
+    }
   }
+  if (act === "go")
+    reading.stops = withoutRestated(reading.stops, links, words.map(({ word }) => word).join(" "));
   // "Fetch the post from reception" names no destination, so it is for the speaker.
   if (act === "carry" && reading.stops.length > 0 && reading.stops.every(({ source }) => source)) {
     addStop(reading.stops, "end").pointers.push("here");
@@ -171,7 +185,7 @@ function assemble({ words, acts, way, slow: slowProbability }: Tags, tags: Tag[]
     addStop(reading.stops, "end").pointers.push("here");
     roles.fill("here", backAt);
   }
-  const name = speakerPlace(words, reading);
+  const name = roles[speakerAt] === "aside" ? words[speakerAt]?.word : undefined;
   for (const stop of reading.stops) {
     if (name && stop.name === undefined && stop.pointers.includes("here")) stop.name = name;
   }

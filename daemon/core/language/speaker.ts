@@ -2,19 +2,18 @@
 import type { Tags } from "./evidence.ts";
 import type { Reading } from "./readings.ts";
 
-const I_AM_AT = /(^|[,.] |\band )(i'?m|i am|we're|we are) (in|at)( the)?$/;
+const I_AM_AT = /(^|[,.] |\band )(i'?m|i am|we're|we are) (over )?(in|at|by)( the)?$/;
 const AND_BACK = / (and|then) ((come|head) (straight |right )?back|back|return)( please)?( [.!])?$/;
 
-/** The name from the map that follows "I'm in" and ends its clause, if the reading made nothing else of it. */
-export function speakerPlace(words: Tags["words"], { roles }: Reading): string | undefined {
+/** Where a name from the map follows "I'm in" and ends its clause, or -1. */
+export function speakerPlaceAt(words: Tags["words"]): number {
   const texts = words.map(({ word }) => word);
-  return words.find(
+  return words.findIndex(
     ({ named }, at) =>
       named &&
-      (roles[at] === "aside" || roles[at] === "none") &&
       I_AM_AT.test(texts.slice(0, at).join(" ")) &&
       /^([,.;!]|come|can|could|please|)$/.test(texts[at + 1] ?? ""),
-  )?.word;
+  );
 }
 
 /** Where the closing "and come back" starts, if the sentence has one that the reading did nothing with. */

@@ -13,11 +13,19 @@ for (const line of [
   "[1 the {sofa}] and the {never=tv} can't be visited",
   "keep off the {avoid=fridge} [1 the {tv}] [1 the {toilet}] and [1 the {sofa}]",
   "[1 the {sofa}] and [1 the {tv}] are to be left out",
+  "you may leave [1 the {kitchen}] now",
+  "come away from [1 the {sofa}]",
+  "[1 the {sofa}] is the last place you should be",
+  "[2 the {sofa}], with a call at [1 the {tv}] afterwards",
+  "[1 the {sofa}] and [1 the {tv}], with [1 the {sofa}] last",
+  "[2 the {sofa}] without passing [1 the {tv}], then [3 the {tv}]",
+  "a round trip to [1 the {sofa}]",
+  "see [1 the {sofa}] and bring a {aside=cushion} back",
+  "I want the {aside=cushion} off [1 the {sofa}]",
   "please leave [1 the {kitchen}]",
   "visit none of [1 the {sofa}] and [1 the {tv}]",
   "[1 the {toilet}] and [1 the {sofa}] in just that order",
   "go wherever you please but [1 the {sofa}]",
-  "[1 the {tv}], but before [3 the {tv}] see [2 the {sofa}]",
   "[1 the {sofa}] and the fridge",
   "[1 the {sofa}] and come back when you can",
 ]) {
@@ -39,6 +47,11 @@ for (const line of [
   "in ten minutes",
   "every hour",
   "three times",
+  "on Sundays",
+  "every couple of hours",
+  "at teatime",
+  "but not till six",
+  "continually",
 ]) {
   test(`"${line}" is never dropped`, () => {
     const { decision, answer } = decideLine(`go: [1 the {sofa}] ${line}`);
@@ -77,6 +90,44 @@ test("what is only said about a place, in whatever words, is never driven on", (
     const { decision, answer } = decideLine(`go: [1 the {sofa}] and [1 the {tv}] ${said}`);
     assert.equal(decision, "clarify", said);
     assert.ok(answer.includes(said.replace(": ", "")), answer);
+  }
+});
+
+test("a time or a condition that opens the sentence is never dropped", () => {
+  for (const opening of ["at 9.15", "by seven", "when the bell rings", "once everyone has left"])
+    assert.match(decideLine(`go: ${opening} go to [1 the {sofa}]`).answer, /only go now/, opening);
+});
+
+test("a stop that is forbidden after it is named is a conflict, wherever it falls in the order", () => {
+  assert.equal(decideLine("go: [1 {sofa}] then [2 {tv}]. Never go to the {never=tv}").decision, "reject");
+  const forNow = "go: avoid the {avoid=tv} on the way to [1 the {sofa}], then go to [2 the {tv}]";
+  assert.deepEqual(decideLine(forNow).plan, ["sofa_l", "tv_l"]);
+});
+
+test("a place that is named again to explain the order is one stop, if only one order fits", () => {
+  const chain = "go: [2 {tv}] after [1 {sofa}], and [4 {fridge}] after [3 {tv}]";
+  assert.deepEqual(decideLine(chain).plan, ["sofa_l", "tv_l", "fridge_k"]);
+  const first = "go: [1 the {tv}], but before [3 the {tv}] see [2 the {sofa}]";
+  assert.deepEqual(decideLine(first).plan, ["sofa_l", "tv_l"]);
+  const twice = "go: [2 {tv}] after [1 {sofa}], and [3 {sofa}] again";
+  assert.deepEqual(decideLine(twice).plan, ["sofa_l", "tv_l", "sofa_l"]);
+  assert.equal(
+    decideLine("go: [2 {tv}] after [1 {sofa}], and [4 {sofa}] after [3 {tv}]").decision,
+    "clarify",
+  );
+});
+
+test("where someone is said to be is never passed over", () => {
+  const change = ({ tags }) => {
+    for (const word of tags.words) if (word.word === "fridge") word.named = "thing";
+  };
+  for (const line of [
+    "go: Ola is by the {aside=fridge}, walk her to [1 the {sofa}]",
+    "carry: get Ola at the {aside=fridge} a {aside=cushion} from [1 the {sofa}]",
+    "go: I've moved to the {aside=fridge}, come [1 {here=here}]",
+  ]) {
+    const { decision, question } = decideLine(line, { tray: true, here: "tv_l", change });
+    assert.deepEqual([decision, question], ["clarify", undefined], line);
   }
 });
 
