@@ -66,11 +66,14 @@ export function basisOf({ mapId, policyId, calibrationId, modelId, motion }: Sna
 
 /** 64-bit FNV-1a. It shows that a proposal has changed; it is no signature. */
 export function digestOf(proposal: Proposal): string {
-  let hash = 0xcbf29ce484222325n;
+  // In two halves, since big integers would hold up the lease on a long route. The prime is 2 ** 40 + 0x1b3.
+  let [high, low] = [0xcbf29ce4, 0x84222325];
   for (const character of JSON.stringify(proposal)) {
-    hash = BigInt.asUintN(64, (hash ^ BigInt(character.charCodeAt(0))) * 0x100000001b3n);
+    const mixed = (low ^ character.charCodeAt(0)) >>> 0;
+    high = (high * 0x1b3 + (mixed << 8) + Math.floor((mixed * 0x1b3) / 2 ** 32)) >>> 0;
+    low = (mixed * 0x1b3) >>> 0;
   }
-  return hash.toString(16);
+  return ((BigInt(high) << 32n) | BigInt(low)).toString(16);
 }
 
 export function approvalOf(proposal: Proposal, by: Approval["by"]): Approval {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { GATE } from "../../../daemon/core/gate/gate.ts";
-import { approvalOf } from "../../../daemon/core/gate/proposal.ts";
+import { approvalOf, digestOf } from "../../../daemon/core/gate/proposal.ts";
 import { keepOut } from "../../support/home.ts";
 import { goodCase } from "./cases.ts";
 
@@ -65,4 +65,18 @@ test("the trip home needs no person, but only to the policy's home, and not out 
   assert.equal(refusal({ config, stops: ["desk"] }), "waiver");
   assert.equal(refusal({ config, stops: ["sofa", "sofa"] }), "waiver");
   assert.equal(refusal({ config, stops: ["sofa"], map: AROUND_START }), "waiver");
+});
+
+test("a digest is the 64-bit FNV-1a that stored approvals hold", () => {
+  const fnv = (text: string) =>
+    [...text]
+      .reduce(
+        (hash, character) => BigInt.asUintN(64, (hash ^ BigInt(character.charCodeAt(0))) * 0x100000001b3n),
+        0xcbf29ce484222325n,
+      )
+      .toString(16);
+  for (let length = 0; length < 300; length++) {
+    const proposal = { id: "Büro 🚪 病".repeat(length), legs: [{ x: length / 7 }] };
+    assert.equal(digestOf(proposal), fnv(JSON.stringify(proposal)));
+  }
 });
