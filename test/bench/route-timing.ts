@@ -1,6 +1,7 @@
 // What the parts of the routes benchmark share.
 import PF from "pathfinding";
-import { planLegs } from "../../daemon/core/planner/legs.ts";
+// The built code is what a robot runs. The source's loader adds work to every closure.
+import { planLegs } from "../../dist/daemon/core/planner/legs.js";
 
 export function timed<Result>(work: () => Result): { ms: number; result: Result } {
   const startMs = performance.now();

@@ -11,7 +11,7 @@ import { searchGrid } from "../../daemon/core/planner/grid-search.ts";
 import { nearestFirst, shortestOrder } from "../../daemon/core/planner/visiting-order.ts";
 import { prepareMap, withFloorPlan } from "../../daemon/site/map-file.ts";
 import { configurationSpaceOf } from "../../daemon/site/tables/floors.ts";
-import { routedMap } from "../../daemon/site/tables/routed-map.ts";
+import { routedMap } from "../../dist/daemon/site/tables/routed-map.js";
 import { comparedDistances, shareOfTolerance } from "../site/tables/reference.ts";
 import { furnished, leastGapM, movingAi, ROS_MAPS, seeded, spotOn } from "../site/tables/samples.ts";
 import { RADIUS_M, siteOn, tripOn } from "../site/tables/trips.ts";
