@@ -80,6 +80,11 @@ const RULES = [
     why: "llama.cpp runs in a process of its own",
   },
   {
+    from: ["daemon/app/", "daemon/cli/", "daemon/index.ts"],
+    banned: ["mqtt$"],
+    why: "only the MQTT process loads its client",
+  },
+  {
     from: ["daemon/supervisor/", "daemon/api/", "daemon/app/", "daemon/cli/", "daemon/setup/"],
     banned: ["serialport", "drivers/(?!config\\.ts|lidar/)"],
     direct: true,

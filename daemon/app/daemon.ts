@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Host } from "../api/host.ts";
+import { MqttService } from "../api/mqtt/mqtt-service.ts";
 import { performerOn, serve } from "../api/socket/server.ts";
 import type { Config } from "../config/config.ts";
 import { lockStateFolder } from "../config/folder-lock.ts";
@@ -151,6 +152,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     // A save that came while the tables were being built found no daemon to tell.
     reloader.reloadIfBehind().catch((error) => log(messageOf(error), "error"));
     const stopTicking = keepTicking(supervisor);
+    let mqtt: MqttService | undefined;
     undo.pop();
     undo.push(async () => {
       stopTicking();
@@ -160,8 +162,9 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       if (problem) log(`The last entries could not be written to the journal: ${problem}`, "error");
       // Lets those who wait on the trip be told how it ended.
       await new Promise(setImmediate);
-      await Promise.all([server.close(), httpService.close()]);
+      await Promise.all([server.close(), httpService.close(), mqtt?.close()]);
     });
+    if (site.config.mqtt) mqtt = new MqttService(host, site.config.mqtt, log);
     await httpService.open();
     let closing: Promise<void> | undefined;
     return { ...host, assessor, motion, config: site.config, close: () => (closing ??= unwind()) };

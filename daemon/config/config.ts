@@ -7,6 +7,7 @@ import { decisionSettingsSchema } from "../core/decision/decision-layer.ts";
 import { policySchema } from "../core/gate/policy.ts";
 import { plannerConfigSchema } from "../core/planner/visiting-order.ts";
 import { validate } from "../platform/input-error.ts";
+import { type MqttConfig, mqttConfigSchema } from "./mqtt.ts";
 import { unsafeLimits } from "./unsafe-limits.ts";
 import { besideConfig, readYamlFile } from "./yaml-file.ts";
 
@@ -35,6 +36,7 @@ const sectionsSchema = z.strictObject({
     })
     .optional()
     .describe("The HTTP interface."),
+  mqtt: mqttConfigSchema.optional().describe("Joins an MQTT broker, and through it Home Assistant."),
   driver: driverConfigSchema.describe("The motor board. The simulator is never chosen for you."),
   lidar: lidarConfigSchema
     .optional()
@@ -166,6 +168,13 @@ export function withResolvedPort<Device extends { kind: string; port?: string }>
   return device.port === undefined ? device : { ...device, port: besideConfig(configFile, device.port) };
 }
 
+function withResolvedFiles(mqtt: MqttConfig, configFile: string): MqttConfig {
+  const [password_file, ca_file] = [mqtt.password_file, mqtt.ca_file].map(
+    (path) => path && besideConfig(configFile, path),
+  );
+  return { ...mqtt, password_file, ca_file };
+}
+
 /** Every path in the result is absolute. */
 export function loadConfig(file: string): Config {
   const config = parseConfig(readYamlFile(file), file);
@@ -175,6 +184,7 @@ export function loadConfig(file: string): Config {
     state_dir: besideConfig(file, config.state_dir),
     driver: withResolvedPort(config.driver, file),
     ...(config.lidar && { lidar: withResolvedPort(config.lidar, file) }),
+    ...(config.mqtt && { mqtt: withResolvedFiles(config.mqtt, file) }),
     model: { ...config.model, file: config.model.file && besideConfig(file, config.model.file) },
   };
 }

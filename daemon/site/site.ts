@@ -79,7 +79,17 @@ export function hasSameFloor(one: Site, other: Site): boolean {
 
 /** The sections that differ and that the running processes were started with. */
 export function changesNeedingRestart(running: Config, next: Config): string[] {
-  const sections = ["state_dir", "listen", "http", "driver", "lidar", "robot", "inputs", "model"] as const;
+  const sections = [
+    "state_dir",
+    "listen",
+    "http",
+    "mqtt",
+    "driver",
+    "lidar",
+    "robot",
+    "inputs",
+    "model",
+  ] as const;
   return sections.filter((key) => JSON.stringify(running[key]) !== JSON.stringify(next[key]));
 }
 

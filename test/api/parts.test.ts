@@ -13,7 +13,7 @@ import {
 } from "../../daemon/api/http/event-stream.ts";
 import { KEYS_KEPT, KeyedRequests } from "../../daemon/api/http/idempotency.ts";
 import { Connections, Listener } from "../../daemon/api/http/listener.ts";
-import { RateLimit } from "../../daemon/api/http/rate-limit.ts";
+import { RateLimit } from "../../daemon/api/rate-limit.ts";
 import { sharingStops } from "../../daemon/api/stopper.ts";
 import { Tokens } from "../../daemon/api/tokens.ts";
 import { stateFolderAt } from "../../daemon/config/state-folder.ts";

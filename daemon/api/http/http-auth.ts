@@ -2,11 +2,11 @@ import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Caller, hasRole, type Role } from "../../core/contract/caller.ts";
 import { monotonicS } from "../../platform/clock.ts";
+import { RateLimit } from "../rate-limit.ts";
 import type { Tokens } from "../tokens.ts";
 import { isOwnHost, isOwnOrigin } from "./addresses.ts";
 import { HttpError } from "./http-error.ts";
 import type { Connections } from "./listener.ts";
-import { RateLimit } from "./rate-limit.ts";
 import type { Route } from "./routes.ts";
 
 /** Each change may be flushed to the journal, so changes are far dearer than reads. */

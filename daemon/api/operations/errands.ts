@@ -40,6 +40,7 @@ export const ERRANDS = {
       effect: "proposes",
       omit: ["approve", "requestId"],
     },
+    mqtt: { topic: "ask", label: "Instruction", takes: "text" },
     isStop: (request) => isStopCommand(request.text),
     run: ({ supervisor }, request, caller) => supervisor.ask(request, caller),
   }),
@@ -50,6 +51,7 @@ export const ERRANDS = {
     reply: replySchema,
     isSlow: true,
     http: { route: "POST /go" },
+    mqtt: { topic: "go", label: "Go to", takes: "place" },
     run: ({ supervisor }, request, caller) => supervisor.go(request, caller),
   }),
   answer: operation({

@@ -31,6 +31,17 @@ export interface McpOffer {
   omit?: string[];
 }
 
+export interface MqttOffer {
+  /** Under `surefoot/NAME/`. */
+  topic: string;
+  /** What Home Assistant calls its control. */
+  label: string;
+  /** What the payload is. By default it is ignored, and the control is a button. */
+  takes?: "text" | "place";
+  /** It can only bring the robot to rest, so no limit drops it. */
+  halts?: true;
+}
+
 /** One thing that a caller can ask for, and the ways that it is offered. */
 export interface Operation<
   Request extends z.ZodType = z.ZodType,
@@ -48,6 +59,7 @@ export interface Operation<
   socket?: false;
   http?: HttpOffer<Name>;
   mcp?: McpOffer;
+  mqtt?: MqttOffer;
   /** Whether this request stops the robot, so that nothing may hold it back. */
   isStop?(request: z.output<Request>): boolean;
   run(host: Host, request: z.output<Request>, caller: Caller): z.output<Reply> | Promise<z.output<Reply>>;

@@ -38,6 +38,7 @@ export const ROBOT = {
     reply: z.object({ stopped: z.literal(true) }),
     socket: false,
     http: { route: "POST /stop" },
+    mqtt: { topic: "stop", label: "Stop", halts: true },
     run: (host, _, caller) => host.stopAndConfirm(caller).then(() => ({ stopped: true as const })),
   }),
   arm: operation({

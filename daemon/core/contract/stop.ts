@@ -28,6 +28,11 @@ export function shutdownStop(detail: string): Stop {
   };
 }
 
+/** Whether nobody asked for this stop. */
+export function isFault({ cause }: Stop): boolean {
+  return cause !== "operator" && cause !== "shutdown";
+}
+
 export function stopFor(refusal: Refusal): Stop {
   return { cause: refusal.check, detail: refusal.reason, ...remedyOf(refusal) };
 }

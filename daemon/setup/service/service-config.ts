@@ -17,23 +17,27 @@ function portsOf({ driver, lidar }: Config): { section: string; port: string }[]
   );
 }
 
-function hiddenFiles(pathsByKey: [string, string | undefined][], { root }: Layout): string[] {
+function hiddenFiles(
+  pathsByKey: [string, string | undefined][],
+  { root }: Layout,
+  remedy = "/etc/surefoot/maps",
+): string[] {
   return pathsByKey.flatMap(([key, path = ""]) => {
     const inRoot = path.startsWith(join(root, "/")) ? join("/", path.slice(root.length)) : path;
-    return HIDDEN_FOLDERS.test(inRoot)
-      ? `${key}: the service cannot see ${path}; move it to /etc/surefoot/maps`
-      : [];
+    return HIDDEN_FOLDERS.test(inRoot) ? `${key}: the service cannot see ${path}; move it to ${remedy}` : [];
   });
 }
 
 function sandboxProblems(config: Config, layout: Layout): string[] {
-  const { state_dir, map, model } = config;
+  const { state_dir, map, model, mqtt } = config;
   const problems: string[] = [];
   const { state } = layoutUnder("/");
   if (![state, layout.state].includes(state_dir)) {
     problems.push(`state_dir: must be ${state}, where the service keeps its state`);
   }
+  const secrets = { "mqtt.password_file": mqtt?.password_file, "mqtt.ca_file": mqtt?.ca_file };
   problems.push(...hiddenFiles(Object.entries({ map, "model.file": model.file }), layout));
+  problems.push(...hiddenFiles(Object.entries(secrets), layout, "/etc/surefoot"));
   for (const { section } of portsOf(config).filter(({ port }) => !DEVICE_PATH.test(port))) {
     problems.push(`${section}.port: must be a plain path under /dev, such as one in /dev/serial/by-id`);
   }
