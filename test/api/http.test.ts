@@ -91,7 +91,7 @@ test("the HTTP interface, on one running daemon", async (t) => {
   await t.test("a correction is added, listed and removed, and the day is summed up", async () => {
     const { id } = (await ann("POST /v1/ask", { text: "go to the piano" })).body;
     const { body: added } = await operator("POST /v1/corrections", { id, placeId: "desk" });
-    assert.deepEqual((await operator("GET /v1/corrections")).body, [added]);
+    assert.deepEqual((await operator("GET /v1/corrections")).body, [{ ...added, means: ["desk"] }]);
     assert.deepEqual((await ann("POST /v1/assess", { text: "go to the piano" })).body.plan, ["desk"]);
     assert.equal((await operator(`DELETE /v1/corrections/${id}`)).body.words, "piano");
     assert.deepEqual((await operator("GET /v1/corrections")).body, []);

@@ -115,10 +115,13 @@ test("tokens fail closed", (t) => {
   assert.throws(() => tokens.revoke("ann"), /only until the daemon restarts/);
   assert.equal(tokens.holderOf(token), undefined);
 
+  const warnings: string[] = [];
+  const reopened = () => new Tokens(folder, (line) => warnings.push(line));
   chmodSync(folder.ownerToken, 0o644);
-  assert.equal(new Tokens(folder, assert.fail).holderOf(tokens.ownerToken), undefined);
+  assert.equal(reopened().holderOf(tokens.ownerToken), undefined);
   writeFileSync(folder.ownerToken, "");
-  assert.equal(new Tokens(folder, assert.fail).holderOf(""), undefined);
+  assert.equal(reopened().holderOf(""), undefined);
   writeFileSync(folder.tokens, "[{");
-  assert.throws(() => new Tokens(folder, assert.fail), /tokens\.json.*pair again/);
+  assert.equal(reopened().holderOf(token), undefined);
+  assert.match(warnings.join("\n"), /new token.*\n.*new token.*\n.*tokens\.json/);
 });

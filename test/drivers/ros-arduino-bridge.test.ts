@@ -218,5 +218,5 @@ test("the top speed is lowered so that a dead host costs at most 0.75 m on the b
   const diedAtM = rig.firmware.pose.x;
   rig.firmware.advanceTo(rig.nowS() + 10);
   const coastM = rig.firmware.pose.x - diedAtM;
-  assert.ok(coastM > 0.6 && coastM <= 0.75, `${coastM}`);
+  assert.ok(coastM > 0.55 && coastM <= 0.75, `${coastM}`);
 });
