@@ -18,7 +18,9 @@ function describe(issue: z.core.$ZodIssue): string[] {
   if (issue.code === "unrecognized_keys") {
     return issue.keys.map((key) => `${keyOf([...issue.path, key])}: unknown key`);
   }
-  const message = issue.message.replace(/^Invalid input: /, "");
+  const message = issue.message
+    .replace(/^Invalid input: /, "")
+    .replace(/^Invalid discriminator value. E/, "e");
   if (issue.code !== "invalid_type") return [`${keyOf(issue.path)}: ${message}`];
   if (issue.input === undefined) return [`${keyOf(issue.path)}: missing`];
   if (issue.input === null) return [`${keyOf(issue.path)}: has no value; give it one, or remove the key`];

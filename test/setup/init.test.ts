@@ -150,7 +150,7 @@ test("flags add a lidar, and a ROS map as the floor plan of a new map only", asy
   const folder = scratchFolder(t);
   writeFileSync(
     join(folder, "flat.pgm"),
-    Buffer.concat([Buffer.from("P5 4 3 255\n"), Buffer.alloc(12, 254)]),
+    Buffer.concat([Buffer.from("P5 4 3 255\n"), Buffer.alloc(11, 254), Buffer.from([205])]),
   );
   const plan = {
     image: "flat.pgm",
@@ -158,7 +158,7 @@ test("flags add a lidar, and a ROS map as the floor plan of a new map only", asy
     origin: [0, 0, 0],
     negate: 0,
     occupied_thresh: 0.65,
-    free_thresh: 0.19,
+    free_thresh: 0.25,
   };
   writeFileSync(join(folder, "flat.yaml"), JSON.stringify(plan));
   const lidar = ["--lidar", "rplidar-c1", "--lidar-port", join(folder, "lidar"), "lidar.x_m=0.05"];
@@ -172,7 +172,7 @@ test("flags add a lidar, and a ROS map as the floor plan of a new map only", asy
     relative(".", join(folder, "flat.yaml")),
   ];
   const init = (name: string) => surefoot([...args, "--config", join(folder, "new", name)]);
-  assert.equal((await init("robot.yaml")).stderr, "");
+  assert.match((await init("robot.yaml")).stderr, /^Warning: .*free_thresh 0.25.*--keep-unknown`.\n$/);
   assert.match((await init("other.yaml")).stderr, /map.json already exists.*map import/);
   rmSync(join(folder, "flat.pgm"));
   const { config, map } = loadSite(join(folder, "new", "robot.yaml"));

@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { loadConfig, parseConfig } from "../../config/config.ts";
 import { besideConfig } from "../../config/yaml-file.ts";
 import { InputError, messageOf } from "../../platform/input-error.ts";
-import { print, printJson } from "../../platform/terminal.ts";
+import { print, printJson, warn } from "../../platform/terminal.ts";
 import { askChoice, type Dialogue } from "../../setup/dialogue.ts";
 import { configText } from "../../setup/init/config-text.ts";
 import { askForTheRest, portLines, typedValue, unanswered } from "../../setup/init/questions.ts";
@@ -14,6 +14,7 @@ import {
   checkedFloorPlan,
   defaultMapPath,
   starterMap,
+  starterMapWarnings,
 } from "../../setup/init/starter-map.ts";
 import { findMountingByBox } from "../../setup/lidar/box-check.ts";
 import { offerMounting } from "../../setup/lidar/calibration.ts";
@@ -158,6 +159,7 @@ export const command = defineCommand({
       const { map, mapIsNew } = await writeFiles(file, given, floorPlan, dialogue);
       if (options.json) printJson({ config: file, map, mapIsNew });
       else print(`Wrote ${file}${mapIsNew ? `, and a map with no places, ${map}` : ""}.`);
+      for (const warning of mapIsNew ? starterMapWarnings(map) : []) warn(`Warning: ${warning}.`);
       if (dialogue) await offerLidarCheck(file, dialogue);
     } finally {
       dialogue?.close();

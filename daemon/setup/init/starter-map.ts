@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { readTextFile } from "../../platform/text-file.ts";
-import { prepareMap } from "../../site/map-file.ts";
+import { loadMap, prepareMap } from "../../site/map-file.ts";
 import { withKeys } from "../../site/maps/map-text.ts";
+import { speckOffers, warningOf } from "../../site/maps/offers.ts";
 import { readRosMap } from "../../site/maps/ros-map.ts";
 import { filesOf } from "../../site/maps/upload.ts";
 import { askUntilValid, type Dialogue } from "../dialogue.ts";
@@ -42,4 +43,10 @@ export function starterMap(mapFile: string, floorPlan: string | undefined): stri
   const copies = filesOf({ yaml: readTextFile(floorPlan), image }, mapFile);
   for (const [name, content] of copies) writeFileSync(join(dirname(mapFile), name), content, { flush: true });
   return withKeys(EMPTY_MAP, { floor_plan: copies.at(-1)?.[0] });
+}
+
+/** What `map import` would have said of its floor plan. */
+export function starterMapWarnings(mapFile: string): string[] {
+  const { warnings, floorPlan } = loadMap(mapFile);
+  return [...warnings, ...(floorPlan ? speckOffers(floorPlan).map(warningOf) : [])];
 }

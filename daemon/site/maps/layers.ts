@@ -85,7 +85,7 @@ export function loadLayers(paths: MapLayers, folder: string): Layers {
     return zones;
   };
   const keepOut = zonesIn("keepout_mask", (painted) => {
-    const mask = keepOutMaskOf(painted);
+    const mask = keepOutMaskOf(painted, rosMap.picture);
     if (mask.values.some((value) => value > OCCUPANCY.none && value < OCCUPANCY.full)) {
       warnings.push("the keepout_mask has cells between 1 and 99, which keep the robot out of nothing");
     }

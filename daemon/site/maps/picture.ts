@@ -4,7 +4,13 @@ import { MAP_LIMITS } from "../../core/world/map-schema.ts";
 import { InputError, messageOf } from "../../platform/input-error.ts";
 
 /** Flags that a pixel has besides its grey, and how many values it can then take. */
-export const PIXEL = { translucent: 256, invisible: 512, coloured: 1024, values: 2048 } as const;
+export const PIXEL = {
+  translucent: 256,
+  invisible: 512,
+  coloured: 1024,
+  unpainted: 2048,
+  values: 4096,
+} as const;
 
 /** Of 255: an opacity of 5%, and a difference between channels that is a colour and not a cast. */
 const [LEAST_VISIBLE_ALPHA, LEAST_CHROMA] = [13, 48];

@@ -68,6 +68,22 @@ test("paint that can be seen keeps the robot out, and the rest does not", (t) =>
   assert.deepEqual(masked(t, "speed_mask", slow, scale).maskZones[0].limit, { amount: 50, unit: "percent" });
 });
 
+test("the tint of a floor plan that a mask was painted over is not paint", (t) => {
+  const folder = scratchFolder(t);
+  const tinted = (x: number) => [255, 255, x < 10 ? 150 : 255, 255];
+  const floor_plan = writeRosMap(folder, "floor", rgba(20, 20, tinted));
+  const painted = rgba(20, 20, (x) => (x < 4 ? [0, 255, 0, 255] : tinted(x)));
+  const { maskZones } = prepareMap({
+    ...EMPTY,
+    floor_plan,
+    keepout_mask: writeRosMap(folder, "mask", painted),
+  });
+  assert.deepEqual(
+    maskZones.map(({ outline }) => Math.max(...outline.map(({ x }) => x))),
+    [0.2],
+  );
+});
+
 test("a mask whose light paint is too speckled still opens with its solid paint, and says so", (t) => {
   const map = masked(
     t,
