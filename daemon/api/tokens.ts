@@ -36,15 +36,25 @@ function writePairings(file: string, pairings: Pairing[]): void {
   writePrivately(file, `${JSON.stringify(pairings, null, 2)}\n`);
 }
 
+function pairingsIn(file: string): { pairings: Pairing[]; isWhole: boolean } {
+  const faults: ParseError[] = [];
+  const parsed: unknown = parse(readFileSync(file, "utf8"), faults);
+  const rows: unknown[] = Array.isArray(parsed) ? parsed : [undefined];
+  const pairings = rows.flatMap((row) => pairingSchema.safeParse(row).data ?? []);
+  return { pairings, isWhole: faults.length === 0 && pairings.length === rows.length };
+}
+
+/** For a command, which must leave the file as it is. */
+export function pairedCallers(file: string): Caller[] {
+  return existsSync(file) ? pairingsIn(file).pairings : [];
+}
+
 /** A damaged file is kept, and whoever can still be read in it stays paired. */
 function readPairings(file: string, warn: (line: string) => void): Pairing[] {
   try {
     if (!existsSync(file)) return [];
-    const faults: ParseError[] = [];
-    const parsed: unknown = parse(readFileSync(file, "utf8"), faults);
-    const rows: unknown[] = Array.isArray(parsed) ? parsed : [undefined];
-    const pairings = rows.flatMap((row) => pairingSchema.safeParse(row).data ?? []);
-    if (faults.length === 0 && pairings.length === rows.length) return pairings;
+    const { pairings, isWhole } = pairingsIn(file);
+    if (isWhole) return pairings;
     const keptAs = damagedNameFor(file);
     linkSync(file, keptAs);
     writePairings(file, pairings);

@@ -7,7 +7,7 @@ import { keepMapFresh } from "./link/site-map.ts";
 import { stopOnEscape } from "./link/stop.ts";
 
 stopOnEscape();
-void takeTokenFromAddress();
+takeTokenFromAddress();
 addEventListener("hashchange", takeTokenFromAddress);
 stayConnected();
 keepMapFresh();

@@ -25,9 +25,14 @@ function labelled({ situation }: Services, id: string): Labelled {
   return { id, label: situation.labels([id]) };
 }
 
-function errandView(services: Services, errand: Errand, caller: Caller): ErrandView {
+function errandView(
+  services: Services,
+  errand: Errand,
+  caller: Caller,
+  stopIds: string[] = stopIdsOf(stepsLeft(errand)),
+): ErrandView {
   const { id, requester, utterance } = errand;
-  const stops = stopIdsOf(stepsLeft(errand)).map((stopId) => labelled(services, stopId));
+  const stops = stopIds.map((stopId) => labelled(services, stopId));
   return { id, requester, text: isOwnOrOperator(caller, requester) ? utterance.text : null, stops };
 }
 
@@ -71,6 +76,7 @@ export function statusFor(caller: Caller, sources: Sources): Status {
     .map((errand) => approvals.offerOf(errand));
   const open = instructions.questionOf(caller.name);
   const resumable = stages.resumableBy(caller);
+  const stopsToResume = resumable ? stopIdsOf(stepsToResume(resumable.steps, resumable.stage.step)) : [];
   const isUnderWay = runner && !runner.waiting;
   const facts: Omit<Status, "recovery" | "recoverySteps"> = {
     you: caller,
@@ -94,7 +100,8 @@ export function statusFor(caller: Caller, sources: Sources): Status {
       ...errandView(services, errand, caller),
       state: errand.stage.is === "queued" ? "waiting" : "unconfirmed",
     })),
-    resumable: resumable ? stopIdsOf(stepsToResume(resumable.steps, resumable.stage.step)) : [],
+    resumable: stopsToResume,
+    cutShort: resumable ? errandView(services, resumable, caller, stopsToResume) : null,
     proposal: proposals.findLast(({ requester }) => requester === caller.name) ?? null,
     proposals,
     question: open?.stage.text ?? null,

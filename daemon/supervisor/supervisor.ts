@@ -162,6 +162,10 @@ export class Supervisor {
     });
   }
 
+  dismiss(id: string, caller: Caller = LOCAL_OPERATOR): { dismissed: boolean } {
+    return { dismissed: this.stages.dismiss(id, caller) };
+  }
+
   /** Resolves when the instruction's trip has ended, or can no longer start. */
   ending(proposalId: string): Promise<Ending> {
     return this.stages.ending(proposalId);
@@ -219,7 +223,7 @@ export class Supervisor {
     }
     situation.site = hasSameFloor(old, site) ? { ...site, map: old.map } : site;
     recorder.noteSite();
-    const edits = changed.includes("map") ? describeChanges(old.map.document, site.map.document) : undefined;
+    const edits = changed.includes("map") ? describeChanges(old.map, site.map) : undefined;
     recorder.note(null, { type: "reloaded", changed, edits, by });
     const effect = this.stages.dispatcher.revalidate();
     // Last, since a large plan takes a while to send.

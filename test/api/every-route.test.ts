@@ -10,7 +10,8 @@ const LEAST_ROLES = {
   anyone: "POST stop",
   agent: `GET status, GET events, GET me, GET places, GET map, GET map/floor-plan, GET queue, GET wait,
     GET openapi.json, POST assess, POST ask, POST answer`,
-  user: "PUT me, GET explain, POST go, POST approve, POST decline, POST cancel, POST confirm, POST done, POST resume",
+  user: `PUT me, GET explain, POST go, POST approve, POST decline, POST cancel, POST confirm, POST done,
+    POST resume, POST dismiss`,
   operator: `POST arm, POST place, POST charger, POST reload, PUT map, POST map/preview, GET journal,
     GET corrections, POST corrections, DELETE corrections/{id}, GET summary`,
 };

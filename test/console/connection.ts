@@ -40,6 +40,17 @@ export function connectionTests() {
       await button(page, "Dismiss").click();
     });
 
+    await t.test("a pairing link outlasts a request that is lost, and one that fails", async () => {
+      await page.route("**/v1/me", (route) => route.fulfill({ status: 503 }), { times: 1 });
+      await page.route("**/v1/me", (route) => route.abort(), { times: 1 });
+      const token = await site.pair("Eve", "operator");
+      await page.goto(`${site.url}#token=${token}`);
+      await page.getByText("could not be checked yet").waitFor();
+      await page.waitForURL(site.url);
+      assert.equal(await page.evaluate('localStorage["surefoot-token"]'), token);
+      await page.getByText("pairing link").waitFor({ state: "detached" });
+    });
+
     await t.test("the keyboard alone arms, asks, answers and approves", () => driveByKeyboard(page, site));
     await t.test("two fingers zoom the map", () => pinchToZoom(page));
 

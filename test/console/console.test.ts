@@ -3,15 +3,19 @@ import { after, describe } from "node:test";
 import { CHROMIUM, closeBrowser } from "./browser.ts";
 import { connectionTests } from "./connection.ts";
 import { editingTests } from "./editing.ts";
+import { editingTogetherTests } from "./editing-together.ts";
 import { journeyTests } from "./journey.ts";
 import { peopleTests } from "./people.ts";
 import { recordsTests } from "./records.ts";
+import { smallPhoneTests } from "./small-phone.ts";
 
 describe("the console in Chromium", { skip: !CHROMIUM && "chromium is not on PATH" }, () => {
   after(closeBrowser);
   journeyTests();
   editingTests();
+  editingTogetherTests();
   peopleTests();
+  smallPhoneTests();
   recordsTests();
   connectionTests();
 });

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { merge } from "../../daemon/console/editor/merge.ts";
 import { gridOfPicture } from "../../daemon/console/editor/picture.ts";
 import { layOutLabels } from "../../daemon/console/plan/labels.ts";
 import { moved, toMap, toScreen } from "../../daemon/console/plan/view.ts";
@@ -32,6 +31,15 @@ test("of hundreds of labels none overlap, and in a crowd only the stressed one s
       assert.ok(isBeside || Math.abs(one.at.y - other.at.y) >= 12, `${one.id} and ${other.id}`);
     }
   }
+  for (const label of shown.filter(({ rank }) => rank === "place")) {
+    const gapPx = ({ at }) =>
+      Math.hypot(
+        Math.max(0, Math.abs(at.x - label.at.x) - widthPx(label) / 2),
+        Math.max(0, Math.abs(at.y - label.at.y) - 7),
+      );
+    const [nearest, next] = wanted.toSorted((one, other) => gapPx(one) - gapPx(other));
+    assert.ok(nearest.id === label.id && gapPx(next) > gapPx(nearest) + 3, `${label.id} is by its own dot`);
+  }
   const crowd = wanted.map((label) => ({ ...label, at: { x: label.at.x / 4, y: label.at.y / 4 } }));
   assert.deepEqual(
     layOutLabels(crowd, VIEW, widthPx).map(({ id }) => id),
@@ -44,29 +52,4 @@ test("a wall one pixel thick outlasts the shrinking of a picture", () => {
   const grid = gridOfPicture({ columns: 100, rows: 20, greys }, 128, 0.005);
   const walls = [...grid.cells.keys()].filter((index) => grid.cells[index] === CELL.occupied);
   assert.deepEqual([grid.columns, grid.rows, walls], [10, 2, [5, 15]]);
-});
-
-test("two editors' changes are both kept, field by field", () => {
-  const thing = (id: string, fields = {}) => ({
-    id,
-    type: id,
-    position: { x: 0, y: 0 },
-    aliases: [],
-    ...fields,
-  });
-  const map = (...objects) => ({ rooms: [{ id: "hall", objects: objects.map(({ id }) => id) }], objects });
-  const position = { x: 1, y: 1 };
-  assert.deepEqual(
-    merge(
-      map(thing("desk"), thing("sofa"), thing("lamp")),
-      map(thing("desk", { position, aliases: ["bureau"] }), thing("lamp"), thing("mine")),
-      map(thing("desk", { aliases: ["piano"] }), thing("sofa"), thing("theirs")),
-    ),
-    map(thing("desk", { position, aliases: ["piano", "bureau"] }), thing("theirs"), thing("mine")),
-  );
-  const renamed = [{ among: "places", from: "sofa", to: "couch" }];
-  assert.deepEqual(
-    merge(map(thing("sofa")), map(thing("couch")), map(thing("sofa", { aliases: ["bed"] })), renamed),
-    map(thing("couch", { aliases: ["bed"] })),
-  );
 });

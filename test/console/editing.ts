@@ -87,7 +87,7 @@ export function editingTests() {
 
     await page.route("**/v1/map", (route) => route.abort(), { times: 1 });
     await button(page, "Save").click();
-    await page.getByText("your changes are still here").waitFor();
+    await page.getByText("Your changes are still here").waitFor();
     assert.deepEqual(site.savedMap(), EMPTY_MAP);
     const desk = { id: "desk", type: "desk", position: { x: 8, y: 4 }, asset: "A-17" };
     site.write("home.json", JSON.stringify({ rooms: [], objects: [desk] }));
@@ -114,12 +114,12 @@ export function editingTests() {
       { frame: CELL.occupied, paper: CELL.free, erased: CELL.free, kept: CELL.occupied },
     );
     assert.deepEqual(
-      document.objects.map(({ id }) => id),
-      ["bench", "printer"],
+      document.objects.map(({ id, type }) => `${id}: ${type}`),
+      ["desk: bench", "copier: printer"],
     );
     assert.equal(site.savedMap().objects[0].asset, "A-17", "a renamed place keeps its own keys");
     assertNear(document.objects[1].position, { x: 2, y: 2.5 }, 0.06);
-    assert.deepEqual(document.rooms[0].objects, ["printer"]);
+    assert.deepEqual(document.rooms[0].objects, ["copier"]);
     assertNear(document.rooms[0].outline[1], { x: 4.5, y: 0.5 }, 0.06);
     const [foot, head] = document.walls[0].points;
     assert.equal(head.x, foot.x, "a wall that is nearly square is made so");

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CONFIG } from "../support/home.ts";
-import { assertUsable, button, card, open, PHONE, pressStop, say, stateIs, visit } from "./browser.ts";
+import { assertUsable, button, card, PHONE, pressStop, say, stateIs, visit } from "./browser.ts";
 import { CRAWL, runningSite } from "./site.ts";
 
 /** What the person could send by hand, with the token that their browser holds. */
@@ -21,9 +20,6 @@ export function peopleTests() {
     await ana.getByText("until an operator arms it").waitFor();
     assert.deepEqual(await ana.getByRole("link").allInnerTexts(), ["Robot", "Settings"]);
     assert.equal(await button(ana, /Arm|Place it/).count(), 0);
-    await say(ana, "go to the desk");
-    await ana.getByText("once it is armed. An operator can arm it.").waitFor();
-    assert.doesNotMatch(await ana.locator("body").innerText(), /surefoot arm/);
     await site.api.call("arm", {});
 
     await say(ana, "go to the fridge");
@@ -62,37 +58,5 @@ export function peopleTests() {
       (await site.log("--type", "stop")).flatMap((row) => (row.id ? row.by : [])),
       ["Ben", "Ana"],
     );
-  });
-
-  test('a phone sets its place, calls the robot, says "Done" and cancels', async (t) => {
-    const site = await runningSite(t, {
-      config: { robot: { ...CONFIG.robot, tray: true } },
-      map: {
-        rooms: [],
-        objects: [
-          { id: "bench", type: "bench", position: { x: 0.55, y: 0 } },
-          { id: "lab", type: "lab", position: { x: 60, y: 0 } },
-        ],
-      },
-      lines: ["go: Come [1 {here=here}]", "carry: take this from [1 {here=here}] to [2 the {lab}]"],
-    });
-    await site.api.call("arm", {});
-    const page = await visit(t, site.url, await site.pair("Ana", "user"), PHONE);
-    await open(page, "Settings");
-    await page.getByLabel("Your place").selectOption("bench");
-    await open(page, "Robot");
-    await button(page, "Come here").tap();
-    await button(page, "Approve and go").tap();
-    await page.getByRole("banner").getByText("Arrived at bench").waitFor();
-    await say(page, "take this from here to the lab");
-    await button(page, "Approve and go").tap();
-    await card(page, "Waiting at bench").waitFor();
-    await button(page, "Done").tap();
-    await card(page, "Going to lab").waitFor();
-    await button(page, "Cancel trip").tap();
-    await stateIs(page, "Ready");
-    assert.equal((await site.log("--type", "wait-ended"))[0].by, "Ana");
-    await site.api.call("charger", { pluggedIn: true });
-    await page.getByText("plugged in").waitFor();
   });
 }

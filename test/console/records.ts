@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { HOME } from "../support/home.ts";
-import { assertUsable, button, card, open, say, visit } from "./browser.ts";
+import { box, HOME } from "../support/home.ts";
+import { assertUsable, button, card, open, SMALL_PHONE, saveMap, say, stateIs, visit } from "./browser.ts";
 import { runningSite } from "./site.ts";
 
 const MARKUP = `<img src=x onerror=alert(1)><b id=planted>"&amp;`;
@@ -13,6 +13,39 @@ function hostileHome() {
   map.objects.find(({ id }) => id === "lamp").type = `</text><a id=planted>${"x".repeat(150)}`;
   map.zones = [{ id: MARKUP, kind: "speed", max_speed_mps: 0.1, outline: map.rooms[0].outline }];
   return map;
+}
+
+/** The sofa, to which a trip has been proposed, becomes "Büro", and a keep-out zone is drawn round the desk. */
+async function afterAnEdit(page, site) {
+  await open(page, "Edit map");
+  await page.getByRole("button", { name: "sofa place" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("Büro");
+  await saveMap(page);
+  const { x, y } = HOME.objects.find(({ id }) => id === "desk").position;
+  const zone = { id: "pit", kind: "keepout", outline: box(x - 0.5, y - 0.5, x + 0.5, y + 0.5) };
+  site.write("home.json", JSON.stringify({ ...site.savedMap(), zones: [zone] }));
+  await site.api.call("reload", {});
+  const warning = page.getByText('"desk" lies in the keep-out zone "pit"');
+  await warning.waitFor();
+  await page.reload();
+  await warning.waitFor();
+
+  await open(page, "Journal");
+  await button(page, "Everything").click();
+  const found = async (words: string, awaited: string | RegExp) => {
+    await page.getByRole("searchbox").fill(words);
+    await button(page, "Search").click();
+    await page.locator(".timeline").getByText(awaited).first().waitFor();
+    return page.locator(".timeline > details").count();
+  };
+  assert.equal(
+    await found("BÜRO", /Ada.*Büro/),
+    1,
+    "only the save, since nobody has asked for it by that name",
+  );
+  assert.equal(await found("instructionId", "Nothing matches"), 0);
+  assert.ok((await found("bot", /Bot/)) > 0);
+  assert.ok((await found("sofa", /sofa \(Living/)) > 0);
 }
 
 export function recordsTests() {
@@ -81,11 +114,15 @@ export function recordsTests() {
     await card(page, "Words it did not know").getByText("piano").waitFor();
     assert.deepEqual(await page.locator(".figures dd").allInnerTexts(), ["4", "0", "0 m", "1"]);
     await site.api.call("stop", { detail: "A test." });
+    await stateIs(page, "Stopped");
     await site.api.call("ask", { text: "go to the sofa" });
     await card(page, "Refusals").getByText("The robot was disarmed").waitFor();
     await assertUsable(page, "the summary");
     await card(page, "Corrections").getByRole("button", { name: "Remove" }).click();
     await page.getByText("None yet").waitFor();
     assert.ok(!aliasesOfDesk().includes("piano"));
+
+    await page.setViewportSize(SMALL_PHONE.viewport);
+    await afterAnEdit(page, site);
   });
 }

@@ -72,6 +72,28 @@ test("a new instruction replaces its requester's cut-short trip, and they are to
   assert.match(home.news(ANA).at(-1), /Not going to sofa.*a newer instruction replaced it/);
 });
 
+test("a cut-short trip is named, and its requester or an operator may dismiss it for good", async () => {
+  const home = await household();
+  const { supervisor } = home;
+  const { id } = await home.send(ANA, "go to the sofa");
+  home.motion.advance(2);
+  assert.deepEqual(supervisor.dismiss(id, ANA), { dismissed: false }, "it is under way");
+  await stopAndArm(home);
+  const { cutShort } = supervisor.status();
+  assert.deepEqual([cutShort.id, cutShort.requester, cutShort.stops[0].id], [id, ANA.name, "sofa"]);
+  assert.equal(supervisor.status(BEN).cutShort, null);
+  assert.throws(() => supervisor.dismiss(id, BEN), /may dismiss only their own/);
+  assert.deepEqual(await supervisor.cancel(id, ANA), { cancelled: false });
+
+  const { proposal } = await supervisor.resume(false, ANA);
+  assert.deepEqual(supervisor.dismiss(id), { dismissed: true });
+  assert.match(home.news(ANA).at(-1), /Not going to sofa.*dismissed by local/);
+  assert.equal((await supervisor.approve(proposal.id, ANA)).outcome, "refused");
+  assert.equal((await supervisor.ending(id)).outcome, "stopped");
+  assert.deepEqual(supervisor.dismiss(id, ANA), { dismissed: false });
+  assert.equal((await household({ journal: home.journal })).supervisor.status(ANA).cutShort, null);
+});
+
 test("a cut-short trip outlasts a trip home, another's trip and two restarts", async () => {
   const config = { policy: { home: { place: "desk", idle_s: 30 } } };
   const home = await household({ config });

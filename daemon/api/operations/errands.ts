@@ -131,6 +131,14 @@ export const ERRANDS = {
     http: { route: "POST /resume" },
     run: ({ supervisor }, request, caller) => supervisor.resume(request.approve, caller),
   }),
+  dismiss: operation({
+    summary: "Give up a trip that a stop cut short",
+    role: "user",
+    request: oneSchema,
+    reply: z.object({ dismissed: z.boolean() }),
+    http: { route: "POST /dismiss" },
+    run: ({ supervisor }, { id }, caller) => supervisor.dismiss(id, caller),
+  }),
   wait: operation({
     summary: "Wait for a trip to end",
     role: "agent",

@@ -1,22 +1,30 @@
-import { existsSync } from "node:fs";
-import { stateFolderAt } from "../../config/state-folder.ts";
+import type { Config } from "../../config/config.ts";
 import type { MapEditInput } from "../../core/world/edit-schema.ts";
-import { readJournal } from "../../journal/reader.ts";
-import { loadMap } from "../../site/map-file.ts";
+import { applyEdit } from "../../core/world/edits.ts";
+import { InputError } from "../../platform/input-error.ts";
+import { type LoadedMap, loadMap } from "../../site/map-file.ts";
 import { defineCommand } from "../command.ts";
+import { closedIdsOf, holdersOf } from "../id-holders.ts";
 import { itemNamed, KINDS_NOTE, parseSubject } from "../map-subject.ts";
-import { EDIT_OPTIONS, type MapTarget, mapTarget, saveAndReload } from "../map-target.ts";
+import { EDIT_OPTIONS, mapTarget, saveAndReload } from "../map-target.ts";
 
-/** From the journal, which holds them whether or not a daemon is running. */
-function closedIdsOf({ config, isInUse }: MapTarget): string[] {
-  const file = config && isInUse ? stateFolderAt(config.state_dir).journal : undefined;
-  if (file === undefined || !existsSync(file)) return [];
-  const journal = readJournal(file);
-  try {
-    return journal.unavailablePlaces();
-  } finally {
-    journal.close();
-  }
+/** What would lose the place, and what would take it for an earlier one that had its new id. */
+function idWarnings(map: LoadedMap, id: string, name: string, config: Config, closedIds: string[]): string[] {
+  const { id: newId = id } = applyEdit(map.document, {
+    op: "rename",
+    among: "places",
+    id,
+    name,
+    keepId: false,
+  });
+  if (newId === id) return [];
+  const [left, taken] = [id, newId].map((held) => holdersOf(held, config, closedIds).join(", "));
+  return [
+    ...(left ? [`the old id "${id}" is held by ${left}. With --keep-id, only the name changes`] : []),
+    ...(taken
+      ? [`the new id "${newId}" is already held by ${taken}, which would take this place for the earlier one`]
+      : []),
+  ];
 }
 
 export const command = defineCommand({
@@ -37,8 +45,17 @@ export const command = defineCommand({
             { op: `remove-${kind}`, id: placeId, text: old },
             { op: `add-${kind}`, id: placeId, text: name },
           ];
-    const closedIds = options["keep-id"] ? [] : closedIdsOf(target);
+    const config = target.isInUse && !options["keep-id"] ? target.config : undefined;
+    const closedIds = config ? closedIdsOf(config) : [];
+    const [edit] = edits;
+    const isPlace = edit?.op === "rename" && edit.among === "places";
+    const doubts = config && isPlace ? idWarnings(before, edit.id, name, config, closedIds) : [];
     const summary = (id: string): string => `Renamed the ${kind} "${old}" to "${name}" [${id}].`;
-    return saveAndReload(target, { edits, closedIds, before, json: options.json, summary });
+    try {
+      return await saveAndReload(target, { edits, closedIds, before, doubts, json: options.json, summary });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError([error.message, ...doubts.map((doubt) => `Note that ${doubt}.`)].join("\n"));
+    }
   },
 });

@@ -8,7 +8,6 @@ import { besideButtons, sentence } from "../parts/wording.ts";
 import type { Tool } from "../plan/gestures.ts";
 import { REACH_PX } from "../plan/map-layer.tsx";
 import { ahead, HANDLE_PX } from "../plan/robot-layer.tsx";
-import { exchange } from "./conversation.ts";
 
 interface ArmingState {
   byHand?: boolean;
@@ -52,7 +51,6 @@ export async function arm(pose?: Pose): Promise<void> {
     arming.value = isDisarmed.value ? { byHand, pose: placed, ...result } : {};
   };
   settle({ busy: true });
-  exchange.value = undefined;
   try {
     const reply = await call("POST /arm", { pose: pose && { x: pose.x, y: pose.y, heading: pose.heading } });
     if (reply.armed) settle({});

@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import { isStopCommand } from "../../core/language/stop-command.ts";
-import { you } from "../link/live.ts";
+import { status, you } from "../link/live.ts";
 import { places } from "../link/site-map.ts";
 import { stopRobot } from "../link/stop.ts";
 import { Card } from "../parts/fields.tsx";
 import { Icon, IconButton } from "../parts/icon.tsx";
+import { SteadyButton } from "../parts/steady-button.tsx";
+import { besideButtons, mendedText } from "../parts/wording.ts";
 import { ask, exchange, typed } from "./conversation.ts";
 
 const EXAMPLES = 3;
@@ -41,16 +43,22 @@ export function AskBox(): VNode {
 
 export function Exchange(): VNode | null {
   if (!exchange.value) return null;
-  const { said, answer } = exchange.value;
+  const { said, again, answer, refusal, statusThen } = exchange.value;
   const dismiss = (): void => {
     exchange.value = undefined;
   };
   if (answer === undefined) return said ? <p class="card quiet">Reading “{said}”…</p> : null;
+  const mended = refusal && statusThen && status.value && mendedText(refusal, statusThen, status.value);
   return (
     <div class="card row" role="alert">
-      <div class="grow">
+      <div class="grow stack tight">
         {said && <p class="quiet">“{said}”</p>}
-        <p class="lines">{answer}</p>
+        <p class="lines">{mended ?? [answer, refusal && besideButtons(refusal)].join(" ").trim()}</p>
+        {mended && again && (
+          <SteadyButton class="primary" onClick={again}>
+            Ask again
+          </SteadyButton>
+        )}
       </div>
       <IconButton icon="close" label="Dismiss" onClick={dismiss} />
     </div>

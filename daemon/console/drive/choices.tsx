@@ -1,6 +1,7 @@
 // Numbered answers, each a button in a card and a pin on the map.
 import type { VNode } from "preact";
 import type { Point } from "../../core/geometry/geometry.ts";
+import { SteadyButton } from "../parts/steady-button.tsx";
 import { isOnScreen, toScreen, type View } from "../plan/view.ts";
 
 export interface Choice {
@@ -13,9 +14,9 @@ export function ChoiceList({ choices }: { choices: Choice[] }): VNode {
   return (
     <>
       {choices.map(({ label, choose }, index) => (
-        <button key={index} type="button" class="choice" onClick={choose}>
+        <SteadyButton key={index} class="choice" onClick={choose}>
           <span class="number">{index + 1}</span> {label}
-        </button>
+        </SteadyButton>
       ))}
     </>
   );

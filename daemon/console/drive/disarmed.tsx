@@ -7,6 +7,7 @@ import { fetchPage } from "../journal/timeline.tsx";
 import { isOperator } from "../link/live.ts";
 import { Problem, useLoaded } from "../parts/action.tsx";
 import { Card, Disclosure, Field, Lines, NumberField } from "../parts/fields.tsx";
+import { SteadyButton } from "../parts/steady-button.tsx";
 import { besideButtons, sentence } from "../parts/wording.ts";
 import { arm, arming, candidates, canFindItself, isPlacing, place } from "./arming.ts";
 import { type Choice, ChoiceList } from "./choices.tsx";
@@ -39,10 +40,10 @@ function Placing({ hasOtherWay }: { hasOtherWay: boolean }): VNode {
           />
         </Field>
       )}
-      <div class="actions">
-        <button type="button" class="primary" disabled={!pose || busy} onClick={() => arm(pose)}>
+      <div class="actions next">
+        <SteadyButton class="primary" disabled={!pose || busy} onClick={() => arm(pose)}>
           Arm it here
-        </button>
+        </SteadyButton>
         {hasOtherWay && (
           <button type="button" onClick={() => placeByHand(false)}>
             Back
@@ -81,10 +82,10 @@ function ArmingControls({ poseTrusted }: { poseTrusted: boolean }): VNode {
           ? "Arming lets it drive. Its lidar will find where it stands."
           : "Arming lets it drive. Check that it stands where the map shows it."}
       </p>
-      <div class="actions">
-        <button type="button" class="primary" disabled={busy} onClick={() => arm()}>
+      <div class="actions next">
+        <SteadyButton class="primary" disabled={busy} onClick={() => arm()}>
           {busy && canFindItself.value ? "Finding it…" : "Arm the robot"}
-        </button>
+        </SteadyButton>
         <button type="button" onClick={() => placeByHand(true)}>
           Place it by hand
         </button>
@@ -103,11 +104,17 @@ function WhyStopped(): VNode {
 }
 
 export function DisarmedCard({ now }: { now: Status }): VNode {
-  const { stop, poseTrusted } = now;
-  const repairs = now.recoverySteps.map(besideButtons).filter(Boolean);
+  const { stop, poseTrusted, damage } = now;
+  const repairs = now.recoverySteps.map(besideButtons).filter((step) => step && step !== damage);
   return (
     <Card title={stop ? "The robot has stopped" : "The robot is not armed"} tone={stop ? "alarm" : undefined}>
       {stop && <p>{sentence(stop.detail)}</p>}
+      {damage && (
+        <div class="note danger">
+          <h3>Its records were damaged</h3>
+          <p>{damage}</p>
+        </div>
+      )}
       {repairs.length > 0 && (
         <div class="note caution">
           <h3>To go on</h3>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Offer } from "../../core/messages/replies.ts";
 import type { Status } from "../../core/messages/status.ts";
-import { status, you } from "../link/live.ts";
+import { status } from "../link/live.ts";
 import { places, siteMap } from "../link/site-map.ts";
 import { Sheet } from "../parts/fields.tsx";
 import { AskBox, Exchange, Welcome } from "./ask-box.tsx";
@@ -11,7 +11,7 @@ import { LivePlan } from "./live-plan.tsx";
 import { PlaceCard } from "./place-card.tsx";
 import { OtherProposals, ProposalCard, stopsText } from "./proposal.tsx";
 import { QuestionCard } from "./question.tsx";
-import { NoticesCard, QueueCard, ResumeCard, TripCard } from "./trips.tsx";
+import { CutShortCard, NoticesCard, QueueCard, TripCard } from "./trips.tsx";
 
 /** Another person's proposal opens only when asked for, so that none slides in under a finger. */
 function reviewedIn({ proposals, proposal }: Status): Offer | undefined {
@@ -19,8 +19,9 @@ function reviewedIn({ proposals, proposal }: Status): Offer | undefined {
 }
 
 function Cards({ now, offer }: { now: Status; offer: Offer | undefined }): VNode {
-  const { state, asking, trip, queue, notices, resumable, proposals, unavailable } = now;
+  const { state, asking, trip, queue, notices, cutShort, proposals, unavailable } = now;
   const picked = places.value.get(pickedId.value ?? "");
+  const isArmed = state !== "disarmed";
   const isFree = state === "idle" && !trip && !asking && !offer;
   return (
     <>
@@ -28,13 +29,13 @@ function Cards({ now, offer }: { now: Status; offer: Offer | undefined }): VNode
       {picked && <PlaceCard key={picked.id} place={picked} isClosed={unavailable.includes(picked.id)} />}
       {asking && <QuestionCard key={asking.id} asking={asking} />}
       {offer && <ProposalCard key={offer.id} offer={offer} />}
-      {state === "disarmed" && <DisarmedCard now={now} />}
-      {trip && <TripCard trip={trip} />}
-      {isFree && resumable.length > 0 && you.value?.role !== "agent" && <ResumeCard stopIds={resumable} />}
+      {!isArmed && <DisarmedCard now={now} />}
+      {trip && <TripCard key={trip.id} trip={trip} />}
       <OtherProposals offers={proposals.filter(({ id }) => id !== offer?.id)} />
-      {queue.length > 0 && <QueueCard queue={queue} />}
-      {notices.length > 0 && <NoticesCard notices={notices} />}
+      {queue.length > 0 && <QueueCard queue={queue} isArmed={isArmed} />}
+      {cutShort && !offer && <CutShortCard key={cutShort.id} trip={cutShort} isArmed={isArmed} />}
       {isFree && !picked && <Welcome />}
+      {notices.length > 0 && <NoticesCard notices={notices} />}
     </>
   );
 }
@@ -47,9 +48,9 @@ function announcement({ asking }: Status, offer: Offer | undefined): string {
 export function DriveView(): VNode {
   const [now, map] = [status.value, siteMap.value];
   const offer = now && reviewedIn(now);
-  const news = [now?.asking?.id, offer?.id, now?.stop?.cause, now?.trip?.waiting?.stop.id];
+  const news = [now?.asking?.id, offer?.id, now?.state === "disarmed", now?.trip?.waiting?.stop.id];
   return (
-    <div class="split">
+    <div class={offer || now?.asking ? "split deciding" : "split"}>
       {map ? <LivePlan map={map} now={now} offer={offer} /> : <div class="plan" />}
       <div class="side">
         <Sheet label="Trips" topKey={[...news, pickedId.value, exchange.value?.answer].join("\n")}>

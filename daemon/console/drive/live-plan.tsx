@@ -7,7 +7,7 @@ import { roomsAround } from "../../core/world/edits.ts";
 import { places, type SiteMap } from "../link/site-map.ts";
 import { FloorPlan } from "../plan/floor-plan.tsx";
 import type { Tool } from "../plan/gestures.ts";
-import { MapLayer, nearest, PlacesLayer, useExtent } from "../plan/map-layer.tsx";
+import { MapLayer, nearest, PlacesLayer, REACH_PX, useExtent } from "../plan/map-layer.tsx";
 import { ahead, LiveRobot, Robot, Scan, StopMarks } from "../plan/robot-layer.tsx";
 import { linePath, toScreen, type View } from "../plan/view.ts";
 import { arming, candidates, isPlacing, PLACING_TOOL } from "./arming.ts";
@@ -17,6 +17,7 @@ import { choicesOfArming } from "./disarmed.tsx";
 import { choicesOfQuestion } from "./question.tsx";
 
 const POINTER_PX = 36;
+const DOT_PX = 5;
 
 interface LivePlanProps {
   map: SiteMap;
@@ -26,10 +27,11 @@ interface LivePlanProps {
 
 function pickingTool({ document }: SiteMap): Tool {
   return {
-    tap(at, view) {
-      const place =
-        nearest(document.objects, (object) => object.position, at, view) ?? roomsAround(document, at)[0];
-      pickedId.value = place?.id === pickedId.value ? undefined : place?.id;
+    tap(at, view, labelledId) {
+      const dotWithin = (reachPx: number): string | undefined =>
+        nearest(document.objects, (object) => object.position, at, view, reachPx)?.id;
+      const id = dotWithin(DOT_PX) ?? labelledId ?? dotWithin(REACH_PX) ?? roomsAround(document, at)[0]?.id;
+      pickedId.value = id === pickedId.value ? undefined : id;
     },
   };
 }

@@ -1,17 +1,16 @@
 import type { VNode } from "preact";
 import type { Place } from "../../core/world/places.ts";
 import { call } from "../link/http.ts";
-import { isOperator } from "../link/live.ts";
-import { labelOf, places } from "../link/site-map.ts";
+import { isOperator, you } from "../link/live.ts";
+import { labelOf } from "../link/site-map.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card } from "../parts/fields.tsx";
+import { SteadyButton } from "../parts/steady-button.tsx";
 import { capitalised } from "../parts/wording.ts";
-import { ask, pickedId } from "./conversation.ts";
+import { goTo, pickedId } from "./conversation.ts";
 
 export function PlaceCard({ place, isClosed }: { place: Place; isClosed: boolean }): VNode {
   const { problem, run } = useAction();
-  const room = place.isRoom ? undefined : places.value.get(place.roomId ?? "");
-  const go = (): Promise<void> => ask(`Go to the ${place.type}${room ? ` in the ${room.type}` : ""}`);
   const putAway = (): void => {
     pickedId.value = undefined;
   };
@@ -19,20 +18,19 @@ export function PlaceCard({ place, isClosed }: { place: Place; isClosed: boolean
     <Card title={capitalised(labelOf(place.id))}>
       {place.aliases.length > 0 && <p class="quiet">Also called: {place.aliases.join(", ")}</p>}
       {isClosed && <p class="note caution">It is closed, so the robot will not go there.</p>}
-      <div class="actions">
-        {!isClosed && (
-          <button type="button" class="primary" onClick={go}>
+      <div class="actions next">
+        {!isClosed && you.value?.role !== "agent" && (
+          <SteadyButton class="primary" onClick={() => goTo(place.id)}>
             Go there
-          </button>
+          </SteadyButton>
         )}
         {isOperator.value && (
-          <button
-            key="close"
-            type="button"
+          <SteadyButton
+            key={isClosed ? "open" : "close"}
             onClick={() => run(() => call("POST /place", { id: place.id, available: isClosed }))}
           >
             {isClosed ? "Open it again" : "Mark as closed"}
-          </button>
+          </SteadyButton>
         )}
         <button type="button" onClick={putAway}>
           Back

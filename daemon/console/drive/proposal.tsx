@@ -5,6 +5,7 @@ import { call } from "../link/http.ts";
 import { you } from "../link/live.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card, Lines } from "../parts/fields.tsx";
+import { SteadyButton } from "../parts/steady-button.tsx";
 import { counted, durationText, sentence } from "../parts/wording.ts";
 import { converse, reviewedId } from "./conversation.ts";
 
@@ -62,18 +63,17 @@ export function ProposalCard({ offer }: { offer: Offer }): VNode {
       {you.value?.role === "agent" ? (
         <p class="note">An operator must approve this trip.</p>
       ) : (
-        <div class="actions">
-          <button
-            type="button"
+        <div class="actions next">
+          <SteadyButton
             class="primary"
             disabled={busy}
             onClick={() => run(() => converse(call("POST /approve", { id })))}
           >
             Approve and go
-          </button>
-          <button type="button" disabled={busy} onClick={() => run(() => call("POST /decline", { id }))}>
+          </SteadyButton>
+          <SteadyButton disabled={busy} onClick={() => run(() => call("POST /decline", { id }))}>
             Decline
-          </button>
+          </SteadyButton>
         </div>
       )}
       <Problem text={problem} />

@@ -3,6 +3,7 @@ import type { Status } from "../../core/messages/status.ts";
 import { call } from "../link/http.ts";
 import { places } from "../link/site-map.ts";
 import { Card } from "../parts/fields.tsx";
+import { SteadyButton } from "../parts/steady-button.tsx";
 import { capitalised } from "../parts/wording.ts";
 import { type Choice, ChoiceList } from "./choices.tsx";
 import { converse, exchange } from "./conversation.ts";
@@ -29,17 +30,11 @@ export function QuestionCard({ asking }: { asking: Asking }): VNode {
       <ChoiceList choices={choicesOfQuestion(asking)} />
       <div class="actions">
         {options.length === 0 && (
-          <button
-            type="button"
-            class="primary"
-            onClick={() => converse(call("POST /answer", { id, yes: true }))}
-          >
+          <SteadyButton class="primary" onClick={() => converse(call("POST /answer", { id, yes: true }))}>
             Yes
-          </button>
+          </SteadyButton>
         )}
-        <button type="button" onClick={drop}>
-          {options.length > 1 ? "None of these" : "No"}
-        </button>
+        <SteadyButton onClick={drop}>{options.length > 1 ? "None of these" : "No"}</SteadyButton>
       </div>
     </Card>
   );

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import type { Status, TripView } from "../../core/messages/status.ts";
+import type { ErrandView, Status, TripView } from "../../core/messages/status.ts";
 import { call } from "../link/http.ts";
 import { you } from "../link/live.ts";
-import { labelOf } from "../link/site-map.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card } from "../parts/fields.tsx";
+import { SteadyButton } from "../parts/steady-button.tsx";
 import { durationText, noticeText, timeText } from "../parts/wording.ts";
 import { converse } from "./conversation.ts";
 import { stopsText } from "./proposal.tsx";
@@ -31,21 +31,20 @@ export function TripCard({ trip }: { trip: TripView }): VNode {
         {!waiting && detours > 0 && "It is taking another way."}
       </p>
       {holding && <p class="note caution">Something is in its way. It goes on when the way is clear.</p>}
-      <div class="actions">
+      <div class="actions next apart">
         {waiting?.mayEnd && (
-          <button
-            type="button"
+          <SteadyButton
             class="primary"
             disabled={busy}
             onClick={() => run(() => converse(call("POST /done", { id })))}
           >
             Done
-          </button>
+          </SteadyButton>
         )}
         {mayActFor(requester) && (
-          <button type="button" disabled={busy} onClick={() => run(() => call("POST /cancel", { id }))}>
+          <SteadyButton disabled={busy} onClick={() => run(() => call("POST /cancel", { id }))}>
             Cancel trip
-          </button>
+          </SteadyButton>
         )}
       </div>
       <Problem text={problem} />
@@ -53,18 +52,28 @@ export function TripCard({ trip }: { trip: TripView }): VNode {
   );
 }
 
-export function ResumeCard({ stopIds }: { stopIds: string[] }): VNode {
+export function CutShortCard({ trip, isArmed }: { trip: ErrandView; isArmed: boolean }): VNode {
+  const { id, requester, stops } = trip;
+  const { busy, problem, run } = useAction();
   return (
-    <Card title="A trip was cut short">
-      <p>Not reached: {stopIds.map(labelOf).join(", then ")}.</p>
-      <button type="button" onClick={() => converse(call("POST /resume", {}))}>
-        Go on with it
-      </button>
+    <Card title={`${requester === you.value?.name ? "Your" : `${requester}'s`} trip was cut short`}>
+      <p>Not reached: {stopsText(stops)}.</p>
+      <div class="actions">
+        {isArmed && (
+          <SteadyButton disabled={busy} onClick={() => run(() => converse(call("POST /resume", {})))}>
+            Go on with it
+          </SteadyButton>
+        )}
+        <SteadyButton disabled={busy} onClick={() => run(() => call("POST /dismiss", { id }))}>
+          Dismiss trip
+        </SteadyButton>
+      </div>
+      <Problem text={problem} />
     </Card>
   );
 }
 
-export function QueueCard({ queue }: Pick<Status, "queue">): VNode {
+export function QueueCard({ queue, isArmed }: Pick<Status, "queue"> & { isArmed: boolean }): VNode {
   const { busy, problem, run } = useAction();
   return (
     <Card title="Next in line">
@@ -82,19 +91,18 @@ export function QueueCard({ queue }: Pick<Status, "queue">): VNode {
             </div>
             {mayActFor(requester) && (
               <div class="actions">
-                {state === "unconfirmed" && (
-                  <button
-                    type="button"
+                {state === "unconfirmed" && isArmed && (
+                  <SteadyButton
                     class="primary"
                     disabled={busy}
                     onClick={() => run(() => converse(call("POST /confirm", { id })))}
                   >
                     Confirm
-                  </button>
+                  </SteadyButton>
                 )}
-                <button type="button" disabled={busy} onClick={() => run(() => call("POST /cancel", { id }))}>
+                <SteadyButton disabled={busy} onClick={() => run(() => call("POST /cancel", { id }))}>
                   Cancel
-                </button>
+                </SteadyButton>
               </div>
             )}
           </li>

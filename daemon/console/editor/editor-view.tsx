@@ -8,21 +8,30 @@ import { FloorPlan } from "../plan/floor-plan.tsx";
 import { MapLayer, PlacesLayer, useExtent } from "../plan/map-layer.tsx";
 import { LiveRobot } from "../plan/robot-layer.tsx";
 import { Corners } from "./corners.tsx";
-import { canRedo, discard, draft, draftGrid, isChanged, save, stepBy, wasSaved } from "./draft.ts";
+import { CorrectionsCard } from "./corrections-card.tsx";
+import { draft, draftGrid, session } from "./draft.ts";
 import { ItemCard } from "./item-card.tsx";
 import { isArea } from "./items.ts";
-import { FloorPlanCard, ItemList, WarningsCard } from "./overview.tsx";
+import { ClashesNote, ContestedPlanCard, WarningsCard } from "./notes.tsx";
+import { FloorPlanCard, ItemList } from "./overview.tsx";
 import { PictureView, picture } from "./picture-view.tsx";
-import { SketchCard } from "./sketch-card.tsx";
 import {
+  addSketch,
   chooseTool,
-  selected,
+  clearSketch,
+  isSketching,
+  isUnsaved,
+  setCorners,
   sketch,
   sketchedPoints,
+  sketchProblem,
   type ToolName,
-  toolInHand,
   toolName,
-} from "./tools.ts";
+} from "./sketch.ts";
+import { SketchCard } from "./sketch-card.tsx";
+import { selected, toolInHand } from "./tools.ts";
+
+const { canRedo, isChanged, wasSaved } = session;
 
 const TOOL_TITLES: Record<ToolName, string> = {
   select: "Select",
@@ -35,15 +44,26 @@ const TOOL_TITLES: Record<ToolName, string> = {
 };
 
 function undo(): void {
-  if (sketch.value.length > 0) sketch.value = sketch.value.slice(0, -1);
-  else stepBy(-1);
+  if (sketch.value.length > 0) setCorners(sketch.value.slice(0, -1));
+  else session.stepBy(-1);
+}
+
+function discard(): void {
+  clearSketch();
+  session.discard();
+}
+
+/** With all that is on the screen: a shape that was not added, and a field that is still being typed in. */
+async function save(): Promise<void> {
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+  if (!isSketching.value || addSketch() !== undefined) await session.save();
 }
 
 function undoOnKey(event: KeyboardEvent): void {
   const isTyping = event.target instanceof HTMLInputElement && event.target.value !== "";
   if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isTyping) return;
   event.preventDefault();
-  if (event.shiftKey) stepBy(1);
+  if (event.shiftKey) session.stepBy(1);
   else undo();
 }
 
@@ -107,6 +127,7 @@ function ToolCards(): VNode {
   if (selected.value) return <ItemCard item={selected.value} />;
   return (
     <>
+      <CorrectionsCard />
       <FloorPlanCard />
       <ItemList />
     </>
@@ -114,18 +135,28 @@ function ToolCards(): VNode {
 }
 
 function SaveBar({ saving: { busy, run } }: { saving: Action }): VNode {
-  const idle = !isChanged.value || busy;
+  const idle = !isUnsaved.value || busy;
   return (
-    <div class="foot row">
-      <IconButton icon="undo" label="Undo" disabled={idle && sketch.value.length === 0} onClick={undo} />
-      <IconButton icon="redo" label="Redo" disabled={!canRedo.value || busy} onClick={() => stepBy(1)} />
+    <div class="foot row save-bar">
+      <IconButton icon="undo" label="Undo" disabled={idle} onClick={undo} />
+      <IconButton
+        icon="redo"
+        label="Redo"
+        disabled={!canRedo.value || busy}
+        onClick={() => session.stepBy(1)}
+      />
       <p class="grow quiet" role="status">
-        {busy ? "Saving…" : isChanged.value ? "Not saved" : wasSaved.value && "Saved"}
+        {busy ? "Saving…" : isUnsaved.value ? "Not saved" : wasSaved.value && "Saved"}
       </p>
       <button type="button" disabled={idle} onClick={discard}>
         Discard
       </button>
-      <button type="button" class="primary" disabled={idle} onClick={() => run(save)}>
+      <button
+        type="button"
+        class="primary"
+        disabled={idle || draft.value.isPlanContested}
+        onClick={() => run(save)}
+      >
         Save
       </button>
     </div>
@@ -139,9 +170,17 @@ export function EditorView(): VNode {
     return () => removeEventListener("keydown", undoOnKey);
   }, []);
   if (!siteMap.value) return <div class="plan" />;
-  if (picture.value) return <PictureView greys={picture.value} />;
+  if (picture.value) return <PictureView chosen={picture.value} />;
   const problem = isChanged.value ? saving.problem : undefined;
-  const topKey = [toolName.value, selected.value?.id, problem, wasSaved.value].join("\n");
+  const { isPlanContested, floorPlan } = draft.value;
+  const notes = [problem, sketchProblem.value, isPlanContested, ...session.clashes.value];
+  const topKey = [
+    toolName.value,
+    selected.value?.id,
+    wasSaved.value,
+    floorPlan?.offers?.length,
+    ...notes,
+  ].join("\n");
   // An edit made during a save would be cleared with the saved ones.
   return (
     <div class="split" inert={saving.busy}>
@@ -149,7 +188,10 @@ export function EditorView(): VNode {
       <div class="side">
         <Toolbar />
         <Sheet label="Editing" topKey={topKey}>
-          <Problem text={problem && `The map was not saved, and your changes are still here.\n${problem}`} />
+          <Problem text={problem && `${problem}\nYour changes are still here.`} />
+          <Problem text={sketchProblem.value} />
+          <ContestedPlanCard />
+          <ClashesNote />
           {(wasSaved.value || (toolName.value === "select" && !selected.value)) && <WarningsCard />}
           <ToolCards />
         </Sheet>

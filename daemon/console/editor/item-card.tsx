@@ -2,16 +2,17 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Point } from "../../core/geometry/geometry.ts";
 import type { MapObject } from "../../core/world/map-schema.ts";
-import { status } from "../link/live.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card, Field, NumberField } from "../parts/fields.tsx";
+import { SteadyButton } from "../parts/steady-button.tsx";
 import { capitalised } from "../parts/wording.ts";
-import { change, draft, edit } from "./draft.ts";
+import { draft, session } from "./draft.ts";
 import { type Item, KIND_NAMES, withFields } from "./items.ts";
+import { isTyping } from "./sketch.ts";
 import { select } from "./tools.ts";
 
 function set<Part extends Item["part"]>(part: Part, fields: Partial<Part>): void {
-  change({ document: withFields(draft.value.document, part, fields) });
+  session.change({ document: withFields(draft.value.document, part, fields) });
 }
 
 interface TextFieldProps {
@@ -39,7 +40,8 @@ function TextField({ label, value, onChange }: TextFieldProps): VNode {
 
 function ObjectFields({ object: { id, position } }: { object: MapObject }): VNode {
   const { rooms } = draft.value.document;
-  const move = (to: Point, roomId?: string): unknown => edit({ op: "move", id, position: to, roomId });
+  const move = (to: Point, roomId?: string): unknown =>
+    session.edit({ op: "move", id, position: to, roomId });
   return (
     <>
       {rooms.length > 0 && (
@@ -113,15 +115,27 @@ function KindFields({ item: { part } }: { item: Item }): VNode | null {
   ) : null;
 }
 
+function watchTyping(): () => void {
+  const note = (event?: Event): void => {
+    isTyping.value = event?.type === "input";
+  };
+  const types = ["input", "change", "focusout"];
+  for (const type of types) addEventListener(type, note);
+  return () => {
+    for (const type of types) removeEventListener(type, note);
+    note();
+  };
+}
+
 export function ItemCard({ item }: { item: Item }): VNode {
   const { among, id, kind, name, points } = item;
   const { problem, run } = useAction();
+  useLayoutEffect(watchTyping, []);
   const rename = (newName: string): Promise<void> =>
     run(async () => {
       if (newName === "") throw new Error("It needs a name.");
-      // The daemon knows a closed place by its id, so a new id would open it.
-      const keepId = status.value?.unavailable.includes(id) ?? true;
-      select({ among, id: edit({ op: "rename", among, id, name: newName, keepId }) ?? id });
+      // Tokens, trips, closed places and the policy know a place by its id.
+      select({ among, id: session.edit({ op: "rename", among, id, name: newName, keepId: true }) ?? id });
     });
   return (
     <Card title={capitalised(KIND_NAMES[kind])} tone="choice">
@@ -130,14 +144,15 @@ export function ItemCard({ item }: { item: Item }): VNode {
       <KindFields item={item} />
       <p class="quiet">
         {points.length > 1 ? "Drag a corner to move it." : "Drag it on the map to move it."}
+        {among === "places" && ` Its id is ${id}, whatever it is called.`}
       </p>
       <div class="actions">
         <button type="button" onClick={() => select(undefined)}>
           Close
         </button>
-        <button type="button" class="destructive" onClick={() => edit({ op: "remove", among, id })}>
+        <SteadyButton class="destructive" onClick={() => session.edit({ op: "remove", among, id })}>
           Remove
-        </button>
+        </SteadyButton>
       </div>
     </Card>
   );

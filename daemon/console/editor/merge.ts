@@ -1,89 +1,169 @@
+// Makes a draft's changes again on a map that someone else has saved. In doubt both are kept, and it says so.
 import type { Renaming } from "../../core/world/edit-schema.ts";
-import { type Among, itemsOf } from "../../core/world/edits.ts";
-import type { SemanticMap } from "../../core/world/map-schema.ts";
+import { roomsAround, takenPlaceIds, unusedId } from "../../core/world/edits.ts";
+import type { MapObject, MapRoom, SemanticMap, Wall, Zone } from "../../core/world/map-schema.ts";
+import { type Item, KIND_NAMES } from "./items.ts";
+import {
+  type Edited,
+  fieldsOf,
+  isSame,
+  isUnchanged,
+  keyOf,
+  type Lineage,
+  lineagesOf,
+  type Version,
+} from "./lineage.ts";
 
-export function withRenaming(renamed: Renaming[], { among, from, to }: Renaming): Renaming[] {
-  const alike = renamed.filter((other) => other.among === among);
-  const earlier = alike.find((other) => other.to === from);
-  if (earlier) return renamed.map((other) => (other === earlier ? { ...other, to } : other));
-  // The saved item of that id has gone by another since, so this one is new.
-  return alike.some((other) => other.from === from) ? renamed : [...renamed, { among, from, to }];
+export interface Merged extends Required<Edited> {
+  /** What the person must be told. */
+  clashes: string[];
+  /** By `keyOf` an item of the draft, the id that it now has. */
+  newIds: Map<string, string>;
 }
 
-/** A save may have gone through though its answer was lost. Its renamings must not be made twice. */
-export function notYetSaved(renamed: Renaming[], began: SemanticMap, saved: SemanticMap): Renaming[] {
-  const has = (map: SemanticMap, { among, to }: Renaming): boolean =>
-    itemsOf(map, among).some(({ id }) => id === to);
-  return renamed.filter((renaming) => has(began, renaming) || !has(saved, renaming));
+type Fields = Record<string, unknown>;
+
+/** An item of the merged map, and where it came from. */
+interface Survivor extends Lineage {
+  fields: Fields;
 }
 
-function withNewIds({ rooms, objects, zones, walls }: SemanticMap, renamed: Renaming[]): SemanticMap {
-  const newId = (among: Among, id: string): string =>
-    renamed.find((other) => other.among === among && other.from === id)?.to ?? id;
-  const rename = <Item extends { id: string }>(among: Among, items: Item[] = []): Item[] =>
-    items.map((item) => ({ ...item, id: newId(among, item.id) }));
-  return {
-    rooms: rename("places", rooms).map((room) => ({
-      ...room,
-      objects: room.objects.map((id) => newId("places", id)),
-    })),
-    objects: rename("places", objects),
-    zones: rename("zones", zones),
-    walls: rename("walls", walls),
-  };
+function titleOf({ kind, name }: Item): string {
+  return `the ${KIND_NAMES[kind]} "${name}"`;
 }
 
-function isSame(one: unknown, other: unknown): boolean {
-  return JSON.stringify(one) === JSON.stringify(other);
+function mergeWords(old: string[] = [], mine: string[] = [], theirs: string[] = []): string[] {
+  const kept = theirs.filter((word) => mine.includes(word) || !old.includes(word));
+  return [...new Set([...kept, ...mine.filter((word) => !old.includes(word))])];
 }
 
-function areNames(values: unknown[]): values is string[][] {
-  return values.every((value) => Array.isArray(value) && value.every((item) => typeof item === "string"));
+/** Where both changed a field, mine stands. */
+function mergeFields(old: Fields, mine: Fields, theirs: Fields): { fields: Fields; contested: string[] } {
+  const [fields, contested] = [{ ...theirs }, [] as string[]];
+  for (const key of Object.keys({ ...theirs, ...mine })) {
+    if (isSame(mine[key], old[key]) || isSame(mine[key], theirs[key])) continue;
+    if (key === "aliases" || key === "phrases") {
+      fields[key] = mergeWords(...[old, mine, theirs].map((side) => side[key] as string[] | undefined));
+      continue;
+    }
+    if (!isSame(theirs[key], old[key])) contested.push(key);
+    fields[key] = mine[key];
+  }
+  return { fields, contested };
 }
 
-function mergeField(base: unknown, mine: unknown, theirs: unknown): unknown {
-  if (isSame(mine, base)) return theirs;
-  const lists = [base, mine, theirs];
-  if (!areNames(lists)) return mine;
-  const [old = [], own = [], other = []] = lists;
-  const kept = other.filter((name) => own.includes(name) || !old.includes(name));
-  return [...new Set([...kept, ...own.filter((name) => !old.includes(name))])];
+function survivorsOf(lineage: Lineage, tell: (clash: string) => void): Survivor[] {
+  const { old, mine, theirs, isEcho } = lineage;
+  if (old && mine && theirs) {
+    const { fields, contested } = mergeFields(fieldsOf(old), fieldsOf(mine), fieldsOf(theirs));
+    const isOtherKind = mine.kind !== theirs.kind && !isUnchanged(old, mine) && !isUnchanged(old, theirs);
+    // Either outline or limit may be the one that keeps the robot safe.
+    if (isOtherKind || (mine.among !== "places" && contested.some((key) => key !== "id"))) {
+      tell(`Someone else also changed ${titleOf(mine)}. Both versions are kept.`);
+      return [
+        { theirs, fields: fieldsOf(theirs) },
+        { old, mine, fields: fieldsOf(mine) },
+      ];
+    }
+    if (contested.length > 0)
+      tell(`Someone else also changed ${titleOf(mine)}. Where the two differ, your change stands.`);
+    return [{ ...lineage, fields }];
+  }
+  const left = mine ?? theirs;
+  if (!left) return [];
+  const isOwnRemoval = isEcho && left === mine;
+  if (old && !isOwnRemoval) {
+    if (isUnchanged(old, left)) return [];
+    const [who, what] = left === mine ? ["removed", "changed"] : ["changed", "removed"];
+    tell(`Someone else ${who} ${titleOf(left)}, which you ${what}. It is kept.`);
+  }
+  return [{ ...lineage, fields: fieldsOf(left) }];
 }
 
-function mergeItem<Item extends object>(base: Item, mine: Item, theirs: Item): Item {
-  const keys = Object.keys({ ...theirs, ...mine }) as (keyof Item)[];
-  return Object.fromEntries(keys.map((key) => [key, mergeField(base[key], mine[key], theirs[key])])) as Item;
+function versionOf({ mine, theirs }: Lineage): Version {
+  return (mine ?? theirs) as Version;
 }
 
-function mergeList<Item extends { id: string }>(
-  base: Item[] = [],
-  mine: Item[] = [],
-  theirs: Item[] = [],
-): Item[] {
-  const byId = (items: Item[]): Map<string, Item> => new Map(items.map((item) => [item.id, item]));
-  const [olds, owns, others] = [byId(base), byId(mine), byId(theirs)];
-  return [...new Set([...others.keys(), ...owns.keys()])].flatMap((id) => {
-    const [old, own, other] = [olds.get(id), owns.get(id), others.get(id)];
-    if (old && own && other) return mergeItem(old, own, other);
-    return (isSame(own, old) ? other : own) ?? [];
-  });
-}
-
-/** Makes the changes from `began` to `mine` again on `saved`. Where both changed one thing, mine stands. */
-export function merge(
-  began: SemanticMap,
-  mine: SemanticMap,
+/** What is saved keeps its id, since others may hold it by now. */
+function settleIds(
+  survivors: Survivor[],
+  base: SemanticMap,
   saved: SemanticMap,
-  renamed: Renaming[] = [],
-): SemanticMap {
-  const [base, theirs] = [withNewIds(began, renamed), withNewIds(saved, notYetSaved(renamed, began, saved))];
-  const objects = mergeList(base.objects, mine.objects, theirs.objects);
-  const ids = new Set(objects.map((object) => object.id));
-  const rooms = mergeList(base.rooms, mine.rooms, theirs.rooms).map((room) => ({
-    ...room,
-    objects: room.objects.filter((id) => ids.has(id)),
-  }));
-  const zones = mergeList(base.zones, mine.zones, theirs.zones);
-  const walls = mergeList(base.walls, mine.walls, theirs.walls);
-  return { rooms, objects, ...(zones.length > 0 && { zones }), ...(walls.length > 0 && { walls }) };
+  tell: (clash: string) => void,
+): void {
+  const idOf = ({ fields }: Survivor): string => fields.id as string;
+  const isSaved = (survivor: Survivor): boolean => survivor.theirs?.id === idOf(survivor);
+  for (const among of ["places", "zones", "walls"] as const) {
+    const alike = survivors.filter((survivor) => versionOf(survivor).among === among);
+    const inUse = new Set(alike.filter(isSaved).map(idOf));
+    const past = among === "places" ? takenPlaceIds(saved) : [];
+    for (const survivor of alike.filter((other) => !isSaved(other))) {
+      const [id, item] = [idOf(survivor), versionOf(survivor)];
+      if (among === "places" && inUse.has(id) && survivor.old?.id !== id)
+        tell(`Someone else also used the name of ${titleOf(item)}. Both are kept.`);
+      // One whose id was retired before is not new: an earlier merge kept it from being removed.
+      const isNew = !survivor.old && !base.retired_ids?.includes(id);
+      if (inUse.has(id) || (isNew && past.some((other) => other.id === id))) {
+        const taken = [...past, ...alike.map((other) => ({ id: idOf(other) }))];
+        survivor.fields.id = unusedId(among === "places" ? item.name : id.replace(/_\d+$/, ""), taken);
+      }
+      inUse.add(idOf(survivor));
+    }
+  }
+}
+
+function assemble(survivors: Survivor[]): SemanticMap {
+  const ofKind = (...kinds: Item["kind"][]): Survivor[] =>
+    survivors.filter((survivor) => kinds.includes(versionOf(survivor).kind));
+  const partsOf = <Part>(some: Survivor[]): Part[] => some.map(({ fields }) => fields as Part);
+  const [rooms, places] = [ofKind("room"), ofKind("place")];
+  const map: SemanticMap = {
+    rooms: partsOf<MapRoom>(rooms).map((room) => ({ ...room, objects: [] })),
+    objects: partsOf<MapObject>(places),
+    zones: partsOf<Zone>(ofKind("keepout", "speed")),
+    walls: partsOf<Wall>(ofKind("wall")),
+  };
+  const roomOf = (place: Survivor, side: "old" | "mine" | "theirs"): MapRoom | undefined => {
+    const id = place[side]?.roomId;
+    return id === undefined ? undefined : map.rooms[rooms.findIndex((room) => room[side]?.id === id)];
+  };
+  for (const [index, place] of places.entries()) {
+    const { id, position } = map.objects[index] as MapObject;
+    const isMine = place.mine && (!place.theirs || roomOf(place, "mine") !== roomOf(place, "old"));
+    const side = isMine ? "mine" : "theirs";
+    // Whoever put it here could not see a room that the other was drawing round it.
+    const isPutHere = !isSame(place.old?.points, [position]);
+    const unseen = isPutHere
+      ? roomsAround(map, position).find((room) => {
+          const seen =
+            rooms[map.rooms.indexOf(room)]?.[isSame(place.mine?.points, [position]) ? "mine" : "theirs"];
+          return !isSame(seen?.points, room.outline);
+        })
+      : undefined;
+    (roomOf(place, side) ?? unseen)?.objects.push(id);
+  }
+  // The file's own order, so that an untouched room is not written again.
+  for (const [index, room] of map.rooms.entries()) {
+    const { theirs } = rooms[index] as Survivor;
+    const listed = theirs?.kind === "room" ? theirs.part.objects : [];
+    room.objects = [...new Set([...listed.filter((id) => room.objects.includes(id)), ...room.objects])];
+  }
+  return map;
+}
+
+/** `sent` are the drafts whose saves have had no answer. */
+export function merge(base: SemanticMap, draft: Edited, saved: SemanticMap, sent: Edited[] = []): Merged {
+  const clashes: string[] = [];
+  const tell = (clash: string): void => void clashes.push(clash);
+  const survivors = lineagesOf(base, draft, saved, sent).flatMap((lineage) => survivorsOf(lineage, tell));
+  settleIds(survivors, base, saved, tell);
+  const renamed = survivors.flatMap(({ theirs, fields }): Renaming[] =>
+    theirs && theirs.id !== fields.id
+      ? [{ among: theirs.among, from: theirs.id, to: fields.id as string }]
+      : [],
+  );
+  const newIds = new Map(
+    survivors.flatMap(({ mine, fields }) => (mine ? [[keyOf(mine), fields.id as string]] : [])),
+  );
+  return { document: assemble(survivors), renamed, clashes, newIds };
 }

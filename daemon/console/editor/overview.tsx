@@ -2,17 +2,17 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Problem, useAction } from "../parts/action.tsx";
-import { Card, Field, Lines } from "../parts/fields.tsx";
+import { Card, Field } from "../parts/fields.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { counted, sentence } from "../parts/wording.ts";
-import { change, draft, draftGrid, warnings } from "./draft.ts";
+import { SteadyButton } from "../parts/steady-button.tsx";
+import { counted } from "../parts/wording.ts";
+import { draft, draftGrid, session } from "./draft.ts";
 import { KIND_NAMES } from "./items.ts";
 import { picture } from "./picture-view.tsx";
 import { items, select } from "./tools.ts";
 import { readPicture, readRosMap } from "./uploads.ts";
 
 const MOST_LISTED = 60;
-const MOST_WARNINGS = 10;
 
 /** Empties the input, so that the same file can be chosen again after it is mended. */
 function takeFiles(input: HTMLInputElement): File[] {
@@ -21,22 +21,15 @@ function takeFiles(input: HTMLInputElement): File[] {
   return files;
 }
 
-export function WarningsCard(): VNode | null {
-  if (warnings.value.length === 0) return null;
-  return (
-    <div class="note caution" role="status">
-      <h2>Worth a look</h2>
-      <Lines items={warnings.value.slice(0, MOST_WARNINGS).map(sentence)} />
-      {warnings.value.length > MOST_WARNINGS && <p>And {warnings.value.length - MOST_WARNINGS} more.</p>}
-    </div>
-  );
-}
-
 export function FloorPlanCard(): VNode {
   const { busy, problem, run } = useAction();
   const [grid, { rooms, objects, walls = [], zones = [] }] = [draftGrid.value, draft.value.document];
   const takeRosMap = async (files: File[]): Promise<void> => {
-    if (files.length > 0) await run(async () => change({ floorPlan: await readRosMap(files) }));
+    if (files.length > 0)
+      await run(async () => {
+        const floorPlan = await readRosMap(files);
+        session.change({ floorPlan });
+      });
   };
   const takePicture = ([file]: File[]): Promise<void> =>
     run(async () => {
@@ -61,18 +54,17 @@ export function FloorPlanCard(): VNode {
       <Problem text={problem} />
       <div class="actions">
         {grid && (
-          <button type="button" class="destructive" onClick={() => change({ floorPlan: null })}>
+          <SteadyButton class="destructive" onClick={() => session.change({ floorPlan: null })}>
             Remove the floor plan
-          </button>
+          </SteadyButton>
         )}
         {[rooms, objects, walls, zones].some((list) => list.length > 0) && (
-          <button
-            type="button"
+          <SteadyButton
             class="destructive"
-            onClick={() => change({ document: { rooms: [], objects: [] } })}
+            onClick={() => session.change({ document: { rooms: [], objects: [] } })}
           >
             Clear all that is drawn
-          </button>
+          </SteadyButton>
         )}
       </div>
     </Card>

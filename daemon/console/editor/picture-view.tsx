@@ -7,9 +7,9 @@ import { Problem, useAction } from "../parts/action.tsx";
 import { Card, Field, Form, Sheet, textIn } from "../parts/fields.tsx";
 import { FloorPlan } from "../plan/floor-plan.tsx";
 import { Corners } from "./corners.tsx";
-import { change } from "./draft.ts";
-import { type Greys, gridOfPicture, inkThreshold } from "./picture.ts";
-import { chooseTool } from "./tools.ts";
+import { session } from "./draft.ts";
+import { type Greys, gridOfPicture, inkThreshold, inverted } from "./picture.ts";
+import { chooseTool } from "./sketch.ts";
 
 /** Until it is measured, each pixel is shown as a cell of this size. */
 const SHOWN_PIXEL_M = 0.05;
@@ -29,19 +29,25 @@ function pixelSizeM([from, to]: Point[], lengthM: number): number {
   );
 }
 
-export function PictureView({ greys }: { greys: Greys }): VNode {
+export function PictureView({ chosen }: { chosen: Greys }): VNode {
+  const [greys, setGreys] = useState(chosen);
   const [threshold, setThreshold] = useState(() => inkThreshold(greys));
+  const invert = (isInverted: boolean): void => {
+    const next = isInverted ? inverted(chosen) : chosen;
+    setGreys(next);
+    setThreshold(inkThreshold(next));
+  };
   const [ends, setEnds] = useState<Point[]>([]);
   const { problem, run } = useAction();
   const grid = useMemo(() => gridOfPicture(greys, threshold, SHOWN_PIXEL_M), [greys, threshold]);
-  const extent = useMemo(() => knownCorners(grid), [greys]);
+  const extent = useMemo(() => knownCorners(grid), [chosen]);
   const close = (): void => {
     picture.value = undefined;
   };
   const use = (fields: FormData): Promise<void> =>
     run(async () => {
       const pixelM = pixelSizeM(ends, Number(textIn(fields, "length")));
-      change({ floorPlan: { grid: gridOfPicture(greys, threshold, pixelM) } });
+      session.change({ floorPlan: { grid: gridOfPicture(greys, threshold, pixelM) } });
       chooseTool("erase");
       close();
     });
@@ -72,6 +78,10 @@ export function PictureView({ greys }: { greys: Greys }): VNode {
                   onInput={(event) => setThreshold(event.currentTarget.valueAsNumber)}
                 />
               </Field>
+              <label class="tick">
+                <input type="checkbox" onChange={(event) => invert(event.currentTarget.checked)} />
+                Swap dark and light
+              </label>
               <Problem text={problem} />
               <div class="actions">
                 <button type="submit" class="primary" disabled={ends.length < 2}>

@@ -11,6 +11,10 @@ export interface Greys {
   greys: Uint8Array;
 }
 
+export function inverted(picture: Greys): Greys {
+  return { ...picture, greys: picture.greys.map((grey) => 255 - grey) };
+}
+
 /** Otsu's method: the grey that best parts ink from paper. Anything darker is ink. */
 export function inkThreshold({ greys }: Greys): number {
   const counts = new Array<number>(256).fill(0);

@@ -1,40 +1,28 @@
 // What a tap or a drag on the map does in the editor.
-import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { computed, type ReadonlySignal } from "@preact/signals";
 import { distanceM, encloses, type Point, pointAlong, segmentsOf } from "../../core/geometry/geometry.ts";
 import { applyEdit } from "../../core/world/edits.ts";
 import type { SemanticMap } from "../../core/world/map-schema.ts";
+import { hasArea } from "../../core/world/outlines.ts";
 import type { Tool } from "../plan/gestures.ts";
 import { nearest } from "../plan/map-layer.tsx";
 import { toMap, toScreen, type View } from "../plan/view.ts";
-import { change, draft, draftGrid } from "./draft.ts";
+import { draft, draftGrid, session } from "./draft.ts";
 import { type Item, isArea, itemsIn, withFields, withOutline } from "./items.ts";
 import { erased } from "./picture.ts";
+import { setCorners, sketch, toMillimetres, toolName } from "./sketch.ts";
 
 const SNAP_PX = 8;
 const ERASER_PX = 12;
 
-export type ToolName = "select" | "erase" | Item["kind"];
-
-export const toolName: Signal<ToolName> = signal("select");
-/** The corners of what is being drawn. */
-export const sketch: Signal<Point[]> = signal([]);
-const selection: Signal<Pick<Item, "among" | "id"> | undefined> = signal();
-
 export const items: ReadonlySignal<Item[]> = computed(() => itemsIn(draft.value.document));
-export const selected: ReadonlySignal<Item | undefined> = computed(() =>
-  items.value.find(({ among, id }) => among === selection.value?.among && id === selection.value.id),
-);
-
-export function chooseTool(name: ToolName): void {
-  [toolName.value, sketch.value, selection.value] = [name, [], undefined];
-}
+export const selected: ReadonlySignal<Item | undefined> = computed(() => {
+  const selection = session.selection.value;
+  return items.value.find(({ among, id }) => among === selection?.among && id === selection.id);
+});
 
 export function select(item: Pick<Item, "among" | "id"> | undefined): void {
-  [toolName.value, sketch.value, selection.value] = ["select", [], item];
-}
-
-export function toMillimetres({ x, y }: Point): Point {
-  return { x: Math.round(x * 1000) / 1000, y: Math.round(y * 1000) / 1000 };
+  [toolName.value, session.selection.value] = ["select", item];
 }
 
 function closestOn([from, to]: [Point, Point], at: Point): Point {
@@ -78,20 +66,29 @@ function reshaped(map: SemanticMap, item: Item, points: Point[]): SemanticMap {
 const SELECT: Tool = {
   tap: (at, view) => select(itemAt(at, view)),
   grab(at, view) {
-    const [item, { document }] = [selected.value, draft.value];
-    const held = item && nearest(item.points, (point) => point, at, view);
+    const grabbed = selected.value;
+    const held = grabbed && nearest(grabbed.points, (point) => point, at, view);
     if (!held) return undefined;
-    let moves = 0;
+    const corner = grabbed.points.indexOf(held);
+    let item: Item | undefined = grabbed;
+    let { document } = draft.value;
+    let made: SemanticMap | undefined;
     return (to) => {
-      const points = item.points.map((point) => (point === held ? toMillimetres(to) : point));
-      change({ document: reshaped(document, item, points) }, moves++ > 0);
+      // Someone else's save may have been merged in since the last move.
+      if (draft.value.document !== (made ?? document)) [item, { document }] = [selected.value, draft.value];
+      if (!item) return;
+      const points = item.points.map((point, index) => (index === corner ? toMillimetres(to) : point));
+      if (isArea(item) && !hasArea(points)) return;
+      const amend = made !== undefined;
+      made = reshaped(document, item, points);
+      session.change({ document: made }, amend);
     };
   },
 };
 
 function erase(from: Point, to: Point, view: View, amend: boolean): void {
   const grid = draftGrid.value;
-  if (grid) change({ floorPlan: { grid: erased(grid, from, to, ERASER_PX / view.pxPerM) } }, amend);
+  if (grid) session.change({ floorPlan: { grid: erased(grid, from, to, ERASER_PX / view.pxPerM) } }, amend);
 }
 
 const ERASE: Tool = {
@@ -108,28 +105,16 @@ const ERASE: Tool = {
 const DRAW: Tool = {
   tap(at, view) {
     if (toolName.value === "place") {
-      sketch.value = [toMillimetres(at)];
+      setCorners([toMillimetres(at)]);
       return;
     }
     const corner = snapped(at, view);
     // A wall may close a ring. An area closes by itself.
     const repeats = sketch.value.slice(toolName.value === "wall" ? -1 : 0);
-    if (!repeats.some((other) => distanceM(other, corner) === 0)) sketch.value = [...sketch.value, corner];
+    if (!repeats.some((other) => distanceM(other, corner) === 0)) setCorners([...sketch.value, corner]);
   },
 };
 
 export function toolInHand(): Tool {
   return toolName.value === "select" ? SELECT : toolName.value === "erase" ? ERASE : DRAW;
-}
-
-/** Two corners of an area mean a rectangle, square with the floor plan. */
-export function sketchedPoints(): Point[] {
-  const [from, to, third] = sketch.value;
-  if (!from || !to || third || toolName.value === "wall") return sketch.value;
-  const turnRad = draftGrid.value?.origin.heading ?? 0;
-  const [cos, sin] = [Math.cos(turnRad), Math.sin(turnRad)];
-  const widthM = (to.x - from.x) * cos + (to.y - from.y) * sin;
-  const across = ({ x, y }: Point, byM: number): Point =>
-    toMillimetres({ x: x + byM * cos, y: y + byM * sin });
-  return [from, across(from, widthM), to, across(to, -widthM)];
 }

@@ -3,7 +3,7 @@ import type { Upload } from "../../site/maps/upload.ts";
 import { call } from "../link/http.ts";
 import { decodeGrid } from "../link/site-map.ts";
 import { canvasOf } from "../parts/helpers.ts";
-import type { Draft } from "./draft.ts";
+import type { DraftPlan } from "./draft-session.ts";
 import type { Greys } from "./picture.ts";
 
 const MOST_PICTURE_SIDE_PX = 2000;
@@ -39,19 +39,24 @@ export async function uploadOf({ columns, rows, cellM, origin, cells }: Occupanc
 }
 
 /** The daemon reads it, so that the editor shows just what the robot will drive on. */
-export async function readRosMap(files: File[]): Promise<Draft["floorPlan"]> {
+export async function previewed(upload: Upload, mismatch: string | undefined): Promise<DraftPlan> {
+  const { floorPlan, warnings: all, offers } = await call("POST /map/preview", upload);
+  // An offer has a button, in place of its warning's words for the terminal.
+  const warnings = all.filter((warning) => !offers.some(({ problem }) => warning.startsWith(problem)));
+  if (mismatch) warnings.push(mismatch);
+  const png = new Blob([Uint8Array.from(atob(floorPlan.png), (character) => character.charCodeAt(0))]);
+  return { grid: await decodeGrid(floorPlan, png), upload, warnings, offers, mismatch };
+}
+
+export async function readRosMap(files: File[]): Promise<DraftPlan> {
   const yamlFile = files.find((file) => /\.ya?ml$/i.test(file.name));
   const imageFile = files.find((file) => !/\.ya?ml$/i.test(file.name));
   if (!yamlFile || !imageFile || files.length > 2) {
     throw new Error("Choose two files together: the map's .yaml, and its .pgm or .png.");
   }
   const upload = { yaml: await read(yamlFile, "readAsText"), image: await base64Of(imageFile) };
-  const { floorPlan, warnings } = await call("POST /map/preview", upload);
-  if (!upload.yaml.includes(imageFile.name)) {
-    warnings.push(`${yamlFile.name} does not name ${imageFile.name}, so check that they belong together`);
-  }
-  const png = new Blob([Uint8Array.from(atob(floorPlan.png), (character) => character.charCodeAt(0))]);
-  return { grid: await decodeGrid(floorPlan, png), upload, warnings };
+  const mismatch = `${yamlFile.name} does not name ${imageFile.name}, so check that they belong together`;
+  return previewed(upload, upload.yaml.includes(imageFile.name) ? undefined : mismatch);
 }
 
 export async function readPicture(file: File): Promise<Greys> {

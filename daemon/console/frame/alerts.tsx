@@ -1,8 +1,7 @@
-import { effect, signal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
-import type { Notice } from "../../core/messages/status.ts";
 import { link, status } from "../link/live.ts";
-import { wasLinkRefused } from "../link/pairing.ts";
+import { dismissNews, news, SETBACKS } from "../link/news.ts";
+import { pairingLink } from "../link/pairing.ts";
 import { mapProblem } from "../link/site-map.ts";
 import { stopResult } from "../link/stop.ts";
 import { Icon, IconButton } from "../parts/icon.tsx";
@@ -24,35 +23,28 @@ function Banner({ tone, onDismiss, children }: BannerProps): VNode {
   );
 }
 
-/** Beside the map, the other kinds have a card of their own. */
-const ENDINGS: Notice["kind"][] = ["arrived", "gave-up", "not-driven", "battery"];
-
-/** What came before the page was opened is no news, but what came while the phone slept is. */
-const seenSeq = signal<number>();
-effect(() => {
-  if (status.value) seenSeq.value = seenSeq.peek() ?? status.value.notices.at(-1)?.seq ?? 0;
-});
-
-function NewNotice({ notice, besideMap }: { notice: Notice | undefined; besideMap: boolean }): VNode | null {
-  if (!notice || notice.seq <= (seenSeq.value ?? 0) || (besideMap && !ENDINGS.includes(notice.kind)))
-    return null;
-  const dismiss = (): void => {
-    seenSeq.value = notice.seq;
-  };
+/** Beside the map, only endings are shown: the other kinds have a card of their own. */
+function News({ besideMap }: { besideMap: boolean }): VNode {
+  const shown = news.value.filter(({ kind }) => !besideMap || kind === "arrived" || SETBACKS.includes(kind));
   return (
-    <Banner
-      tone={["started", "arrived", "waiting"].includes(notice.kind) ? "good" : "caution"}
-      onDismiss={dismiss}
-    >
-      {timeText(notice.at)} · {noticeText(notice)}
-    </Banner>
+    <>
+      {shown.map((notice) => (
+        <Banner
+          key={notice.seq}
+          tone={["started", "arrived", "waiting"].includes(notice.kind) ? "good" : "caution"}
+          onDismiss={dismissNews}
+        >
+          {timeText(notice.at)} · {noticeText(notice)}
+        </Banner>
+      ))}
+    </>
   );
 }
 
 export function Alerts({ besideMap }: { besideMap: boolean }): VNode {
   const [now, connection] = [status.value, link.value];
   const dismissLink = (): void => {
-    wasLinkRefused.value = false;
+    pairingLink.value = undefined;
   };
   const dismissStop = (): void => {
     stopResult.value = undefined;
@@ -76,7 +68,10 @@ export function Alerts({ besideMap }: { besideMap: boolean }): VNode {
           The robot may be moving. {connection.reason} Trying again…
         </Banner>
       )}
-      {now && wasLinkRefused.value && (
+      {pairingLink.value === "retrying" && (
+        <Banner tone="caution">The pairing link could not be checked yet. Trying again…</Banner>
+      )}
+      {now && pairingLink.value === "refused" && (
         <Banner tone="caution" onDismiss={dismissLink}>
           That pairing link was not accepted. This device is still paired as {now.you.name}.
         </Banner>
@@ -89,7 +84,7 @@ export function Alerts({ besideMap }: { besideMap: boolean }): VNode {
             : `The map has changed. New trips wait, since ${now.mapUpdate.detail}.`}
         </Banner>
       )}
-      <NewNotice notice={now?.notices.at(-1)} besideMap={besideMap} />
+      <News besideMap={besideMap} />
     </div>
   );
 }

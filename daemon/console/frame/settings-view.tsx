@@ -5,6 +5,7 @@ import { isLive, isOperator, status, you } from "../link/live.ts";
 import { keepToken } from "../link/token.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card, Facts, Field, PlaceOptions, Sheet } from "../parts/fields.tsx";
+import { SteadyButton } from "../parts/steady-button.tsx";
 import { sentence } from "../parts/wording.ts";
 
 const ROLES: Record<Status["you"]["role"], string> = {
@@ -32,9 +33,9 @@ function Device({ caller: { name, role, place } }: { caller: Status["you"] }): V
         </Field>
       )}
       <Problem text={problem} />
-      <button type="button" class="destructive" onClick={() => keepToken(null)}>
+      <SteadyButton class="destructive" onClick={() => keepToken(null)}>
         Unpair this device
-      </button>
+      </SteadyButton>
     </Card>
   );
 }
@@ -53,9 +54,12 @@ function Health({ now: { board, model, lidar, inputs, journalProblem, battery } 
     <Card title="The robot's health">
       <Facts rows={facts.flatMap(([name, text]) => (text ? [[name, sentence(text)]] : []))} />
       {battery && (
-        <button type="button" onClick={() => run(() => call("POST /charger", { pluggedIn: !pluggedIn }))}>
+        <SteadyButton
+          key={battery.state}
+          onClick={() => run(() => call("POST /charger", { pluggedIn: !pluggedIn }))}
+        >
           {pluggedIn ? "I have unplugged it" : "I have plugged it in"}
-        </button>
+        </SteadyButton>
       )}
       <button type="button" onClick={() => run(() => call("POST /reload", {}))}>
         Reload the map and config

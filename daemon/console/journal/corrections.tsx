@@ -6,6 +6,7 @@ import { mapId } from "../link/live.ts";
 import { labelOf } from "../link/site-map.ts";
 import { Problem, useAction, useLoaded } from "../parts/action.tsx";
 import { Card, Disclosure, Field, Form, PlaceOptions, textIn } from "../parts/fields.tsx";
+import { SteadyButton } from "../parts/steady-button.tsx";
 
 /** Counts this page's own changes to the list. */
 const changes = signal(0);
@@ -81,9 +82,9 @@ export function CorrectionsCard(): VNode {
               {lessonText(correction)}
               <span class="quiet detail">From “{correction.text}”</span>
             </p>
-            <button type="button" class="destructive" disabled={busy} onClick={() => remove(correction)}>
+            <SteadyButton class="destructive" disabled={busy} onClick={() => remove(correction)}>
               Remove
-            </button>
+            </SteadyButton>
           </li>
         ))}
       </ul>

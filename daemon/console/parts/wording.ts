@@ -1,7 +1,6 @@
-import type { Refusal } from "../../core/contract/refusal.ts";
 import type { Action, Remedy } from "../../core/contract/remedy.ts";
-import type { Notice } from "../../core/messages/status.ts";
-import { isOperator } from "../link/live.ts";
+import type { Notice, Status } from "../../core/messages/status.ts";
+import { isOperator, status } from "../link/live.ts";
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -47,6 +46,22 @@ const ACTION_WORDS: Record<Action, [operator: string, other: string]> = {
   "calibrate-lidar": ["A lidar that has been moved must be calibrated again, at the robot's computer.", ""],
 };
 
+/** Says so once a refusal's action has been done, by anyone. `then` is how things stood when it was given. */
+export function mendedText({ action }: Remedy, then: Status, now: Status): string | undefined {
+  const hasCeased = (holds: (at: Status) => boolean): boolean => holds(then) && !holds(now);
+  if (isArming(action) && hasCeased(({ state }) => state === "disarmed")) return "The robot is armed now.";
+  if (action === "mark-unplugged" && hasCeased(({ battery }) => battery?.state === "plugged-in"))
+    return "The robot is unplugged now.";
+  if (action === "reload" && hasCeased(({ mapUpdate }) => mapUpdate !== null)) return "The map is ready now.";
+  if (action === "open-place" && then.unavailable.some((id) => !now.unavailable.includes(id)))
+    return "A closed place has been opened since.";
+  return undefined;
+}
+
+function isArming(action: Action | undefined): boolean {
+  return action === "arm" || action === "arm-at";
+}
+
 /** It never shows `remedy`, which is worded for the terminal. */
 function remedyText({ advice, action }: Pick<Remedy, "advice" | "action">): string {
   return [advice, action && ACTION_WORDS[action][isOperator.value ? 0 : 1]].filter(Boolean).join(" ");
@@ -58,10 +73,7 @@ export function besideButtons({ advice, action }: Remedy): string {
   return remedyText({ advice, action: hasButton ? undefined : action });
 }
 
-export function refusalText(refusal: Refusal): string {
-  return `${sentence(refusal.reason)} ${remedyText(refusal)}`.trim();
-}
-
 export function noticeText({ plainText, action }: Notice): string {
-  return remedyText({ advice: plainText, action });
+  const isDone = isArming(action) && status.value?.state !== "disarmed";
+  return remedyText({ advice: plainText, action: isDone ? undefined : action });
 }

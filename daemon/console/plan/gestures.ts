@@ -6,7 +6,8 @@ type Drag = (to: Point) => void;
 
 /** What the person's taps mean at present. Points are on the map. */
 export interface Tool {
-  tap?(at: Point, view: View): void;
+  /** `labelledId` is the place whose name was tapped, if one was. */
+  tap?(at: Point, view: View, labelledId?: string): void;
   /** Takes over a drag that starts here, which would otherwise pan. */
   grab?(at: Point, view: View): Drag | undefined;
 }
@@ -70,7 +71,7 @@ export class Gestures {
     if (!this.pointers.delete(event.pointerId) || this.pointers.size > 0) return;
     const { press } = this;
     this.press = undefined;
-    if (press?.isTap && event.type === "pointerup") this.tap(press.at);
+    if (press?.isTap && event.type === "pointerup") this.tap(press.at, event);
   };
 
   wheel = (event: WheelEvent): void => {
@@ -87,19 +88,27 @@ export class Gestures {
     if (arrow) this.move(middle, { x: middle.x + arrow.x * stepPx, y: middle.y + arrow.y * stepPx });
     else if (event.key === "+" || event.key === "=") this.zoom(ZOOM_STEP);
     else if (event.key === "-") this.zoom(1 / ZOOM_STEP);
-    else if (event.key === "Enter" || event.key === " ") this.tap(middle);
+    else if (event.key === "Enter" || event.key === " ") this.tap(middle, event);
     else return;
     event.preventDefault();
   };
 
-  private tap(at: Point): void {
-    this.tool.tap?.(toMap(this.view.value, at), this.view.value);
+  private tap(at: Point, { currentTarget }: Event): void {
+    this.tool.tap?.(toMap(this.view.value, at), this.view.value, labelAt(currentTarget as Element, at));
   }
 
   private move(from: Point, to: Point, factor = 1): void {
     this.movedByHand = true;
     this.view.value = moved(this.view.value, from, to, factor);
   }
+}
+
+function labelAt(surface: Element, at: Point): string | undefined {
+  const { left, top } = surface.getBoundingClientRect();
+  return document
+    .elementsFromPoint(left + at.x, top + at.y)
+    .map((element) => element.getAttribute("data-place"))
+    .find((id) => id !== null);
 }
 
 function pointOf(event: MouseEvent): Point {

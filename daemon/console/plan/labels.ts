@@ -19,8 +19,8 @@ const GAP_PX = 4;
 const MOST_LETTERS = 28;
 /** With less screen than this for each place, nobody could tell which dot a name belongs to. */
 const LEAST_AREA_PX2 = 1200;
-/** A room's name leaves its middle to the robot, which stands there when it is sent to the room. */
-const LINES_AWAY = { stressed: [1.6, -1.6], room: [-1.6, 1.6, 0], place: [1.1, -1.1] };
+/** From a name to its own point. A room's middle is left to the robot, which stands there when it is sent to the room. */
+const OWN_GAP_PX = { stressed: 15, room: 15, place: 6 };
 
 interface Box extends Point {
   halfWidthPx: number;
@@ -33,10 +33,13 @@ function shortened(text: string): string {
 }
 
 function boxesFor({ at, rank, within }: Label, halfWidthPx: number): Box[] {
-  const stacked = LINES_AWAY[rank].map((lines) => ({ x: at.x, y: at.y + lines * LINE_PX }));
-  const beside = [1, -1].map((side) => ({ x: at.x + side * (halfWidthPx + 2 * GAP_PX), y: at.y }));
+  const away = OWN_GAP_PX[rank];
+  const stacked = [1, -1].map((side) => ({ x: at.x, y: at.y + side * (away + LINE_PX / 2) }));
+  const beside = [1, -1].map((side) => ({ x: at.x + side * (away + halfWidthPx), y: at.y }));
   const spots =
-    rank === "place" ? [...stacked, ...beside] : stacked.filter((spot) => !within || encloses(within, spot));
+    rank === "room"
+      ? [...stacked.reverse(), at].filter((spot) => !within || encloses(within, spot))
+      : [...stacked, ...beside];
   return spots.map((spot) => ({ ...spot, halfWidthPx, halfHeightPx: LINE_PX / 2 }));
 }
 
@@ -47,25 +50,43 @@ function overlap(one: Box, other: Box): boolean {
   );
 }
 
+function gapPx(box: Box, { x, y }: Point): number {
+  const across = Math.max(0, Math.abs(x - box.x) - box.halfWidthPx);
+  return Math.hypot(across, Math.max(0, Math.abs(y - box.y) - box.halfHeightPx));
+}
+
 export function isCrowded(placesOnScreen: number, view: View): boolean {
   return placesOnScreen * LEAST_AREA_PX2 > view.widthPx * view.heightPx;
 }
 
-/** Of the places on the screen, labels those whose names touch no other name or dot. Zooming in shows more. */
+/** Of the places on the screen, labels those whose names can be taken for no other's. Zooming in shows more. */
 export function layOutLabels(onScreen: Label[], view: View, widthPx: (label: Label) => number): Label[] {
   const wanted = RANKS.filter((rank) => rank !== "place" || !isCrowded(onScreen.length, view)).flatMap(
     (rank) => onScreen.filter((label) => label.rank === rank),
   );
-  const taken: Box[] = wanted
-    .filter(({ rank }) => rank !== "room")
-    .map(({ at }) => ({ ...at, halfWidthPx: 0, halfHeightPx: GAP_PX }));
+  const dots = onScreen.filter(({ rank }) => rank !== "room");
+  const taken: Box[] = [];
   const isFree = (box: Box): boolean =>
     box.x >= box.halfWidthPx &&
     box.x <= view.widthPx - box.halfWidthPx &&
+    box.y >= box.halfHeightPx &&
+    box.y <= view.heightPx - box.halfHeightPx &&
     !taken.some((other) => overlap(box, other));
+  // A place's name is further from each other dot than that dot's own would be. A room's only keeps off them.
+  const isClear = (box: Box, label: Label, others: Label[]): boolean =>
+    others.every(
+      (dot) =>
+        dot.id === label.id ||
+        gapPx(box, dot.at) >= OWN_GAP_PX[dot.rank] + (label.rank === "room" ? -GAP_PX / 2 : GAP_PX),
+    );
+  const markers = dots.filter(({ rank }) => rank === "stressed");
   return wanted.flatMap((whole) => {
     const label = { ...whole, text: shortened(whole.text) };
-    const box = boxesFor(label, widthPx(label) / 2).find(isFree);
+    const free = boxesFor(label, widthPx(label) / 2).filter(isFree);
+    // A marker's name is bold and comes first, so it may cover a plain dot if it must.
+    const box =
+      free.find((one) => isClear(one, label, dots)) ??
+      free.find((one) => label.rank === "stressed" && isClear(one, label, markers));
     if (!box) return [];
     taken.push(box);
     return { ...label, at: { x: box.x, y: box.y } };

@@ -133,7 +133,7 @@ export function PlacesLayer({ document, view, stressed = [], closed = [] }: Plac
         <path class="places" d={dots(false)} />
         <path class="places closed" d={dots(true)} />
         {layOutLabels(wanted, view, widthPx).map(({ id, text, rank, at }) => (
-          <text key={id} data-rank={rank} x={at.x} y={at.y}>
+          <text key={id} data-place={id} data-rank={rank} x={at.x} y={at.y}>
             {text}
           </text>
         ))}

@@ -127,6 +127,9 @@ export const statusSchema = z.object({
     }),
   ),
   resumable: stringsSchema.describe("The stops that your `resume` would propose."),
+  cutShort: errandSchema
+    .nullable()
+    .describe("The trip that those stops are left of. `dismiss` takes its id."),
   proposal: offerSchema.nullable().describe("Your newest."),
   proposals: z.array(offerSchema).describe("Your own, and for an operator everyone's."),
   question: z.string().nullable().describe("The text of `asking`."),

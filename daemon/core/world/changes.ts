@@ -6,6 +6,12 @@ interface Item {
   kind?: string;
 }
 
+interface Version {
+  document: SemanticMap;
+  /** Of the files of its floor plan and masks. */
+  source?: { stamps: Record<string, string> };
+}
+
 const MOST_LISTED = 20;
 const NOUNS = { rooms: "room", objects: "place", zones: "zone", walls: "wall" } as const;
 
@@ -24,11 +30,13 @@ function changesAmong(noun: string, before: Item[], after: Item[]): string[] {
 }
 
 /** What an edit did, in words. Zones and walls come first, since they are what keeps the robot out. */
-export function describeChanges(before: SemanticMap, after: SemanticMap): string[] {
+export function describeChanges(before: Version, after: Version): string[] {
   const changes = (["zones", "walls", "rooms", "objects"] as const).flatMap((list) =>
-    changesAmong(NOUNS[list], before[list] ?? [], after[list] ?? []),
+    changesAmong(NOUNS[list], before.document[list] ?? [], after.document[list] ?? []),
   );
-  if (changes.length === 0) return ["changed the floor plan, a mask or the order of the map"];
+  if (JSON.stringify(before.source?.stamps) !== JSON.stringify(after.source?.stamps))
+    changes.unshift("changed the floor plan or a mask");
+  if (changes.length === 0) return ["changed nothing that is drawn"];
   const more = changes.length - MOST_LISTED;
   return more > 0 ? [...changes.slice(0, MOST_LISTED), `and made ${more} more changes`] : changes;
 }

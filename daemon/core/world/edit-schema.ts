@@ -22,6 +22,10 @@ export const draftSchema = z.object({
   objects: z.array(objectSchema),
   zones: z.array(zoneSchema).optional(),
   walls: z.array(wallSchema).optional(),
+  retired_ids: z
+    .array(id)
+    .optional()
+    .describe("The ids of places that are gone, which no new place should take. An edit cannot set them."),
 });
 
 const renamingSchema = z.strictObject({ among, from: id, to: id });

@@ -42,6 +42,11 @@ export function unusedId(name: string, taken: readonly { id: string }[]): string
   return id;
 }
 
+/** Those that a new place may not have. */
+export function takenPlaceIds(map: SemanticMap): { id: string }[] {
+  return [...itemsOf(map, "places"), ...(map.retired_ids ?? []).map((id) => ({ id }))];
+}
+
 export function roomsAround(map: SemanticMap, point: Point): MapRoom[] {
   return map.rooms.filter((room) => room.outline && encloses(room.outline, point));
 }
@@ -73,7 +78,7 @@ function house(map: SemanticMap, object: MapObject, roomId: string | undefined):
 
 function addObject(map: SemanticMap, { name, position, properties, roomId }: Edit<"add-object">): string {
   const object = {
-    id: unusedId(name, itemsOf(map, "places")),
+    id: unusedId(name, takenPlaceIds(map)),
     type: name,
     position,
     properties,
@@ -90,7 +95,7 @@ function addRoom(map: SemanticMap, { name, position, outline }: Edit<"add-room">
   const objects = map.objects
     .filter((object) => !housed.has(object.id) && outline && encloses(outline, object.position))
     .map((object) => object.id);
-  const id = unusedId(name, itemsOf(map, "places"));
+  const id = unusedId(name, takenPlaceIds(map));
   map.rooms.push({ id, type: name, objects, position, outline, aliases: [] });
   return id;
 }
@@ -184,10 +189,16 @@ function checkAreas(before: SemanticMap, after: SemanticMap): void {
   );
 }
 
+function withRetiredIds(before: SemanticMap, { retired_ids: _given, ...after }: SemanticMap): SemanticMap {
+  const inUse = new Set(itemsOf(after, "places").map(({ id }) => id));
+  const retired = [...new Set(takenPlaceIds(before).map(({ id }) => id))].filter((id) => !inUse.has(id));
+  return retired.length > 0 ? { ...after, retired_ids: retired.sort() } : after;
+}
+
 /** Gives a new map, and the id that the edited thing has in it. */
 export function applyEdit(before: SemanticMap, edit: MapEdit): { map: SemanticMap; id: string | undefined } {
   const map = edit.op === "replace" ? edit.document : structuredClone(before);
   const id = edit.op === "replace" ? undefined : change(map, edit);
   checkAreas(before, map);
-  return { map, id };
+  return { map: withRetiredIds(before, map), id };
 }

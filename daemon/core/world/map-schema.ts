@@ -92,6 +92,7 @@ const fieldsSchema = z.looseObject({
   objects: z.array(objectSchema).max(MAP_LIMITS.places),
   zones: zonesSchema.optional(),
   walls: wallsSchema.optional(),
+  retired_ids: z.array(nameSchema).optional(),
   floor_plan: pathSchema.optional(),
   keepout_mask: pathSchema.optional(),
   speed_mask: pathSchema.optional(),
@@ -112,6 +113,8 @@ export interface SemanticMap {
   objects: MapObject[];
   zones?: Zone[];
   walls?: Wall[];
+  /** The ids of places that are gone. Tokens, closed places and the journal may still hold them. */
+  retired_ids?: string[];
 }
 
 /** What a map says of other files. Their content names a map, and their paths do not. */
@@ -199,5 +202,13 @@ export const mapSchema = fieldsSchema
   .transform((map): SemanticMap & { layers: MapLayers } => {
     const { rooms, objects, zones, walls, floor_plan, keepout_mask, speed_mask, speed_mask_scale } = map;
     const layers = { floor_plan, keepout_mask, speed_mask, speed_mask_scale };
-    return { rooms, objects, ...(zones && { zones }), ...(walls?.length ? { walls } : {}), layers };
+    const retired = map.retired_ids?.length ? { retired_ids: map.retired_ids } : {};
+    return {
+      rooms,
+      objects,
+      ...(zones && { zones }),
+      ...(walls?.length ? { walls } : {}),
+      ...retired,
+      layers,
+    };
   });

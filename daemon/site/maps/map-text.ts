@@ -180,7 +180,7 @@ export function withDocument(
   renamed: Renaming[],
 ): string {
   const root = treeOf(text);
-  const changes = new Map<string, string>();
+  const changes = new Map<string, string | undefined>();
   for (const key of LISTS) {
     const [list, items] = [findNodeAtLocation(root, [key]), after[key] ?? []];
     const among = key === "rooms" || key === "objects" ? "places" : key;
@@ -188,5 +188,7 @@ export function withDocument(
     if (list) changes.set(key, listText(text, list, before[key] ?? [], items, own));
     else if (items.length > 0) changes.set(key, newList(items.map(oneLine)));
   }
+  if (!isDeepStrictEqual(before.retired_ids, after.retired_ids))
+    changes.set("retired_ids", after.retired_ids && oneLine(after.retired_ids));
   return withTopLevel(text, root, changes);
 }

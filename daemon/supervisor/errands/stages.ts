@@ -96,12 +96,19 @@ export class Stages {
 
   /** The caller's own trip that a stop cut short, or else the newest that they may take up. */
   resumableBy(caller: Caller): ErrandIn<"cut-short"> | undefined {
-    const { errands } = this.services;
-    const taken = errands.in("active", "queued", "unconfirmed").map(({ resumes }) => resumes);
-    const open = errands
-      .in("cut-short")
-      .filter(({ id, requester }) => speaksFor(caller, requester) && !taken.includes(id));
+    const open = this.cutShort().filter(({ requester }) => speaksFor(caller, requester));
     return open.findLast(({ requester }) => requester === caller.name) ?? open.at(-1);
+  }
+
+  /** Gives up a trip that a stop cut short, with any proposal to go on with it. False if there is none. */
+  dismiss(id: string, caller: Caller): boolean {
+    const { errands, announcer } = this.services;
+    const errand = this.cutShort().find((one) => one.id === instructionIdOf(id));
+    requireToSpeakFor(caller, errand?.requester ?? caller.name, "dismiss");
+    if (!errand) return false;
+    const resuming = errands.in("reading", "proposed").filter(({ resumes }) => resumes === errand.id);
+    for (const one of [...resuming, errand]) announcer.withdraw(one, "it was dismissed", caller.name);
+    return true;
   }
 
   async ending(proposalId: string): Promise<Ending> {
@@ -170,6 +177,13 @@ export class Stages {
       errands.of(requester, "queued", "unconfirmed").at(-1);
     if (errand) this.callOff(errand, requester);
     return errand && `the trip to ${situation.labels(stopIdsOf(errand.steps))}`;
+  }
+
+  /** Those that nobody has yet taken up again. */
+  private cutShort(): ErrandIn<"cut-short">[] {
+    const { errands } = this.services;
+    const taken = errands.in("active", "queued", "unconfirmed").map(({ resumes }) => resumes);
+    return errands.in("cut-short").filter(({ id }) => !taken.includes(id));
   }
 
   private callOff(errand: Errand, by: string): void {

@@ -80,9 +80,40 @@ test("mark saves where a running robot stands, and the daemon takes the new map"
   assert.deepEqual([position, roomId, (await daemon.status()).mapId], [{ x: 2, y: 0.5 }, "living_room", id]);
   assert.match(await map(2, "remove", "object", "stove"), /policy.places.deny/);
   await daemon.api.call("place", { id: "study", available: false });
-  assert.match(await map(2, "rename", "room", "study", "office"), /--keep-id/);
+  assert.match(await map(2, "rename", "room", "study", "office"), /--keep-id.*closed places/s);
   assert.match(await map(2, "remove", "object", "bed"), /main_bed, guest_bed/);
   assert.equal(loadMap(join(site.folder, "home.json")).id, id);
+});
+
+test("rename gives a place a new id, and says what held the old one or holds the new", async (t) => {
+  const site = await installation(t, { config: { policy: { home: { place: "stove" } } } });
+  const map = runner("--config", site.configFile);
+  const daemon = await site.start();
+  await daemon.pair("Ada", "operator", "desk");
+  const saved = { place: "sofa", kind: "alias", words: "piano" };
+  const asked = {
+    id: "1",
+    at: "2026-01-01",
+    query: "piano, then desk",
+    map: "home.json",
+    start: { x: 0, y: 0 },
+  };
+  const decided = { category: "corrected", decision: "execute", ground_truth: ["sofa", "desk"], saved };
+  site.write("state/corrections.jsonl", JSON.stringify({ ...asked, ...decided }));
+  const holders = 'held by the token of "Ada", the correction of "piano, then desk"';
+  assert.match(
+    await map(0, "rename", "object", "desk", "bureau"),
+    RegExp(`\\[bureau\\].*"desk" is ${holders}`, "s"),
+  );
+  assert.match(
+    await map(0, "rename", "object", "bureau", "desk"),
+    RegExp(`new id "desk" is already ${holders}`),
+  );
+  assert.doesNotMatch(await map(0, "rename", "object", "desk", "bureau", "--keep-id"), /held by/);
+  assert.match(
+    await map(2, "rename", "object", "stove", "cooker"),
+    /held by policy.home.place. With --keep-id/,
+  );
 });
 
 test("mark refuses a robot that does not know where it is", async (t) => {

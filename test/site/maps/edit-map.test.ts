@@ -53,6 +53,7 @@ test("an edit changes only its own text, and keeps the old file and its mode", (
   assert.deepEqual(ids, ["café_lamp", "door_mat"]);
   const expected = TYPED.replace('["mat"]', '["door_mat", "café_lamp"]')
     .replace("}], },", "}] }")
+    .replace(/]\n}\n$/, '],\n  "retired_ids": ["mat"]\n}\n')
     .replace('"id": "mat", "type": "mat"', '"id": "door_mat", "type": "door mat"')
     .replace(
       " // last",
