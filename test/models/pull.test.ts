@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { download } from "../../models/pull/download.ts";
+import { pullModel } from "../../models/pull/pull.ts";
 import { halfBits, quantizeQ8 } from "../../models/pull/quantize.ts";
 
 const BODY = Buffer.from("weights ".repeat(5000));
@@ -22,22 +23,51 @@ async function hub(t, serve) {
     rmSync(folder, { recursive: true });
   });
   const file = join(folder, "weights");
-  return { file, pull: () => download(`http://127.0.0.1:${server.address().port}/w`, file, PIN, () => {}) };
+  const url = `http://127.0.0.1:${server.address().port}`;
+  const waitsS = [];
+  const watcher = { onProgress() {}, onRetry: (_, waitS) => waitsS.push(waitS), waitsS: [0.01, 0.02] };
+  return { url, file, waitsS, pull: () => download(`${url}/w`, file, PIN, watcher) };
 }
 
-test("a download that was cut short is refused, then fetched again, then left alone", async (t) => {
-  let requests = 0;
+test("a download that keeps dropping goes on from where it was, and is then left alone", async (t) => {
+  const starts = [];
   const { file, pull } = await hub(t, ({ headers }, response) => {
     const from = Number(/\d+/.exec(headers.range ?? "0")[0]);
     response.writeHead(from > 0 ? 206 : 200, { "content-length": BODY.length - from });
-    if (++requests > 1) response.end(BODY.subarray(from));
-    else response.write(BODY.subarray(0, 1000), () => setTimeout(() => response.destroy(), 100));
+    starts.push(from);
+    if (from >= 4000) response.end(BODY.subarray(from));
+    else response.write(BODY.subarray(from, from + 1000), () => setTimeout(() => response.destroy(), 200));
   });
+  await pull();
+  await pull();
+  assert.deepEqual([readFileSync(file), [...new Set(starts)]], [BODY, [0, 1000, 2000, 3000, 4000]]);
+  assert.equal(starts.filter((from) => from === 4000).length, 1);
+});
+
+test("a rate limit is waited out for as long as the server asks", async (t) => {
+  let requests = 0;
+  const { file, pull, waitsS } = await hub(t, (_, response) =>
+    ++requests > 1 ? response.end(BODY) : response.writeHead(429, { "retry-after": 1 }).end(),
+  );
+  await pull();
+  assert.deepEqual([readFileSync(file), waitsS], [BODY, [1]]);
+});
+
+test("a server that brings nothing new is given up, and no file is named", async (t) => {
+  const { file, pull, waitsS } = await hub(t, (_, response) => response.destroy());
   await assert.rejects(pull(), /Could not download.*model pull/);
-  assert.ok(!existsSync(file));
-  await pull();
-  await pull();
-  assert.deepEqual([readFileSync(file), requests], [BODY, 2]);
+  assert.deepEqual([existsSync(file), waitsS], [false, [0.01, 0.02]]);
+});
+
+test("the model is asked for by its commit, and then from main", async (t) => {
+  const paths = [];
+  const { url, file } = await hub(t, (request, response) => {
+    paths.push(request.url.split("/resolve/")[1]);
+    response.writeHead(404).end();
+  });
+  process.env.HF_ENDPOINT = url;
+  await assert.rejects(pullModel({ file, onProgress() {} }), /answered 404/);
+  assert.match(paths.join(" "), /^[\da-f]{40}\/config\.json main\/config\.json$/);
 });
 
 test("the right size with the wrong bytes is refused, and nothing is kept", async (t) => {
@@ -46,9 +76,10 @@ test("the right size with the wrong bytes is refused, and nothing is kept", asyn
   assert.ok(!existsSync(file) && !existsSync(`${file}.partial`));
 });
 
-test("a refusal names its status", async (t) => {
-  const { pull } = await hub(t, (_, response) => response.writeHead(403).end());
+test("a refusal names its status, and is not retried", async (t) => {
+  const { pull, waitsS } = await hub(t, (_, response) => response.writeHead(403).end());
   await assert.rejects(pull(), /answered 403/);
+  assert.deepEqual(waitsS, []);
 });
 
 test("half precision rounds to the nearest, ties to even", () => {
