@@ -18,11 +18,27 @@ function entriesOf(folder: string, pattern = /./): string[] {
   return names.sort().flatMap((name) => (existsSync(join(folder, name)) ? join(folder, name) : []));
 }
 
+/**
+ * Identical adapters share one id, which goes to whichever came last, and differ only in their socket. A port
+ * with no id gives that away, but not whose twin it is, so no id of its class is trusted.
+ */
+function idsOf(devFolder: string): { own: string[]; mayBeShared: string[] } {
+  const ids = entriesOf(join(devFolder, "serial/by-id"));
+  const named = ids.map((id) => realpathSync(id));
+  const classOf = (path: string): string => realpathSync(path).replace(/\d+$/, "");
+  const twins = entriesOf(devFolder, USB_PORT).filter((port) => !named.includes(realpathSync(port)));
+  const mayBeShared = ids.filter((id) => twins.map(classOf).includes(classOf(id)));
+  return { own: ids.filter((id) => !mayBeShared.includes(id)), mayBeShared };
+}
+
+export function maySwap(path: string, devFolder = "/dev"): boolean {
+  return idsOf(devFolder).mayBeShared.includes(path);
+}
+
 /** Each port once, by its best name. It opens none, since that would restart an Arduino. */
 export function listSerialPorts(devFolder = "/dev"): SerialPortName[] {
   const stableNames = [
-    ...entriesOf(join(devFolder, "serial/by-id")),
-    // Two adapters with no serial number share one id, and differ only in their socket.
+    ...idsOf(devFolder).own,
     ...entriesOf(join(devFolder, "serial/by-path")),
     ...entriesOf(devFolder, BUILT_IN_PORT),
   ];
@@ -36,5 +52,8 @@ export function listSerialPorts(devFolder = "/dev"): SerialPortName[] {
 
 /** A name that outlasts a replug, for a port that was given by one that does not. */
 export function stableNameFor(path: string, devFolder = "/dev"): string | undefined {
-  return listSerialPorts(devFolder).find((port) => port.device === path && port.path !== path)?.path;
+  const device = maySwap(path, devFolder) ? realpathSync(path) : path;
+  return listSerialPorts(devFolder).find(
+    (port) => port.device === device && port.stable && port.path !== path,
+  )?.path;
 }

@@ -16,7 +16,7 @@ import { configText } from "../../daemon/setup/init/config-text.ts";
 import { unanswered } from "../../daemon/setup/init/questions.ts";
 import { DRIVER_KINDS } from "../../daemon/setup/init/settings.ts";
 import { defaultMapPath } from "../../daemon/setup/init/starter-map.ts";
-import { listSerialPorts, stableNameFor } from "../../daemon/setup/serial-ports.ts";
+import { listSerialPorts, maySwap, stableNameFor } from "../../daemon/setup/serial-ports.ts";
 import { loadSite } from "../../daemon/site/site.ts";
 import { emulateLidar } from "../drivers/emulators/lidar.ts";
 import { box, ROOM, viewFrom, worldOfOutlines } from "../drivers/emulators/views.ts";
@@ -45,6 +45,37 @@ test("ports are listed once each, by their most stable name", (t) => {
   );
   assert.equal(stableNameFor(join(dev, "ttyACM0"), dev), join(dev, "serial/by-id/usb-Arduino"));
   assert.equal(stableNameFor(join(dev, "ttyUSB1"), dev), undefined);
+});
+
+test("two identical adapters are named by their sockets, whichever of them has their one id", (t) => {
+  for (const last of ["ttyUSB0", "ttyUSB1"]) {
+    const dev = scratchFolder(t);
+    const [id, ...sockets] = ["by-id/usb-CP2102_0001", "by-path/usb-0", "by-path/usb-1"].map((name) =>
+      join(dev, "serial", name),
+    );
+    for (const link of [id, ...sockets]) mkdirSync(dirname(link), { recursive: true });
+    for (const [index, socket] of sockets.entries()) {
+      writeFileSync(join(dev, `ttyUSB${index}`), "");
+      symlinkSync(`../../ttyUSB${index}`, socket);
+    }
+    symlinkSync(`../../${last}`, id);
+    assert.deepEqual(
+      listSerialPorts(dev).map(({ path }) => path),
+      sockets,
+    );
+    assert.equal(stableNameFor(id, dev), sockets[last.at(-1)]);
+    assert.ok(maySwap(id, dev) && !maySwap(sockets[0], dev));
+  }
+});
+
+test("a simulator needs no wheel sizes, however small it is, and keeps any that are given", () => {
+  const answers = new Map(Object.entries({ map: "m.json", state_dir: "s", "driver.kind": "simulator" }));
+  assert.deepEqual(
+    unanswered(answers).map(({ key }) => key),
+    ["robot.radius_m", "robot.max_speed_mps"],
+  );
+  answers.set("robot.radius_m", 0.08).set("robot.max_speed_mps", 0.3).set("robot.ticks_per_rev", 2000);
+  assert.equal(parseConfig(parse(configText(answers))).robot.ticks_per_rev, 2000);
 });
 
 for (const kind of DRIVER_KINDS) {

@@ -8,7 +8,7 @@ import {
   statSync,
 } from "node:fs";
 import { messageOf } from "../../platform/input-error.ts";
-import { listSerialPorts, stableNameFor } from "../serial-ports.ts";
+import { listSerialPorts, maySwap, stableNameFor } from "../serial-ports.ts";
 import { failed, ok, type Result, warning } from "./finding.ts";
 
 /** Processes come and go while /proc is read, and other users' are closed to us. */
@@ -49,6 +49,10 @@ export function checkPortAccess(port: string, key = "driver.port"): Result {
     accessSync(port, constants.R_OK | constants.W_OK);
   } catch (error) {
     return failed(`this user cannot read and write ${port} (${messageOf(error)})`, accessFix(port));
+  }
+  if (maySwap(port)) {
+    const fix = `Set ${key} to this device's name in /dev/serial/by-path, and keep it in that USB socket.`;
+    return warning(`${port} may pass to an identical adapter at the next start`, fix);
   }
   const stableName = stableNameFor(port);
   if (stableName) return warning(`${port} may get another name`, `Set ${key} to ${stableName}.`);

@@ -1,7 +1,7 @@
 import { Document, isMap, isScalar, isSeq, visit } from "yaml";
 import { InputError } from "../../platform/input-error.ts";
 import { UNMOUNTED } from "../lidar/looking.ts";
-import { type Answers, MEANINGS, settingsFor } from "./settings.ts";
+import { type Answers, MEANINGS, settingsFor, simulatedWheels } from "./settings.ts";
 
 const HEADER = ` Surefoot's config. Units are metres, seconds and radians; paths are relative to this file.
  \`surefoot doctor\` checks it, and docs/reference/configuration.md has every key.`;
@@ -39,7 +39,8 @@ export function configText(answers: Answers): string {
     }
   }
   for (const { key, fallback } of settingsFor(answers)) {
-    if (!MEASURED_LATER.includes(key) || document.hasIn(key.split("."))) continue;
+    const isWritten = MEASURED_LATER.includes(key) || (key in simulatedWheels() && fallback !== undefined);
+    if (!isWritten || document.hasIn(key.split("."))) continue;
     document.setIn(
       key.split("."),
       Object.assign(document.createNode(fallback), { comment: ` ${MEANINGS[key]}` }),

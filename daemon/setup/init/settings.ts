@@ -57,13 +57,26 @@ function lidarSettings(kind: unknown): Setting[] {
   return settingsOf(lidar, "lidar");
 }
 
+/** A simulator has none to measure, so any that fit its body will do. */
+export function simulatedWheels(radiusM?: unknown): Record<string, number> {
+  return {
+    "robot.wheel_radius_m": 0.033,
+    "robot.track_width_m": Math.min(0.29, 2 * Number(radiusM) || 0.29),
+    "robot.ticks_per_rev": 3436,
+  };
+}
+
 /** For the kinds of driver and lidar that `answers` name. */
 export function settingsFor(answers: Answers): Setting[] {
   const kind = answers.get("driver.kind");
   const driver = driverConfigSchema.options.find((option) => option.shape.kind.value === kind);
   if (!driver) throw new InputError(`The driver must be one of ${DRIVER_KINDS.join(", ")}, not "${kind}".`);
   const lidar = answers.has("lidar.kind") ? lidarSettings(answers.get("lidar.kind")) : [];
-  return [...settingsOf(driver, "driver"), ...settingsOf(robotConfigSchema, "robot"), ...lidar];
+  const wheels = kind === "simulator" ? simulatedWheels(answers.get("robot.radius_m")) : {};
+  const robot = settingsOf(robotConfigSchema, "robot").map((setting) =>
+    setting.key in wheels ? { ...setting, required: false, fallback: wheels[setting.key] } : setting,
+  );
+  return [...settingsOf(driver, "driver"), ...robot, ...lidar];
 }
 
 export function checked({ key, schema }: Setting, value: unknown): unknown {
