@@ -42,7 +42,7 @@ test("a zero cuts the power of a loop that has run away, and it stays cut with t
 
 test("firmware with no usable odometry is refused by name, and never driven", async (t) => {
   for (const [build, named] of [
-    ["general", /ugv_base_general.*Flash the current ugv_base_ros/],
+    ["general", /ugv_base_general.*Flash ugv_base_ros only if the board was sold with it/],
     ["early-ros", /early ugv_base_ros/],
   ]) {
     const bench = await open(t, { build });

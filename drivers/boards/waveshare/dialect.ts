@@ -19,8 +19,10 @@ import { Gyro } from "./gyro.ts";
 /** More feedback than this in a row, unasked, is the stream that the board starts with. */
 const MOST_UNASKED = 3;
 const FLASH = "Flash the current ugv_base_ros.";
+const FLASH_ONLY_IF =
+  "Flash ugv_base_ros only if the board was sold with it. Any other board has another IMU, and would hang.";
 const REFUSALS = {
-  "no-odometry": `reports no odometry, as the firmware ugv_base_general does. ${FLASH}`,
+  "no-odometry": `reports no odometry, as the firmware ugv_base_general does. ${FLASH_ONLY_IF}`,
   "old-units": `runs an early ugv_base_ros, whose odometry is not in centimetres. ${FLASH}`,
   gyro: "has a gyro that disagrees with the wheels. Put the robot on the floor, or turn driver.gyro off.",
 };
