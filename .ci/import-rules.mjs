@@ -31,7 +31,7 @@ const LAYERS = [
   ...["config", "site", "journal", "reader", "planning", "lidar", "motion", "supervisor", "api"].map(
     (name) => `daemon/${name}/`,
   ),
-  ...["console", "app", "setup", "evaluation", "cli"].map((name) => `daemon/${name}/`),
+  ...["speech", "console", "app", "setup", "evaluation", "cli"].map((name) => `daemon/${name}/`),
   "daemon/index.ts",
 ];
 

@@ -23,6 +23,7 @@ import type { Assessor } from "../reader/assessor.ts";
 import { Reloader } from "../site/reloader.ts";
 import type { Site } from "../site/site.ts";
 import { MapWorkers } from "../site/workers.ts";
+import { Speaker } from "../speech/speaker.ts";
 import { Supervisor } from "../supervisor/supervisor.ts";
 import { wireApi } from "./api-host.ts";
 
@@ -153,11 +154,12 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     reloader.reloadIfBehind().catch((error) => log(messageOf(error), "error"));
     const stopTicking = keepTicking(supervisor);
     let mqtt: MqttService | undefined;
+    const speaker = site.config.speech && new Speaker(supervisor, site.config.speech, systemClock, warn);
     undo.pop();
     undo.push(async () => {
       stopTicking();
       reloader.close();
-      await closeRobot();
+      await Promise.all([closeRobot(), speaker?.close()]);
       const problem = supervisor.finish();
       if (problem) log(`The last entries could not be written to the journal: ${problem}`, "error");
       // Lets those who wait on the trip be told how it ended.

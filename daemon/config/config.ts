@@ -8,6 +8,7 @@ import { policySchema } from "../core/gate/policy.ts";
 import { plannerConfigSchema } from "../core/planner/visiting-order.ts";
 import { validate } from "../platform/input-error.ts";
 import { type MqttConfig, mqttConfigSchema } from "./mqtt.ts";
+import { type SpeechConfig, speechConfigSchema } from "./speech.ts";
 import { unsafeLimits } from "./unsafe-limits.ts";
 import { besideConfig, readYamlFile } from "./yaml-file.ts";
 
@@ -37,6 +38,9 @@ const sectionsSchema = z.strictObject({
     .optional()
     .describe("The HTTP interface."),
   mqtt: mqttConfigSchema.optional().describe("Joins an MQTT broker, and through it Home Assistant."),
+  speech: speechConfigSchema
+    .optional()
+    .describe("With this section, even as `{}`, it speaks to those near it."),
   driver: driverConfigSchema.describe("The motor board. The simulator is never chosen for you."),
   lidar: lidarConfigSchema
     .optional()
@@ -175,6 +179,14 @@ function withResolvedFiles(mqtt: MqttConfig, configFile: string): MqttConfig {
   return { ...mqtt, password_file, ca_file };
 }
 
+/** A bare name is looked for on the PATH. */
+function withResolvedProgram(speech: SpeechConfig, configFile: string): SpeechConfig {
+  const [program = "", ...args] = speech.command;
+  return program.includes("/")
+    ? { ...speech, command: [besideConfig(configFile, program), ...args] }
+    : speech;
+}
+
 /** Every path in the result is absolute. */
 export function loadConfig(file: string): Config {
   const config = parseConfig(readYamlFile(file), file);
@@ -185,6 +197,7 @@ export function loadConfig(file: string): Config {
     driver: withResolvedPort(config.driver, file),
     ...(config.lidar && { lidar: withResolvedPort(config.lidar, file) }),
     ...(config.mqtt && { mqtt: withResolvedFiles(config.mqtt, file) }),
+    ...(config.speech && { speech: withResolvedProgram(config.speech, file) }),
     model: { ...config.model, file: config.model.file && besideConfig(file, config.model.file) },
   };
 }

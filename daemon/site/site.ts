@@ -84,6 +84,7 @@ export function changesNeedingRestart(running: Config, next: Config): string[] {
     "listen",
     "http",
     "mqtt",
+    "speech",
     "driver",
     "lidar",
     "robot",

@@ -29,15 +29,19 @@ function hiddenFiles(
 }
 
 function sandboxProblems(config: Config, layout: Layout): string[] {
-  const { state_dir, map, model, mqtt } = config;
+  const { state_dir, map, model, mqtt, speech } = config;
   const problems: string[] = [];
   const { state } = layoutUnder("/");
   if (![state, layout.state].includes(state_dir)) {
     problems.push(`state_dir: must be ${state}, where the service keeps its state`);
   }
-  const secrets = { "mqtt.password_file": mqtt?.password_file, "mqtt.ca_file": mqtt?.ca_file };
+  const others = {
+    "speech.command": speech?.command[0],
+    "mqtt.password_file": mqtt?.password_file,
+    "mqtt.ca_file": mqtt?.ca_file,
+  };
   problems.push(...hiddenFiles(Object.entries({ map, "model.file": model.file }), layout));
-  problems.push(...hiddenFiles(Object.entries(secrets), layout, "/etc/surefoot"));
+  problems.push(...hiddenFiles(Object.entries(others), layout, "/etc/surefoot"));
   for (const { section } of portsOf(config).filter(({ port }) => !DEVICE_PATH.test(port))) {
     problems.push(`${section}.port: must be a plain path under /dev, such as one in /dev/serial/by-id`);
   }
