@@ -1,6 +1,14 @@
 import { z } from "zod";
 
-export const SERIAL_LIDAR_KINDS = ["ld06", "ld19", "rplidar-a1", "rplidar-c1"] as const;
+export const SERIAL_LIDAR_KINDS = [
+  "ld06",
+  "ld19",
+  "rplidar-a1",
+  "rplidar-a2",
+  "rplidar-c1",
+  "ydlidar-x2",
+  "ydlidar-x4",
+] as const;
 export const MOST_MASK_SECTORS: number = 32;
 
 const degrees = z.number().min(-360).max(360);

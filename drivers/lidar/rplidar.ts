@@ -1,4 +1,4 @@
-// Slamtec RPLIDAR A1 and C1, in their standard scan mode. Slamtec filters nothing, and many units
+// Slamtec RPLIDAR A1, A2 and C1, in their standard scan mode. Slamtec filters nothing, and many units
 // give every return the same quality, so that is not read.
 import { type LidarModel, type LidarSession, type SampleSink, stepDeg } from "./protocol.ts";
 
@@ -22,14 +22,29 @@ const SAMPLES_TO_ALIGN = 10;
 /** A byte lost from a sample's range shows only in those after it, so each waits for so many. */
 const WITNESSES = 3;
 
-export function rplidarModel(name: string, baud: number, samplesPerS: number): LidarModel {
+/** A request with a payload ends in the XOR of its bytes. */
+function setMotorPwm(pwm: number): Uint8Array {
+  const bytes = [0xa5, 0xf0, 2, pwm & 0xff, pwm >> 8];
+  return Uint8Array.of(
+    ...bytes,
+    bytes.reduce((sum, byte) => sum ^ byte),
+  );
+}
+
+/** `motorPwm` is for a lidar whose adapter must be told to run the motor. */
+export function rplidarModel(
+  name: string,
+  baud: number,
+  samplesPerS: number,
+  { motorPwm }: { motorPwm?: number } = {},
+): LidarModel {
   return {
     name,
     baud,
     bytesPerS: samplesPerS * SAMPLE_BYTES,
     spinsOnClearDtr: true,
-    stopCommand: STOP,
-    begin: () => new RplidarSession(),
+    stopCommand: motorPwm ? Uint8Array.of(...setMotorPwm(0), ...STOP) : STOP,
+    begin: () => new RplidarSession(motorPwm),
   };
 }
 
@@ -37,10 +52,12 @@ export function rplidarModel(name: string, baud: number, samplesPerS: number): L
 class RplidarSession implements LidarSession {
   fault: string | null = null;
 
-  private stage: "unknown" | "stopped" | "asked" | "faulty" | "healthy" | "scanning" = "unknown";
+  private stage: "unknown" | "stopped" | "asked" | "faulty" | "healthy" | "spinning" | "scanning" = "unknown";
   private dueAtS = Number.NEGATIVE_INFINITY;
   private unread: Buffer = Buffer.alloc(0);
   private readonly samples = new SampleStream();
+
+  constructor(private readonly motorPwm: number | undefined) {}
 
   command(nowS: number): Uint8Array | null {
     const send = (command: Uint8Array, stage: typeof this.stage, waitS: number): Uint8Array => {
@@ -48,7 +65,9 @@ class RplidarSession implements LidarSession {
       this.dueAtS = nowS + waitS;
       return command;
     };
-    if (this.stage === "healthy") return send(SCAN, "scanning", Number.POSITIVE_INFINITY);
+    if (this.stage === "healthy" && this.motorPwm) return send(setMotorPwm(this.motorPwm), "spinning", 0);
+    if (this.stage === "healthy" || this.stage === "spinning")
+      return send(SCAN, "scanning", Number.POSITIVE_INFINITY);
     if (this.stage === "faulty") return send(RESET, "unknown", AFTER_RESET_S);
     if (nowS < this.dueAtS) return null;
     if (this.stage === "stopped") return send(GET_HEALTH, "asked", REPLY_TIMEOUT_S);

@@ -119,6 +119,6 @@ export class SerialLidar implements Lidar {
     if (lastTurn !== null) return `${lidar} has stopped sending whole turns.`;
     if (heard === "samples") return `${lidar} has not yet sent a whole turn.`;
     const hint = heard === "bytes" ? ", though something is sending there" : "";
-    return `No scan has come from an ${this.model.name} on ${port} at ${baud} baud${hint}.`;
+    return `No scan has come from the ${this.model.name} on ${port} at ${baud} baud${hint}.`;
   }
 }

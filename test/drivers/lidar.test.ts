@@ -10,7 +10,7 @@ import { lidarFirmware } from "./emulators/lidar.ts";
 import { ROOM, worldOfOutlines } from "./emulators/views.ts";
 
 /** The LD19 is an LD06 by another name. */
-const KINDS = ["ld06", "rplidar-a1", "rplidar-c1"];
+const KINDS = ["ld06", "rplidar-a1", "rplidar-a2", "rplidar-c1", "ydlidar-x2", "ydlidar-x4"];
 const LD_FRAME = Buffer.from(
   "542c6808ab7ee000e4dc00e2d900e5d500e3d300e4d000e9cd00e4ca00e2c700e9c500e5c200e5c000e5be823a1a50",
   "hex",
@@ -43,7 +43,11 @@ for (const kind of KINDS) {
     const astray = beams.filter(
       (beam) => Math.abs(world({ ...sensor, heading: beam.bearingRad }) - beam.rangeM) > 0.01,
     );
-    assert.ok(beams.length > 300 && astray.length <= 1, `${astray.length} of ${beams.length}`);
+    const { samplesPerS, turnsPerS } = bench.firmware;
+    assert.ok(
+      beams.length > (0.95 * samplesPerS) / turnsPerS && astray.length <= 1,
+      `${astray.length} of ${beams.length}`,
+    );
   });
 
   test(`${kind}: each beam is dated within 10 ms, however the polls fall`, async (t) => {
@@ -73,6 +77,44 @@ test("a known LDROBOT frame is read, and refused with any one bit flipped", () =
     const damaged = Buffer.from(LD_FRAME);
     damaged[bit >> 3] ^= 1 << (bit & 7);
     assert.deepEqual(read(Buffer.concat([damaged, LD_FRAME])), samples);
+  }
+});
+
+test("YDLIDAR's own examples are read, and a packet is refused with any one bit flipped", () => {
+  const read = (bytes) => samplesOf((sink) => LIDAR_MODELS["ydlidar-x4"].begin().hear(bytes, sink));
+  const start = Buffer.from("aa55010153ae53aeab540000", "hex");
+  assert.deepEqual(read(start), [[348.641, 0]]);
+  // The maker's head for 40 samples, with 1 m first and 8 m last. It gives their angles as 217.02 and 235.63.
+  const packet = Buffer.from(`aa550028e56fbd795219a00f${"0000".repeat(38)}007d`, "hex");
+  const samples = read(packet);
+  assert.deepEqual([samples.length, samples[0][1], samples[39][1]], [40, 1, 8]);
+  assert.ok(Math.abs(samples[0][0] - 217.0178) < 0.01 && Math.abs(samples[39][0] - 235.6326) < 0.01);
+  for (let bit = 0; bit < packet.length * 8; bit += 1) {
+    const damaged = Buffer.from(packet);
+    damaged[bit >> 3] ^= 1 << (bit & 7);
+    assert.deepEqual(read(Buffer.concat([damaged, packet])), samples);
+  }
+});
+
+test("an X2 that loses a packet of every turn is a fault, not a room with a gap in it", async (t) => {
+  const bench = await emulatedLidarBench(t, "ydlidar-x2");
+  await bench.ready();
+  bench.distort = (bytes) => Buffer.concat([bytes.subarray(0, 40), bytes.subarray(41)]);
+  await bench.watch(0.2);
+  assert.deepEqual(await bench.watch(1), []);
+  assert.match(bench.report.problem, /stopped sending whole turns/);
+});
+
+test("closing stops an A2's motor, and an X4's scan", async (t) => {
+  for (const [kind, field] of [
+    ["rplidar-a2", "motorPwm"],
+    ["ydlidar-x4", "isScanning"],
+  ]) {
+    const bench = await emulatedLidarBench(t, kind);
+    await bench.ready();
+    await bench.close();
+    await bench.lookAway(0.03);
+    assert.equal(Number(bench.firmware[field]), 0);
   }
 });
 

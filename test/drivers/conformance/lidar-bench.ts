@@ -36,6 +36,7 @@ export async function openLidarBench(config, surroundings: LidarSurroundings) {
 
   const bench = {
     ...surroundings,
+    kind: config.kind,
     distort: (bytes: Buffer): Uint8Array => bytes,
     report: { scan: null, problem: "It has not been polled." },
 

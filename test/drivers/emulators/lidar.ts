@@ -1,4 +1,4 @@
-// The two families of lidar, with time passed in. They share no code with the drivers, so that they can judge them.
+// The three families of lidar, with time passed in. They share no code with the drivers, so that they can judge them.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -130,7 +130,84 @@ export class RplidarFirmware extends SpinningHead {
   }
 }
 
+/** Its adapter runs the motor only at the power that it was last sent. */
+class RplidarA2Firmware extends RplidarFirmware {
+  motorPwm = 0;
+
+  receive(text: string, nowS: number) {
+    const rest = text.replace(/\xa5\xf0(.{4})/gs, (_, tail) => {
+      const [size, low, high, checksum] = Buffer.from(tail, "latin1");
+      if (size === 2 && checksum === (0xa5 ^ 0xf0 ^ size ^ low ^ high)) this.motorPwm = high * 256 + low;
+      return "";
+    });
+    return super.receive(rest, nowS);
+  }
+
+  protected measure(angleDeg: number, atS: number, startsTurn: boolean) {
+    return this.motorPwm > 0 ? super.measure(angleDeg, atS, startsTurn) : [];
+  }
+}
+
+/** An X2, which scans unasked. Each turn begins with a packet of one sample. */
+class YdlidarFirmware extends SpinningHead {
+  isScanning = true;
+  private points = [];
+
+  receive(_text: string, _nowS: number) {
+    return "";
+  }
+
+  reboot() {
+    this.points = [];
+  }
+
+  protected measure(angleDeg: number, atS: number, startsTurn: boolean) {
+    if (!this.isScanning) return [];
+    const before = startsTurn ? this.packet(0) : [];
+    this.points.push({ angleDeg, mm: this.rangeMm(angleDeg, atS) });
+    if (startsTurn) return [...before, ...this.packet(1 + 2 * Math.round(this.turnsPerS * 10))];
+    return this.points.length < 40 ? [] : this.packet(0);
+  }
+
+  /** Its beam leaves 21.8 mm beside the axis, and crosses the head's own direction 155.3 mm out. */
+  private rangeMm(angleDeg: number, atS: number) {
+    const aslantDeg = (mm: number) => (Math.atan2(21.8 * (1 - mm / 155.3), mm) * 180) / Math.PI;
+    let mm = 0;
+    for (let round = 0; round < 4; round++) mm = this.echo(angleDeg + aslantDeg(mm || 2000), atS).mm;
+    return mm;
+  }
+
+  private packet(type: number) {
+    const points = this.points.splice(0);
+    if (points.length === 0) return [];
+    const angles = [points[0], points.at(-1)].map(({ angleDeg }) => Math.floor(angleDeg * 64) * 2 + 1);
+    const head = [0x55aa, points.length * 256 + type, ...angles];
+    const ranges = points.map(({ mm }) => Math.round(mm * 4));
+    return [...head, [...head, ...ranges].reduce((sum, word) => sum ^ word), ...ranges].flatMap(u16);
+  }
+}
+
+/** It scans only once it is told to. */
+class YdlidarX4Firmware extends YdlidarFirmware {
+  isScanning = false;
+
+  receive(text: string) {
+    if (text.includes("\xa5\x65")) this.reboot();
+    if (!text.includes("\xa5\x60") || this.mute) return "";
+    this.isScanning = true;
+    return "\xa5\x5a\x05\x00\x00\x40\x81";
+  }
+
+  reboot() {
+    super.reboot();
+    this.isScanning = false;
+  }
+}
+
 export function lidarFirmware(kind: string, view: View) {
+  if (kind === "ydlidar-x2") return new YdlidarFirmware(view, 7, 3000);
+  if (kind === "ydlidar-x4") return new YdlidarX4Firmware(view, 7, 5000);
+  if (kind === "rplidar-a2") return new RplidarA2Firmware(view, 10, 2000);
   if (kind === "rplidar-a1") return new RplidarFirmware(view, 5.5, 2000);
   return kind === "rplidar-c1" ? new RplidarFirmware(view, 10, 5000) : new LdrobotFirmware(view, 10, 4500);
 }
