@@ -7,8 +7,12 @@ import { readTextFile } from "../platform/text-file.ts";
 const LOCAL_CONFIG = "surefoot.yaml";
 const SYSTEM_CONFIG = "/etc/surefoot/surefoot.yaml";
 
+export function findConfigFile(): string | undefined {
+  return [LOCAL_CONFIG, SYSTEM_CONFIG].find((candidate) => existsSync(candidate));
+}
+
 export function defaultConfigFile(): string {
-  const file = [LOCAL_CONFIG, SYSTEM_CONFIG].find((candidate) => existsSync(candidate));
+  const file = findConfigFile();
   if (file) return file;
   throw new InputError(
     `There is no ${LOCAL_CONFIG} here and no ${SYSTEM_CONFIG}. Name one with --config FILE.`,

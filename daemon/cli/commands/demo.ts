@@ -1,13 +1,12 @@
-import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { stringify } from "yaml";
 import { defaultModelFile } from "../../../models/manifest.ts";
 import { pullModel } from "../../../models/pull/pull.ts";
 import { linkWithToken } from "../../api/http/addresses.ts";
 import type { DaemonClient } from "../../api/socket/client.ts";
 import { type Daemon, startDaemon } from "../../app/daemon.ts";
-import { packageFile } from "../../platform/package-root.ts";
+import { HOME_FILE, writeDemoSite } from "../../app/demo-site.ts";
 import { print, progressBar, warn } from "../../platform/terminal.ts";
 import { loadMap } from "../../site/map-file.ts";
 import { sentence } from "../../supervisor/dialogue/replies.ts";
@@ -17,21 +16,6 @@ import { converse } from "../conversation.ts";
 import { followReply } from "../follow-reply.ts";
 import { startModel } from "../model.ts";
 import { shutdownSignal } from "../shutdown.ts";
-
-const HOME_FILE = packageFile("daemon/cli/demo-home.json");
-
-const DEMO_CONFIG = {
-  map: "home.json",
-  state_dir: "state",
-  driver: { kind: "simulator" },
-  robot: {
-    radius_m: 0.17,
-    wheel_radius_m: 0.033,
-    track_width_m: 0.29,
-    ticks_per_rev: 3436,
-    max_speed_mps: 0.6,
-  },
-};
 
 function introduction(configFile: string): string[] {
   const { document, places } = loadMap(HOME_FILE);
@@ -93,15 +77,10 @@ export const command = defineCommand({
   async run({ json, lidar, listen = "127.0.0.1:0" }, words) {
     await pullModel({ file: defaultModelFile(), onProgress: progressBar() });
     const folder = mkdtempSync(join(tmpdir(), "surefoot-demo-"));
-    const configFile = join(folder, "surefoot.yaml");
     const interrupted = shutdownSignal().then(() => EXIT.failed);
     let daemon: Daemon | undefined;
     try {
-      copyFileSync(HOME_FILE, join(folder, DEMO_CONFIG.map));
-      writeFileSync(
-        configFile,
-        stringify({ ...DEMO_CONFIG, listen, ...(lidar && { lidar: { kind: "simulator" } }) }),
-      );
+      const configFile = writeDemoSite(folder, { listen, ...(lidar && { lidar: { kind: "simulator" } }) });
       daemon = await startDaemon({ configFile, startAssessor: startModel, log: logUnlessStop });
       const text = words.length > 0 ? words.join(" ") : undefined;
       return await Promise.race([drive(daemon, configFile, text, json), interrupted]);

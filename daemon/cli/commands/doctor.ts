@@ -1,7 +1,9 @@
 import { print, printJson } from "../../platform/terminal.ts";
 import { examine } from "../../setup/doctor/doctor.ts";
 import type { Finding } from "../../setup/doctor/finding.ts";
+import { measureComputer } from "../../setup/doctor/measure.ts";
 import { CONFIG_OPTION, defineCommand, EXIT, JSON_OPTION } from "../command.ts";
+import { startModel } from "../model.ts";
 
 function findingLines(finding: Finding): string[] {
   const heading = `${finding.verdict.padEnd(8)} ${finding.check.padEnd(18)}`;
@@ -10,12 +12,16 @@ function findingLines(finding: Finding): string[] {
 }
 
 export const command = defineCommand({
-  options: { ...JSON_OPTION, ...CONFIG_OPTION },
+  options: {
+    measure: { help: "in place of the checks, measure whether this computer is fast enough" },
+    ...JSON_OPTION,
+    ...CONFIG_OPTION,
+  },
   notes: ["It moves nothing, and may run beside the daemon. The exit status is 1 if any check fails."],
   example: "surefoot doctor --config robot.yaml",
-  async run({ config, json }) {
+  async run({ config, json, measure }) {
     const checks: Finding[] = [];
-    for await (const finding of examine(config)) {
+    for await (const finding of measure ? measureComputer(config, startModel) : examine(config)) {
       checks.push(finding);
       if (!json) print(...findingLines(finding));
     }

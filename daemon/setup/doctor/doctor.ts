@@ -25,7 +25,7 @@ async function run(check: string, judge: () => Result | Promise<Result>): Promis
   }
 }
 
-async function daemonStatus({ state_dir }: Config): Promise<Status | undefined> {
+export async function daemonStatus({ state_dir }: Config): Promise<Status | undefined> {
   const daemon = await connect(stateFolderAt(state_dir).apiSocket).catch(() => undefined);
   return daemon
     ?.call("status", {})
