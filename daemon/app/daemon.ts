@@ -12,6 +12,7 @@ import { type LidarProcess, startLidarProcess } from "../lidar/process-link.ts";
 import type { MotionLink } from "../motion/link.ts";
 import { startMotionProcess } from "../motion/process-link.ts";
 import type { MotionEvent } from "../motion/protocol.ts";
+import { openStopMark } from "../motion/stop-mark.ts";
 import { PlanningProcess } from "../planning/process-link.ts";
 import { systemClock } from "../platform/clock.ts";
 import { messageOf } from "../platform/input-error.ts";
@@ -97,6 +98,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     const folder = stateFolderAt(state_dir);
     // Before the port is opened, so that a second daemon sends nothing.
     undo.push(lockStateFolder(folder).release);
+    const stopMark = openStopMark(folder.stopSocket);
     const queries = new QueryProcess(folder.journal);
     const journal = recoverJournal(folder.journal, warn, (answer) => queries.findUnused(answer));
     // The last connection to close tidies the log away, and only the writer can.
@@ -136,6 +138,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       journal,
       motion,
       lidar,
+      stopMark,
       gate: GATE,
       planner,
       newId: randomId,

@@ -4,6 +4,7 @@ import { GATE, type Gate } from "../core/gate/gate.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import type { ModelState } from "../core/messages/status.ts";
 import { type Journal, openJournal } from "../journal/journal.ts";
+import type { StopMark } from "../motion/stop-mark.ts";
 import type { VirtualLidarOptions } from "../motion/virtual-lidar.ts";
 import { VirtualMotion, type VirtualMotionOptions } from "../motion/virtual-motion.ts";
 import { LOCAL_PLANNER, type Planner } from "../planning/planner.ts";
@@ -49,6 +50,9 @@ export interface VirtualDaemonOptions {
   simulator?: VirtualMotionOptions["simulator"];
   /** In memory by default. Hand a second daemon the first one's journal to play a restart. */
   journal?: Journal;
+  /** How much later than the last daemon's this one's calendar starts. */
+  wallOffsetMs?: number;
+  stopMark?: StopMark;
   /** The real ones by default. */
   gate?: Gate;
   planner?: Planner;
@@ -64,7 +68,7 @@ export class VirtualDaemon {
   readonly journal: Journal;
   readonly supervisor: Supervisor;
   /** Change it to step the wall clock. */
-  wallOffsetMs = 0;
+  wallOffsetMs: number;
 
   constructor(options: VirtualDaemonOptions) {
     const { site, assessor, start, seed, lidarModel, simulator, journal, control } = options;
@@ -85,6 +89,7 @@ export class VirtualDaemon {
       },
     });
     this.motion = motion;
+    this.wallOffsetMs = options.wallOffsetMs ?? 0;
     this.journal = journal ?? openJournal(":memory:");
     const clock = {
       nowS: () => motion.nowS(),
@@ -102,6 +107,7 @@ export class VirtualDaemon {
       journal: this.journal,
       motion,
       lidar: motion.lidar?.scanProcessor,
+      stopMark: options.stopMark,
       newId,
       version: "virtual",
       gate,

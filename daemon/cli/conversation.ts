@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import type { DaemonClient } from "../api/socket/client.ts";
 import { remarkOf } from "../core/language/remarks.ts";
-import { isStopCommand } from "../core/language/stop-command.ts";
+import { isPauseCommand, isStopCommand } from "../core/language/stop-command.ts";
 import type { Reply } from "../core/messages/replies.ts";
 import { messageOf } from "../platform/input-error.ts";
 import { print, warn } from "../platform/terminal.ts";
@@ -13,6 +13,8 @@ import { approvedLines, endingLine, replyLines } from "./wording.ts";
 const SLASH_COMMANDS = [
   "arm",
   "stop",
+  "pause",
+  "continue",
   "cancel",
   "confirm",
   "done",
@@ -68,6 +70,8 @@ class Conversation {
   private hear(line: string): void {
     const isOtherCommand = SLASH_COMMANDS.some((name) => name !== "stop" && line.startsWith(`/${name} `));
     if (!isOtherCommand && isStopCommand(line)) return void this.stop();
+    if (!isOtherCommand && isPauseCommand(line))
+      return void runCommand(["pause", "--config", this.configFile]).then(() => this.prompt());
     const stopsBefore = this.stops;
     this.turnsWaiting += 1;
     this.turns = this.turns

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import type { DaemonClient } from "../api/socket/client.ts";
-import { isStopCommand } from "../core/language/stop-command.ts";
+import { isHaltCommand } from "../core/language/stop-command.ts";
 import type { Outcome, Reply } from "../core/messages/replies.ts";
 import { print, printJson } from "../platform/terminal.ts";
 import { awaitsApproval } from "../supervisor/dialogue/replies.ts";
@@ -19,6 +19,8 @@ const EXIT_BY_OUTCOME: Record<Outcome, number> = {
   queued: EXIT.done,
   stopped: EXIT.done,
   cancelled: EXIT.done,
+  paused: EXIT.done,
+  continued: EXIT.done,
   question: EXIT.clarify,
   rejected: EXIT.refused,
   refused: EXIT.refused,
@@ -56,7 +58,7 @@ export async function followReply(
       break;
     }
     const line = await lineAfter("Go? [y/N] ");
-    if (isStopCommand(line)) {
+    if (isHaltCommand(line)) {
       say(...replyLines(await daemon.call("ask", { text: line })));
       return EXIT.refused;
     }

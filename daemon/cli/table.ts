@@ -1,4 +1,4 @@
-import { isStopCommand } from "../core/language/stop-command.ts";
+import { isPauseCommand, isStopCommand } from "../core/language/stop-command.ts";
 import { InputError, messageOf } from "../platform/input-error.ts";
 import { packageVersion } from "../platform/package-root.ts";
 import { print, warn } from "../platform/terminal.ts";
@@ -39,6 +39,7 @@ async function dispatch(args: string[]): Promise<number> {
   const said = args.join(" ").replace(/(^| )-.*/, "");
   const family = Object.entries(COMMANDS).filter(([name]) => name.startsWith(`${args[0]} `));
   if (family.length === 0 && isStopCommand(said)) return dispatch(["stop", ...args]);
+  if (family.length === 0 && isPauseCommand(said)) return dispatch(["pause", ...args]);
   if (family.length > 0) {
     const usage = [`Usage: surefoot ${args[0]} COMMAND [options]`, "", ...family.map(rowText)];
     if (!args.includes("--help") && !args.includes("-h")) throw new InputError(usage.join("\n"));

@@ -81,7 +81,9 @@ function errandText({ id, stops, requester }: ErrandView): string {
     .join(", ");
 }
 
-function stateLine({ state, trip }: Status): string {
+function stateLine({ state, trip, paused, recovering }: Status): string {
+  if (recovering) return "The robot is disarmed, and recovering from a fault.";
+  if (paused && state !== "disarmed") return "The robot is paused.";
   if (!trip?.waiting) return `The robot is ${state}${trip?.holding ? ", and holding for an obstacle" : ""}.`;
   const { stop, leftS } = trip.waiting;
   return `The robot is at ${stop.label}, and waits ${Math.ceil(leftS)} s more for \`surefoot done\`.`;
@@ -98,6 +100,7 @@ export function statusLines(status: Status): string[] {
       "Queue",
       status.queue.map((entry, index) => `${index + 1}. ${errandText(entry)}; ${entry.state}`),
     ),
+    ...field("Paused", optional(status.pausedBy && `by ${status.pausedBy}`)),
     ...field("Stopped", optional(stop && `${stop.cause}: ${stop.detail}`)),
     ...field("Unfinished", optional(resumable.join(", "))),
     ...field("Map", optional(status.mapUpdate && mapUpdateText(status.mapUpdate))),

@@ -105,6 +105,14 @@ function describe(entry: Entry): string {
       return `at ${entry.stopId}: ${entry.by ? "done" : "the time ran out"}`;
     case "notice":
       return `to ${entry.to}: ${entry.text}`;
+    case "pause":
+      return entry.paused ? "paused" : "free to go on";
+    case "recovery":
+      return `an attempt to go on after the stop for ${entry.cause}`;
+    case "recovery-failed":
+      return entry.reason;
+    case "recovered":
+      return "it goes on, with the same approval";
     case "charger":
       return entry.pluggedIn ? "plugged in" : "unplugged";
     case "stop":

@@ -17,6 +17,9 @@ export type Entry =
   | { type: "armed"; armId: string; pose: Pose; by?: string }
   | { type: "availability"; placeId: string; available: boolean }
   | { type: "charger"; pluggedIn: boolean; by: string }
+  | { type: "pause"; paused: boolean; by: string }
+  | { type: "recovery"; cause: string }
+  | { type: "recovery-failed"; reason: string }
   | { type: "revalidated"; added: TripLimits; checks: CheckVerdicts }
   | { type: "progress"; pose: Pose; speedMps: number }
   | { type: "hold"; detail: string }

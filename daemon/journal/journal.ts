@@ -145,7 +145,8 @@ export class Journal extends JournalReader {
         `DELETE FROM entries
            WHERE (seq <= @cutSeq OR instruction_id IN (SELECT instruction_id FROM entries WHERE seq <= @cutSeq))
            AND coalesce(instruction_id, '') NOT IN (SELECT value FROM json_each(@keep))
-           AND seq IS NOT (SELECT max(seq) FROM entries WHERE type = 'charger')`,
+           AND seq IS NOT (SELECT max(seq) FROM entries WHERE type = 'charger')
+           AND seq IS NOT (SELECT max(seq) FROM entries WHERE type = 'pause')`,
       )
       .run({ cutSeq, keep });
     return changes;

@@ -1,5 +1,5 @@
 // What the journal says of the robot itself, for a restart.
-import { type Stop, stopOf } from "../core/contract/stop.ts";
+import { causesOf, type Stop, stopOf } from "../core/contract/stop.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import { rowsOfType } from "./entries.ts";
 import type { JournalReader } from "./reader.ts";
@@ -11,6 +11,24 @@ export function lastLatch(journal: JournalReader): Stop | "armed" | undefined {
   const first = stops.find((stop) => stop.seq > (armedSeq ?? 0));
   if (first) return stopOf(first);
   return armedSeq === undefined ? undefined : "armed";
+}
+
+/** Every cause of a stop since the last arming, and whatever else casts doubt on the robot, by the entry's type. */
+export function causesSinceArming(journal: JournalReader): string[] {
+  const fromSeq = journal.newest("armed")?.seq;
+  if (fromSeq === undefined) return ["never-armed"];
+  const types = ["stop", "stop-unconfirmed", "manoeuvre", "damage", "gap", "recovery-failed"];
+  const causes = new Set<string>();
+  for (const row of journal.rows({ types, fromSeq }))
+    for (const cause of row.type === "stop" ? causesOf(row, row.checks) : [row.type]) causes.add(cause);
+  return [...causes];
+}
+
+/** Who paused the robot, if it is still paused. An entry that cannot be read counts as a pause. */
+export function lastPauser(journal: JournalReader): string | undefined {
+  const [row] = journal.rows({ type: "pause", last: 1 });
+  if (row?.type !== "pause") return row && "someone";
+  return row.paused ? row.by : undefined;
 }
 
 /** Where the robot last was while it was armed. A later stop may come from a motion that knew no pose. */

@@ -12,6 +12,7 @@ import { exitCleanlyIfTerminalIsLost } from "../platform/lost-terminal.ts";
 import { Motion } from "./motion.ts";
 import { Outbox } from "./outbox.ts";
 import { type MotionEvent, type MotionSettings, motionSettingsSchema } from "./protocol.ts";
+import { markStop } from "./stop-mark.ts";
 import { serveStops } from "./stop-socket.ts";
 import { startTicker, type Ticker } from "./ticker.ts";
 
@@ -23,13 +24,20 @@ const outbox = new Outbox();
 let driver: Driver | undefined;
 let motion: Motion | undefined;
 let ticker: Ticker | undefined;
+let marking: Promise<void> | undefined;
 
 async function run(): Promise<void> {
   const settings = motionSettingsSchema.parse(JSON.parse(process.argv[2] ?? "null"));
   // The socket comes first, so that a second daemon gives up before it touches the port.
-  const stops = await serveStops(settings.stopSocketPath, (detail) =>
-    motion?.stop(operatorStop(detail), monotonicS()),
-  );
+  const stops = await serveStops(settings.stopSocketPath, (detail) => {
+    motion?.stop(operatorStop(detail), monotonicS());
+    // The supervisor's journal has the stop too, so a full disk is no fault here.
+    marking ??= markStop(settings.stopSocketPath)
+      .catch(() => {})
+      .finally(() => {
+        marking = undefined;
+      });
+  });
   process.once("exit", () => stops.close());
   driver = await openDriver(settings.driver, settings.robot);
   const lidar =
@@ -89,7 +97,7 @@ function shutDown(exitCode: number, detail: string): void {
 
 async function exitWhenHeard(exitCode: number): Promise<void> {
   const deadlineS = monotonicS() + FAREWELL_S;
-  while (!outbox.isEmpty && monotonicS() < deadlineS) await sleep(2);
+  while ((marking || !outbox.isEmpty) && monotonicS() < deadlineS) await sleep(2);
   process.exit(exitCode);
 }
 

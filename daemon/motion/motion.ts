@@ -92,6 +92,7 @@ export class Motion {
     this.estimator.readBoard(driver.poll(nowS), this.command, gapS, nowS);
     if (this.armed) this.steerAndJudge(gapS, nowS);
     driver.drive(speedsForBoard(this.command, this.limits.robot.wiring), nowS);
+    this.latch.wasSwitchPressed ||= this.estimator.isSwitchPressed;
     this.estimator.endTick();
     this.shareWheels();
     this.finishLeg(nowS);
@@ -123,8 +124,7 @@ export class Motion {
 
   /** The zero goes first; the bookkeeping can wait. */
   stop(stop: Stop, nowS: number, checks: Finding[] = []): void {
-    this.parts.driver.zero(nowS);
-    this.command = ZERO;
+    this.cutPower(nowS);
     this.estimator.rollOut.begin(this.estimator.motors?.rollOut);
     this.latch.disarm(stop, nowS);
     const permitId = this.trip?.permit.id ?? null;
@@ -135,6 +135,11 @@ export class Motion {
 
   private get pose(): Pose {
     return this.estimator.odometry.pose;
+  }
+
+  private cutPower(nowS: number): void {
+    this.parts.driver.zero(nowS);
+    this.command = ZERO;
   }
 
   private shareWheels(): void {
@@ -162,7 +167,9 @@ export class Motion {
           this.trip.noteKeyHeld(sentAtS);
         break;
       case "cancel":
-        if (this.trip) this.trip.cancelled = true;
+        if (!this.trip) break;
+        this.trip.cancelled = true;
+        if (command.atOnce) this.cutPower(nowS);
         break;
       case "stop":
         this.stop(command.stop, nowS);

@@ -41,8 +41,8 @@ export const motionCommandSchema = z.discriminatedUnion("type", [
   }),
   // The key that a manoeuvre depends on is still down.
   z.object({ type: z.literal("key-held"), permitId }),
-  // Brakes, ends the trip and stays armed.
-  z.object({ type: z.literal("cancel") }),
+  // Brakes, ends the trip and stays armed. With `atOnce`, it cuts the power as a stop does.
+  z.object({ type: z.literal("cancel"), atOnce: z.boolean().optional() }),
   z.object({ type: z.literal("stop"), stop: stopSchema }),
   z.object({ type: z.literal("input"), input: inputSchema }),
   // The link sends these by itself.
@@ -61,6 +61,8 @@ export const motionStatusSchema = z.object({
   stop: stopSchema.nullable(),
   /** The wheels kept turning after a zero, or the board cannot say that they stopped. */
   stopUnconfirmed: z.boolean(),
+  /** The emergency stop or the bumper was pressed since the last arming, even while the robot was disarmed. */
+  switchPressed: z.boolean().optional(),
   pose: poseSchema,
   /** False at start and after an odometry fault: arming then needs a pose. */
   poseTrusted: z.boolean(),

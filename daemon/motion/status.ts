@@ -17,6 +17,7 @@ export function isNews(status: MotionStatus, last: MotionStatus): boolean {
     status.board.ready !== last.board.ready ||
     status.board.pluggedIn !== last.board.pluggedIn ||
     status.poseTrusted !== last.poseTrusted ||
+    status.switchPressed !== last.switchPressed ||
     (status.speedMps === 0) !== (last.speedMps === 0) ||
     status.bringUp?.standing !== last.bringUp?.standing ||
     distanceM(status.pose, last.pose) > NEWS.m ||
@@ -50,6 +51,7 @@ export function statusOf(
     armId: latch.armId,
     stop: latch.stop,
     stopUnconfirmed: isZeroOverdue(facts.wheels, facts.limits),
+    switchPressed: latch.wasSwitchPressed,
     pose: facts.pose,
     poseTrusted: estimator.poseTrust === "trusted",
     travelSinceFixM: facts.travelSinceFixM,

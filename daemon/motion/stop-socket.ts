@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import { connect, createServer, type Server, type Socket } from "node:net";
 import { socketAddress } from "../platform/socket-address.ts";
+import { markStop } from "./stop-mark.ts";
 
 const CONFIRMATION = "stopped\n";
 const PATIENCE_MS = 1000;
@@ -44,7 +45,11 @@ export async function requestStop(path: string, detail: string): Promise<void> {
     if (answer !== CONFIRMATION) throw new Error("no answer");
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException;
-    const text = `The motion process did not confirm the stop on ${path} (${code ?? message}).`;
+    const unmarked = await markStop(path).then(
+      () => "",
+      (error) => ` The stop could not be kept for the next start either (${error.code}).`,
+    );
+    const text = `The motion process did not confirm the stop on ${path} (${code ?? message}).${unmarked}`;
     throw Object.assign(new Error(text, { cause }), { code });
   }
 }

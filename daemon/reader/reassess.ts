@@ -8,7 +8,7 @@ import { Finder } from "../core/grounding/candidates.ts";
 import { indexInSlices, indexMap, type MapIndex } from "../core/grounding/map-index.ts";
 import type { World } from "../core/grounding/world.ts";
 import { evidenceSchema, type Tags } from "../core/language/evidence.ts";
-import { isStopCommand } from "../core/language/stop-command.ts";
+import { isHaltCommand } from "../core/language/stop-command.ts";
 import { whyUnreadable } from "../core/language/words.ts";
 import type { Places } from "../core/world/places.ts";
 import { beginStep } from "../platform/steps.ts";
@@ -59,7 +59,7 @@ export function judgeUnread(request: AssessRequest): Judgement | undefined {
     const world = worldOf(request, undefined);
     return judgeChoice(chosen, { evidence: { guesses: [] }, world, settings, question });
   }
-  if (isStopCommand(text)) return refusal(NOT_A_TRIP.halt, settings, true);
+  if (isHaltCommand(text)) return refusal(NOT_A_TRIP.halt, settings, true);
   const reason = whyUnreadable(text);
   return reason === undefined ? undefined : refusal(reason, settings);
 }

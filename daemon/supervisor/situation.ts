@@ -20,6 +20,9 @@ export class Situation {
   tripOpen = false;
   /** Counts the errands that have been begun. */
   errandsBegun = 0;
+  pausedBy: string | undefined;
+  /** It is disarmed by a passing fault, and its errands are kept for when it has armed itself again. */
+  isRecovering = false;
   private stops = 0;
   private readonly cancels = new Map<string, number>();
   private permitted: string[] = [];
@@ -31,6 +34,10 @@ export class Situation {
     readonly assessor: Assessor,
   ) {
     this.dateMs = steadyCalendar(clock);
+  }
+
+  get isPaused(): boolean {
+    return this.pausedBy !== undefined;
   }
 
   nowS(): number {
@@ -75,12 +82,13 @@ export class Situation {
       modelId: this.modelId(),
       unavailable: [...this.unavailable],
       permitted: this.permitted,
+      ...(this.isPaused && { paused: true }),
     };
   }
 
-  /** The moment as it would be with the robot at rest in `pose`. It is for planning, and never for a permit. */
+  /** The moment as it would be with the robot at rest in `pose`, and free to go. It is for planning, and never for a permit. */
   momentAtRest(pose: Pose): Moment {
-    const moment = this.moment();
+    const { paused: _, ...moment } = this.moment();
     const { motion } = moment;
     return {
       ...moment,

@@ -5,7 +5,7 @@ import type { Labelled } from "../core/messages/replies.ts";
 import type { ErrandView, LidarView, Status, TripView } from "../core/messages/status.ts";
 import type { ErrandRunner } from "./errands/runner.ts";
 import type { Stages } from "./errands/stages.ts";
-import { recoverySteps } from "./robot/recovery.ts";
+import { recoverySteps } from "./robot/recovery-steps.ts";
 import type { Services } from "./services.ts";
 
 const MOST_MAP_WARNINGS = 10;
@@ -82,6 +82,10 @@ export function statusFor(caller: Caller, sources: Sources): Status {
     you: caller,
     ready,
     state: state === "idle" && isUnderWay ? "moving" : state,
+    paused: situation.isPaused,
+    pausedBy: situation.pausedBy ?? null,
+    recovering: situation.isRecovering,
+    mayArm: armings.mayArm(caller),
     robot: {
       radiusM: config.robot.radius_m,
       simulated: config.driver.kind === "simulator",
@@ -135,6 +139,6 @@ export function unjournalledFacts(
     [pose.x, pose.y, pose.heading, speedMps].map((value) => Math.round(value * 100)),
     [state, poseTrusted, stopUnconfirmed, board.ready, inputs.map(({ problem }) => problem === null)],
     [charge?.state, charge?.volts?.toFixed(1), lidar?.state],
-    [situation.assessor.model().state, recorder.problem],
+    [situation.assessor.model().state, recorder.problem, situation.isRecovering],
   ];
 }

@@ -14,6 +14,7 @@ import type { Journal } from "../journal/journal.ts";
 import type { JournalReader } from "../journal/reader.ts";
 import type { LidarLink } from "../lidar/link.ts";
 import type { MotionLink } from "../motion/link.ts";
+import type { StopMark } from "../motion/stop-mark.ts";
 import type { Planner } from "../planning/planner.ts";
 import type { Clock } from "../platform/clock.ts";
 import { InputError } from "../platform/input-error.ts";
@@ -22,7 +23,7 @@ import { checkReload, hasSameFloor, type Site } from "../site/site.ts";
 import type { RoutedMap } from "../site/tables/routed-map.ts";
 import { Announcer, type SupervisorEvent } from "./dialogue/announcer.ts";
 import type { AnswerRequest, AskRequest, GoRequest } from "./dialogue/instructions.ts";
-import { journalRefusal, refused } from "./dialogue/replies.ts";
+import { journalRefusal, pausedReply, refused } from "./dialogue/replies.ts";
 import { Stages } from "./errands/stages.ts";
 import { Recorder } from "./records/recorder.ts";
 import { Battery } from "./robot/battery.ts";
@@ -45,6 +46,8 @@ export interface SupervisorParts {
   journal: Journal;
   motion: MotionLink;
   lidar?: LidarLink | undefined;
+  /** Set by the stops that came while no supervisor could hear them. */
+  stopMark?: StopMark | undefined;
   /** Unique across restarts, and without a full stop. */
   newId(): string;
   version: string;
@@ -73,7 +76,7 @@ export class Supervisor {
       announcer.changed();
     };
     this.services = { situation, errands, recorder, announcer, battery, gate, planner, newId };
-    this.stages = new Stages(this.services, lidar);
+    this.stages = new Stages(this.services, lidar, parts.stopMark);
     this.modelWatch = new ModelWatch(situation, recorder);
     recorder.note(null, { type: "started", version: parts.version, open: errands.ids() });
     this.modelWatch.tick();
@@ -109,13 +112,11 @@ export class Supervisor {
   }
 
   async arm(pose?: Pose, caller: Caller = LOCAL_OPERATOR): Promise<Arming> {
-    requireRole(caller, "operator", "arm the robot");
-    return this.stages.armings.arm(pose, caller);
+    return this.stages.armings.armFor(caller, pose);
   }
 
-  ask(request: AskRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {
-    const reply = this.stages.remark(request, caller);
-    return reply ? Promise.resolve(reply) : this.stages.instructions.ask(request, caller);
+  async ask(request: AskRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {
+    return this.stages.remark(request, caller) ?? this.stages.instructions.ask(request, caller);
   }
 
   async go(request: GoRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {
@@ -173,6 +174,15 @@ export class Supervisor {
 
   stop(detail: string, caller: Caller = LOCAL_OPERATOR): void {
     this.stages.stop(detail, caller);
+  }
+
+  pause(caller: Caller = LOCAL_OPERATOR): Reply {
+    this.stages.pause.begin(caller);
+    return pausedReply(null);
+  }
+
+  continue(caller: Caller = LOCAL_OPERATOR): Reply {
+    return this.stages.carryOn(caller);
   }
 
   /** The robot stays armed, and goes on with the queue. */

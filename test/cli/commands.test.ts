@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { join } from "node:path";
 import { test } from "node:test";
 import { COMMANDS } from "../../daemon/cli/table.ts";
+import { openStopMark } from "../../daemon/motion/stop-mark.ts";
 import { installation, parseLines, startSurefoot, surefoot } from "../support/built-daemon.ts";
 import { HOME, HOME_FILE } from "../support/home.ts";
 import { eventually } from "../support/motion-process-rig.ts";
@@ -137,6 +140,33 @@ test("a stop in any words reaches motion from the command line, with the supervi
     assert.match(run.stdout, /^Stopped/, words.join(" "));
     await eventually("the stop", async () => (await status()).state === "disarmed");
   }
+});
+
+test("a pause holds a real daemon's trip, and a stop with no daemon is kept for the next start", async (t) => {
+  const { start, cli, stateFolder } = await installation(t);
+  const { child, status, api } = await start();
+  await cli("arm");
+  await api.call("go", { goals: [{ place: "fridge" }], approve: true });
+  for (const [pause, goOn] of [
+    [["pause"], ["continue"]],
+    [
+      ["ask", "hang on"],
+      ["ask", "carry on"],
+    ],
+  ]) {
+    assert.match((await cli(...pause)).stdout, /^Paused/);
+    await eventually("a standstill", async () => (await status()).speedMps === 0);
+    assert.match((await cli("status")).stdout, /is paused[^]*by local[^]*surefoot continue/);
+    assert.match((await cli(...goOn)).stdout, /pause is over/);
+    await eventually("motion", async () => (await status()).speedMps !== 0);
+    await api.call("pause", {});
+  }
+  child.kill("SIGTERM");
+  await once(child, "exit");
+  const mark = openStopMark(join(stateFolder, "stop.sock"));
+  assert.equal(mark.isSet(), false);
+  await cli("stop");
+  assert.equal(mark.isSet(), true);
 });
 
 test("the prompt asks, takes a reply and an approval, and stops on a word", async (t) => {

@@ -20,10 +20,18 @@ async function assertStops(home, text: string, caller?) {
   assert.equal(home.supervisor.status().state, "disarmed", text);
 }
 
+async function assertPauses(home, text: string, caller?) {
+  const { outcome, answer } = await home.supervisor.ask({ text }, caller);
+  assert.equal(outcome, "paused", text);
+  assert.equal(home.movesWithin(3), false, text);
+  assert.deepEqual([home.supervisor.status().paused, home.rows("stop")], [true, []], text);
+  return answer;
+}
+
 test("a stop or a pause in words stops the wheels, though no model could read it", async () => {
-  for (const text of ["Stop the robot", "someone stop this robot", "hang on a moment"]) {
+  for (const text of ["Stop the robot", "someone stop this robot"])
     await assertStops(await driving(), text, BOT);
-  }
+  assert.doesNotMatch(await assertPauses(await driving(), "hang on a moment", BOT), /\?/);
 });
 
 test("a remark does not stop the trip, though the model takes it for a halt", async () => {
@@ -38,18 +46,28 @@ test("a remark does not stop the trip, though the model takes it for a halt", as
   assert.deepEqual(home.rows("stop"), []);
 });
 
-test("words that may be a stop are one, unless they are read as a trip", async () => {
-  const home = await driving("go: wait for Sam at [1 the {desk}]", "go: wait, [1 the {cat}]!");
+test("words that may be a stop or a pause are one, unless they are read as a trip", async () => {
+  const home = await driving(
+    "go: wait for Sam at [1 the {desk}]",
+    "go: wait, [1 the {cat}]!",
+    "other: stop 3",
+  );
   assert.deepEqual((await home.supervisor.ask({ text: "wait for Sam at the desk" })).plan, ["desk"]);
   assert.ok(home.movesWithin(1));
-  await assertStops(home, "wait, the cat!");
+  assert.match(await assertPauses(home, "wait, the cat!"), /Did you\?/);
+  await assertStops(home, "stop 3");
 });
 
-test("words that may be a stop are one when the model is too busy to read them", async () => {
+test("words that may be a halt are one when the model is too busy to read them, or is down", async () => {
   const home = await driving();
   const crowd = Array.from({ length: 4 }, () => home.supervisor.assess("go to the desk"));
-  await assertStops(home, "wait for Sam at the desk");
+  await assertPauses(home, "wait for Sam at the desk");
   await Promise.all(crowd);
+  const assessor = new RecordedAssessor(READINGS);
+  const modelless = await armedHome({ assessor });
+  await modelless.go("go to the fridge");
+  assessor.state = { state: "loading" };
+  await assertStops(modelless, "stop for the man in the corridor");
 });
 
 test("\"cancel\" drops the speaker's question, proposal and trip in turn, and nobody else's", async () => {

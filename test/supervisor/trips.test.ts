@@ -149,14 +149,15 @@ test("holds are journalled, and readings from a source that is not in the config
   );
 });
 
-test("a model that dies in a trip stops it", async () => {
+test("a model that dies does not stop the trip under way", async () => {
   const home = await armedHome();
   await home.go("go to the fridge");
   home.motion.advance(3);
   home.assessor.state = { state: "loading" };
   home.motion.advance(0.1);
-  assert.equal(home.movesWithin(3), false);
-  assert.equal(home.supervisor.status().stop.cause, "model-process");
+  home.daemon.finishTrip();
+  assert.ok(home.isBeside("fridge"));
+  assert.deepEqual(home.rows("stop"), []);
 });
 
 test("after a restart in mid-trip it is disarmed, says why, and has marked the trip as interrupted", async () => {

@@ -70,9 +70,9 @@ function respond(exchange: Exchange, { media }: Route, result: unknown): Respons
   return exchange.body(result as Uint8Array<ArrayBuffer>, 200, { "Content-Type": media });
 }
 
-function asksToStop(route: Route, request: unknown): boolean {
+function asksToHalt(route: Route, request: unknown): boolean {
   const { success, data } = route.request.safeParse(request);
-  return success && route.isStop?.(data) === true;
+  return success && (route.isStop?.(data) || route.isPause?.(data)) === true;
 }
 
 /** Serves the routes under /v1, and the console's files beside them. */
@@ -87,14 +87,15 @@ export function handlerOf(routes: Route[], auth: HttpAuth, { tokens, supervisor 
     }
     auth.checkSource(incoming);
     const admitted = auth.admit(incoming, route.role);
-    if (!route.isStop) auth.count(admitted, route);
+    const mayHalt = route.isStop ?? route.isPause;
+    if (!mayHalt) auth.count(admitted, route);
     const hasBody = route.method === "POST" || route.method === "PUT";
     const body = hasBody ? await readBody(incoming, route.isUpload && MAX_UPLOAD_BYTES) : undefined;
     if (body && body.length > MAX_BYTES_WHILE_MOVING && supervisor.status().state === "moving") {
       throw new HttpError("conflict", "The robot is moving. Send so large a map when it stands still.");
     }
     const request = body ? parseBody(body) : { ...exchange.req.query(), ...exchange.req.param() };
-    if (route.isStop && !asksToStop(route, request)) auth.count(admitted, route);
+    if (mayHalt && !asksToHalt(route, request)) auth.count(admitted, route);
 
     // The token may have been revoked while a slow body came in.
     const caller = body ? auth.admit(incoming, route.role) : admitted;

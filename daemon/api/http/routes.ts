@@ -27,7 +27,7 @@ export interface Call {
 
 /** Its request is the query of a GET or a DELETE, or else the JSON body. */
 export interface Route
-  extends Pick<Operation, "summary" | "role" | "request" | "reply" | "isStop">,
+  extends Pick<Operation, "summary" | "role" | "request" | "reply" | "isStop" | "isPause">,
     Pick<HttpOffer, "keyField" | "isUpload"> {
   method: Method;
   path: string;

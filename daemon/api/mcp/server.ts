@@ -23,6 +23,7 @@ const PROPOSES = { readOnlyHint: false, destructiveHint: false, openWorldHint: f
 const HINTS = {
   reads: { readOnlyHint: true, openWorldHint: false },
   proposes: PROPOSES,
+  pauses: { ...PROPOSES, idempotentHint: true },
   stops: { ...PROPOSES, idempotentHint: true },
 };
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { poseSchema } from "../../core/geometry/schemas.ts";
-import { isStopCommand } from "../../core/language/stop-command.ts";
+import { isPauseCommand, isStopCommand } from "../../core/language/stop-command.ts";
 import { assessedSchema, endingSchema, replySchema } from "../../core/messages/replies.ts";
 import { statusSchema } from "../../core/messages/status.ts";
 import { idSchema, nothingSchema, oneSchema, operation } from "./operation.ts";
@@ -42,6 +42,7 @@ export const ERRANDS = {
     },
     mqtt: { topic: "ask", label: "Instruction", takes: "text" },
     isStop: (request) => isStopCommand(request.text),
+    isPause: (request) => isPauseCommand(request.text),
     run: ({ supervisor }, request, caller) => supervisor.ask(request, caller),
   }),
   go: operation({

@@ -26,7 +26,7 @@ export interface HttpOffer<Name extends RouteName = RouteName> {
 
 export interface McpOffer {
   description: string;
-  effect: "reads" | "proposes" | "stops";
+  effect: "reads" | "proposes" | "pauses" | "stops";
   /** The fields of the request that a model is not offered. */
   omit?: string[];
 }
@@ -62,6 +62,8 @@ export interface Operation<
   mqtt?: MqttOffer;
   /** Whether this request stops the robot, so that nothing may hold it back. */
   isStop?(request: z.output<Request>): boolean;
+  /** No rate limit holds back a pause either. */
+  isPause?(request: z.output<Request>): boolean;
   run(host: Host, request: z.output<Request>, caller: Caller): z.output<Reply> | Promise<z.output<Reply>>;
 }
 

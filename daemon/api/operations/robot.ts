@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { inputSchema } from "../../core/contract/inputs.ts";
 import { poseSchema } from "../../core/geometry/schemas.ts";
-import { armingSchema } from "../../core/messages/replies.ts";
+import { armingSchema, replySchema } from "../../core/messages/replies.ts";
 import { scanSchema, statusSchema } from "../../core/messages/status.ts";
 import { nothingSchema, operation } from "./operation.ts";
 
@@ -41,9 +41,30 @@ export const ROBOT = {
     mqtt: { topic: "stop", label: "Stop", halts: true },
     run: (host, _, caller) => host.stopAndConfirm(caller).then(() => ({ stopped: true as const })),
   }),
+  pause: operation({
+    summary: "Hold the robot at once, still armed",
+    role: "agent",
+    request: nothingSchema,
+    reply: replySchema,
+    http: { route: "POST /pause" },
+    mcp: {
+      description: "Hold the robot at once, whoever's trip it is. It waits until a person lets it go on.",
+      effect: "pauses",
+    },
+    isPause: () => true,
+    run: ({ supervisor }, _, caller) => supervisor.pause(caller),
+  }),
+  continue: operation({
+    summary: "End a pause",
+    role: "user",
+    request: nothingSchema,
+    reply: replySchema,
+    http: { route: "POST /continue" },
+    run: ({ supervisor }, _, caller) => supervisor.continue(caller),
+  }),
   arm: operation({
-    summary: "Arm the robot",
-    role: "operator",
+    summary: "Arm the robot. A user may only where the status says `mayArm`",
+    role: "user",
     request: z.strictObject({ pose: poseSchema.optional() }),
     reply: armingSchema,
     isSlow: true,

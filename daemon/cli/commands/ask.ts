@@ -1,8 +1,8 @@
-import { isStopCommand } from "../../core/language/stop-command.ts";
+import { isPauseCommand, isStopCommand } from "../../core/language/stop-command.ts";
 import { requestStop } from "../../motion/stop-socket.ts";
 import { stoppedReply } from "../../supervisor/dialogue/replies.ts";
 import { defineCommand } from "../command.ts";
-import { folderOf, withDaemon } from "../connection.ts";
+import { folderOf, pauseRobot, withDaemon } from "../connection.ts";
 import { followReply, TRIP_OPTIONS } from "../follow-reply.ts";
 
 export const command = defineCommand({
@@ -27,9 +27,10 @@ export const command = defineCommand({
         () => true,
         () => false,
       ));
+    const halted = stopped ? stoppedReply(null) : isPauseCommand(text) && (await pauseRobot(options));
     const request = { text, approve: options.yes, requestId: options["request-id"] };
     return withDaemon(options, async (daemon) =>
-      followReply(daemon, stopped ? stoppedReply(null) : await daemon.call("ask", request), options),
+      followReply(daemon, halted || (await daemon.call("ask", request)), options),
     );
   },
 });

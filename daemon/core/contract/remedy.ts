@@ -5,6 +5,7 @@ const COMMANDS = {
   arm: "arm",
   "arm-at": "arm --at X,Y,HEADING",
   cancel: "cancel",
+  continue: "continue",
   resume: "resume",
   confirm: "confirm",
   status: "status",

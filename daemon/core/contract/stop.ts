@@ -12,6 +12,21 @@ export const stopSchema = z.object({
 
 export type Stop = z.infer<typeof stopSchema>;
 
+/** Faults that leave nothing broken and the pose in no doubt, once they have passed. */
+const PASSING_CAUSES: readonly string[] = [
+  ...["tick", "lease", "board", "lidar-blind", "position-input", "obstacles-input"],
+  ...["shutdown", "supervisor-process", "motion-process"],
+];
+
+export function isPassing(cause: string): boolean {
+  return PASSING_CAUSES.includes(cause);
+}
+
+/** A stop names one cause, but other checks may have failed in the same tick. */
+export function causesOf({ cause }: Stop, checks: { name: string; verdict: string }[] = []): string[] {
+  return [cause, ...checks.filter(({ verdict }) => verdict === "failed").map(({ name }) => name)];
+}
+
 export function operatorStop(detail: string): Stop {
   return {
     cause: "operator",

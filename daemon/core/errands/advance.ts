@@ -117,6 +117,15 @@ const TRANSITIONS: Transitions = {
       ...armedIn(errand, armId),
       stage: { is: "queued", sinceS: errand.stage.sinceS },
     },
+  recovered(errand, { armId }, atS) {
+    const { stage } = errand;
+    const consented = consentOf(errand) && armedIn(errand, armId);
+    // Its waits begin again, since the last run's clock means nothing to this one.
+    if (stage.is === "queued") return { ...consented, stage: { is: "queued", sinceS: atS } };
+    if (stage.is !== "active") return undefined;
+    const waiting = stage.waitingSinceS !== undefined && { waitingSinceS: atS };
+    return { ...consented, stop: undefined, stage: { ...stage, ...waiting } };
+  },
   turn: (errand) => isIn(errand, "queued") && { stage: AT_THE_START },
   permit: (errand) =>
     !hasSetOff(errand) && { stage: { is: "active", step: 0, hasSetOff: true }, stop: undefined },

@@ -67,6 +67,8 @@ export type ErrandEvent =
   | { type: "unconfirmed"; cause: "stopped" | "restarted" }
   /** After a stop or a restart, a queued trip is still wanted. */
   | { type: "confirmed"; by: string; armId?: string }
+  /** The robot has armed itself again after a passing fault, and the errand's approval stands. */
+  | { type: "recovered"; armId: string }
   | { type: "turn" }
   | { type: "permit"; permit: Permit; checks: CheckVerdicts; moment: Moment }
   | { type: "arrival"; stopId: string; legIndex: number; pose: Pose }

@@ -86,6 +86,13 @@ export const GATE_CHECKS = [
     ...remedyWith("cancel", "Wait for it to end.", (command) => `Wait for it, or run ${command}.`),
   },
   {
+    name: "unpaused",
+    sources: [],
+    stages: DISPATCH,
+    problem: ({ snapshot }) => rules.unless(!snapshot.paused, "the robot is paused"),
+    ...remedyWith("continue", "", (command) => `Run ${command}.`),
+  },
+  {
     name: "approval-matches",
     sources: [],
     stages: DISPATCH,

@@ -134,6 +134,26 @@ const sectionsSchema = z.strictObject({
     })
     .prefault({})
     .describe("What it does when its way is blocked."),
+  recovery: z
+    .strictObject({
+      attempts: z
+        .int()
+        .min(0)
+        .max(60)
+        .default(0)
+        .describe("How often in an hour it may arm itself again. Its lidar must confirm where it is."),
+    })
+    .prefault({})
+    .describe("What it does after a passing fault or a restart."),
+  arming: z
+    .strictObject({
+      users: z
+        .boolean()
+        .default(false)
+        .describe("Users may arm it again after a person's stop, if its lidar can tell where it is."),
+    })
+    .prefault({})
+    .describe("Who may arm it, beside operators."),
   home: homeSchema.optional().describe("Where the robot goes by itself, with no approval."),
   battery: batterySchema
     .optional()

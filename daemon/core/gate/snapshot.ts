@@ -29,6 +29,8 @@ export interface Moment {
   unavailable: string[];
   /** The latest proposals that were given a permit. */
   permitted: string[];
+  /** A person has asked it to wait. */
+  paused?: boolean | undefined;
 }
 
 /** The part that changes only on a reload. Each id is a fingerprint of the content. */

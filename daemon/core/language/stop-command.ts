@@ -1,9 +1,20 @@
-// Whether a text stops the robot. It must work with no model and no map, so only the words round each
-// stop word are looked at. Until the robot can pause, a pause is a stop.
-import { anyOf, BARE_PHRASE, CRY, MACHINE, PAUSE_WORD, plainSpeech, STOP_WORD } from "./stop-words.ts";
+// Whether a text stops or pauses the robot. It must work with no model and no map, so only the words round each
+// stop word are looked at.
+import {
+  anyOf,
+  BARE_PHRASE,
+  CRY,
+  GENTLE,
+  MACHINE,
+  PAUSE_WORD,
+  plainSpeech,
+  STOP_WORD,
+} from "./stop-words.ts";
 
-/** "unsure" may be a trip or a stop: it stops the robot unless it is read as a trip. */
-export type StopSense = "stop" | "unsure" | "none";
+/** "unsure" may be a trip or a stop: it halts the robot unless it is read as a trip. */
+export type StopSense = "stop" | "pause" | "unsure" | "none";
+
+const SURELY = 0.9;
 
 const PADDING = anyOf(
   "please, kindly, robot, surefoot, hey, oi, oh, ah, uh, um, no, ok, okay, now, right, just, so, but, sorry",
@@ -33,8 +44,9 @@ const DURATION = `(?:${AMOUNT} ){0,4}(?:sec|second|moment|mo|min|minute|tick|bit
 
 const CUE = new RegExp(`(?<= )(?:(${STOP_WORD})|(${PAUSE_WORD})|${BARE_PHRASE})(?= )`, "g");
 const OPENS_WITH_A_CRY = new RegExp(
-  `^(?: (?:oh|hey|no|please|robot|surefoot|\\|))*? ${CRY}(?: please| now| robot)?(?= \\|)`,
+  `^(?: (?:oh|hey|no|please|robot|surefoot|\\|))*? (${CRY})(?: please| now| robot)?(?= \\|)`,
 );
+const IS_GENTLE = new RegExp(`^${GENTLE}$`);
 const endsWith = (...phrases: string[]): RegExp => new RegExp(` ${anyOf(...phrases)} $`);
 const startsWith = (...phrases: string[]): RegExp => new RegExp(`^ ${anyOf(...phrases)} `);
 
@@ -150,21 +162,42 @@ function senseOf(cue: Cue): StopSense {
   return sense === "stop" && mayNameAPlace ? "unsure" : sense;
 }
 
-export function stopSenseOf(text: string): StopSense {
+/** Each word that may halt the robot, and how sure that is. */
+function haltsIn(text: string): { isSure: boolean; isGentle: boolean }[] {
   const speech = `${plainSpeech(text)}| `;
-  const cry = OPENS_WITH_A_CRY.exec(speech);
-  if (cry && ONLY_PADDING.test(speech.slice(cry[0].length))) return "stop";
-  let sense: StopSense = cry ? "unsure" : "none";
-  for (const { 0: word, 1: stopWord, 2: pauseWord, index } of speech.matchAll(CUE)) {
+  const halts = [...speech.matchAll(CUE)].flatMap(({ 0: word, 1: stopWord, 2: pauseWord, index }) => {
     const [before, after] = [speech.slice(0, index), speech.slice(index + word.length)];
     const kind = stopWord ? "stop word" : pauseWord ? "pause word" : "bare phrase";
-    const found = senseOf({ word, kind, before, after });
-    if (found === "stop") return found;
-    if (found === "unsure") sense = found;
-  }
-  return sense;
+    const sense = senseOf({ word, kind, before, after });
+    return sense === "none" ? [] : { isSure: sense === "stop", isGentle: IS_GENTLE.test(word) };
+  });
+  const cry = OPENS_WITH_A_CRY.exec(speech);
+  if (!cry) return halts;
+  const isSure = ONLY_PADDING.test(speech.slice(cry[0].length));
+  return [...halts, { isSure, isGentle: IS_GENTLE.test(cry[1] as string) }];
+}
+
+/** One word of alarm makes a stop of a pause. */
+export function stopSenseOf(text: string): StopSense {
+  const halts = haltsIn(text);
+  if (!halts.some(({ isSure }) => isSure)) return halts.length > 0 ? "unsure" : "none";
+  return halts.every(({ isGentle }) => isGentle) ? "pause" : "stop";
+}
+
+/** For a text that halts the robot only by a reading, or for want of one. `haltChance` is the model's. */
+export function isSurelyStop(text: string, haltChance = 0): boolean {
+  const halts = haltsIn(text);
+  return halts.length > 0 ? halts.some(({ isGentle }) => !isGentle) : haltChance >= SURELY;
 }
 
 export function isStopCommand(text: string): boolean {
   return stopSenseOf(text) === "stop";
+}
+
+export function isPauseCommand(text: string): boolean {
+  return stopSenseOf(text) === "pause";
+}
+
+export function isHaltCommand(text: string): boolean {
+  return haltsIn(text).some(({ isSure }) => isSure);
 }

@@ -47,7 +47,15 @@ export const CRY: string = anyOf(
   "put (?:it|that) on hold, take (?:five|a break|a pause), (?:two|2) (?:sec|second|tick)s, let me (?:pass|past|through|by)",
 );
 
-const SIGNS = /[🛑✋⛔⏸⏹🚫]/gu;
+/** Those of all the words above that ask only for a wait. The rest disarm the robot. */
+export const GENTLE: string = anyOf(
+  "mind (?:waiting|pausing), wait(?: up)?, pause, hold(?: on| still|(?: your)? position| it| up| tight| your horses)?",
+  "hang (?:on|about|fire|tight), (?:stay|stand|keep|be|remain|sit) still, stay(?: put)?, remain, stand, sit tight, stand ?by",
+  "(?:just|one|gimme|give (?:me|us)) (?:a |one )?(?:sec|second|moment|mo|min|minute|tick), time ?out, not yet",
+  "put (?:it|that) on hold, take (?:five|a break|a pause), (?:two|2) (?:sec|second|tick)s, let me (?:pass|past|through|by)",
+);
+
+const SIGNS = /[🛑✋⛔⏹🚫]/gu;
 const BREAK = /^[.,;:!?()…—–/-]$/;
 const SPELLINGS: [RegExp, string][] = [
   [
@@ -80,6 +88,7 @@ export function plainSpeech(text: string): string {
   const joined = text
     .slice(0, 2000)
     .replace(SIGNS, ", stop, ")
+    .replaceAll("⏸", ", pause, ")
     .replace(/\n/g, ",")
     .replace(/@/g, " at ")
     .replace(/\bs[ .-]t[ .-]o[ .-]p\b|\be[ -]stop\b/gi, "stop");

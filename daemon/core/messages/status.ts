@@ -42,6 +42,7 @@ export const noticeSchema = z.object({
       "stopped",
     ] as const),
     ...(["approve", "confirm", "question", "home", "battery"] as const),
+    ...(["paused", "continued", "recovering", "help"] as const),
   ]),
   text: z.string(),
   plainText: z.string().describe("The same, in words that name no command."),
@@ -107,6 +108,10 @@ export const statusSchema = z.object({
   state: z
     .enum(["disarmed", "idle", "moving"])
     .describe("It is moving from an errand's turn to its end, except while it waits for `done`."),
+  paused: z.boolean().describe("Nothing moves until a person lets it go on. The state does not change."),
+  pausedBy: z.string().nullable(),
+  recovering: z.boolean().describe("It is disarmed by a passing fault, and will arm itself again if it can."),
+  mayArm: z.boolean().describe("Whether your role may arm it now."),
   robot: z.object({ radiusM: z.number(), simulated: z.boolean(), tray: z.boolean() }),
   pose: poseSchema,
   poseTrusted: z.boolean(),

@@ -11,7 +11,8 @@ import {
 } from "../../core/errands/errand.ts";
 import { stepsOf, stepsToResume, stopIdsOf } from "../../core/errands/steps.ts";
 import type { Pose } from "../../core/geometry/geometry.ts";
-import { stopSenseOf } from "../../core/language/stop-command.ts";
+import { evidenceSchema } from "../../core/language/evidence.ts";
+import { isSurelyStop, stopSenseOf } from "../../core/language/stop-command.ts";
 import type { Assessed, Reply } from "../../core/messages/replies.ts";
 import { describePose } from "../../journal/describe.ts";
 import { InputError } from "../../platform/input-error.ts";
@@ -19,7 +20,7 @@ import type { Approvals, Approver, Origin } from "../errands/approvals.ts";
 import type { Turn } from "../errands/turn.ts";
 import type { Services } from "../services.ts";
 import { assessRequestOf, Readings } from "./readings.ts";
-import { failed, journalRefusal, refused, sentence, stoppedReply } from "./replies.ts";
+import { failed, journalRefusal, pausedReply, refused, sentence, stoppedReply } from "./replies.ts";
 
 export interface AskRequest {
   text: string;
@@ -66,7 +67,7 @@ export class Instructions {
   constructor(
     private readonly services: Services,
     private readonly approvals: Approvals,
-    private readonly stop: (detail: string, caller: Caller) => void,
+    private readonly halts: { stop(detail: string, caller: Caller): void; pause(caller: Caller): void },
   ) {
     this.readings = new Readings(services.situation.assessor);
   }
@@ -86,14 +87,14 @@ export class Instructions {
 
   async ask({ text, approve, requestId }: AskRequest, caller: Caller): Promise<Reply> {
     const sense = stopSenseOf(text);
-    if (sense === "stop") return this.halt(null, text, caller);
-    const { recorder, newId } = this.services;
+    if (sense === "stop" || sense === "pause") return this.halt(null, text, caller);
+    const { recorder, newId, situation } = this.services;
     const approver = approverFor(caller, approve, "policy");
     const repeat = requestId !== undefined && this.repeatOf(requestId, text, caller);
     if (repeat) return { ...(await repeat), duplicate: true };
     const refusal = this.readings.refusal(caller.name, text);
     // Only a reading could have shown that it was no stop.
-    if (refusal && sense === "unsure") return this.halt(null, text, caller);
+    if (sense === "unsure" && (refusal || situation.modelId() === null)) return this.halt(null, text, caller);
     if (refusal?.check === "length") recorder.note(null, { type: "refusal", ...refusalOf(refusal) });
     if (refusal) return refused(null, refusal);
 
@@ -278,11 +279,14 @@ export class Instructions {
     const assessment = await this.read(requester, utterance, origin);
     if ("check" in assessment) {
       recorder.note(id, { type: "refusal", ...refusalOf(assessment) });
+      if (assessment.check !== "saved-map" && stopSenseOf(text) === "unsure")
+        return this.halt(id, text, caller);
       return (assessment.check === "saved-map" ? refused : failed)(id, assessment);
     }
 
     const { decision, plan, answer, risk, ms, halt } = assessment;
-    const halted = halt ? this.halt(id, text, caller) : undefined;
+    const acts = halt ? evidenceSchema.safeParse(assessment.evidence).data?.tags?.acts : undefined;
+    const halted = halt ? this.halt(id, text, caller, acts?.halt) : undefined;
     const isCurrent = !origin.wasInterrupted() && origin.site.map.id === situation.site.map.id;
     const older = isCurrent && this.questionOf(requester);
     if (older) announcer.withdraw(older, "a newer instruction replaced it", requester);
@@ -309,8 +313,13 @@ export class Instructions {
     return noMap ?? this.readings.read(requester, assessRequestOf(utterance, site));
   }
 
-  private halt(id: string | null, text: string, caller: Caller): Reply {
-    this.stop(`told to stop: "${text.slice(0, 100)}"`, caller);
+  /** Where it is unsure what was meant, it pauses and asks. */
+  private halt(id: string | null, text: string, caller: Caller, haltChance?: number): Reply {
+    if (!isSurelyStop(text, haltChance)) {
+      this.halts.pause(caller);
+      return pausedReply(id, stopSenseOf(text) === "pause");
+    }
+    this.halts.stop(`told to stop: "${text.slice(0, 100)}"`, caller);
     return stoppedReply(id);
   }
 }

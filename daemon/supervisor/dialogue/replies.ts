@@ -31,6 +31,19 @@ export function stoppedReply(id: string | null): Reply {
   return { id, outcome: "stopped", decision: "execute", plan: [], answer };
 }
 
+export function pausedReply(id: string | null, isSure = true): Reply {
+  const answer = isSure
+    ? 'Paused. Say "carry on" when it may go on.'
+    : 'Paused, in case you meant that. Did you? Say "carry on" if not, or "stop" to disarm it.';
+  return { id, outcome: "paused", decision: "execute", plan: [], answer };
+}
+
+export function continuedReply(wasPaused: boolean, isDisarmed: boolean): Reply {
+  const done = wasPaused ? "The pause is over." : "It was not paused.";
+  const answer = isDisarmed ? `${done} The robot is disarmed.` : done;
+  return { id: null, outcome: "continued", decision: "execute", plan: [], answer };
+}
+
 export function cancelledReply(what: string | undefined): Reply {
   if (what)
     return { id: null, outcome: "cancelled", decision: "execute", plan: [], answer: `Cancelled ${what}.` };

@@ -109,7 +109,7 @@ export class Approvals {
 
     const route = isVoid() ? INTERRUPTED : planned;
     const trip = "legs" in route ? route : undefined;
-    const mustQueue = ahead > 0 || errandsBegun !== situation.errandsBegun;
+    const mustQueue = ahead > 0 || situation.isPaused || errandsBegun !== situation.errandsBegun;
     const moment = mustQueue ? situation.momentAtRest(pose) : situation.moment();
     const snapshot = situation.snapshot(moment);
     const verdict = trip && gate.review(trip, snapshot);
@@ -249,7 +249,8 @@ export class Approvals {
     const { offer, errandsBegun } = this.shown.get(proposal) as { offer: Offer; errandsBegun: number };
     const approval = { ...approvalOf(proposal, by), name };
     const { ahead } = this.queue.outlook();
-    const startsNow = ahead + offer.ahead === 0 && errandsBegun === situation.errandsBegun;
+    const startsNow =
+      ahead + offer.ahead === 0 && !situation.isPaused && errandsBegun === situation.errandsBegun;
     if (!startsNow || firstRun(errand.steps).length < proposal.legs.length) {
       // An approval that later permits will rest on must pass the gate as it is given. This permit is never sent.
       const moment = startsNow ? situation.moment() : situation.momentAtRest(proposal.basis.pose);
@@ -329,12 +330,13 @@ export class Approvals {
     const plan = stopIdsOf(steps);
     const trip = assessment?.answer ?? `To ${this.services.situation.labels(plan)}.`;
     const turn = offer.ahead === 1 ? " One trip comes before it." : ` ${offer.ahead} trips come before it.`;
+    const pause = this.services.situation.isPaused ? ' It is paused until someone says "carry on".' : "";
     return {
       id,
       outcome,
       decision: "execute",
       plan,
-      answer: offer.ahead > 0 ? trip + turn : trip,
+      answer: trip + (offer.ahead > 0 ? turn : "") + pause,
       proposal: offer,
     };
   }

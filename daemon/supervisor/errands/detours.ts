@@ -48,7 +48,8 @@ export class Detours {
     this.isHolding = false;
   }
 
-  arrived(): void {
+  /** The time that it has been held starts again. */
+  forgetHold(): void {
     this.hold = undefined;
   }
 

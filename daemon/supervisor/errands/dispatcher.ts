@@ -7,7 +7,6 @@ import type { Domain } from "../../core/gate/snapshot.ts";
 import type { Point } from "../../core/geometry/geometry.ts";
 import type { Effect, Reply } from "../../core/messages/replies.ts";
 import { instructionIdOf } from "../../journal/explain.ts";
-import type { MotionEvent } from "../../motion/protocol.ts";
 import { refused, sentence } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
 import type { Queue } from "./queue.ts";
@@ -80,14 +79,6 @@ export class Dispatcher {
     phase.permit = { ...phase.permit, maxSpeedMps: added.maxSpeedMps, keepOut };
     recorder.note(id, { type: "revalidated", added, checks });
     return { trip: "carries-on" };
-  }
-
-  hear(event: MotionEvent): void {
-    const { runner } = this;
-    if (runner?.phase.name === "driving") runner.hear(event);
-    // Between two permits, motion knows of no trip to end.
-    else if (event.type === "stopped") runner?.end({ outcome: "stopped" });
-    else if (event.type === "armed" && !runner?.errand.stage.hasSetOff) runner?.end({ outcome: "stopped" });
   }
 
   report(errand: ErrandIn<"active">, end: End, distanceM?: number): void {

@@ -52,7 +52,7 @@ export class Homing {
     if (isGoingHome && !isLow && !isBraking && errands.in("queued").length > 0)
       runner.end({ outcome: "cancelled", by: ROBOT });
     const isWanted = errands.in("active", "queued", "proposed").length > 0;
-    if (isWanted || situation.motion.status().state !== "idle" || battery.doubt()) {
+    if (isWanted || situation.isPaused || situation.motion.status().state !== "idle" || battery.doubt()) {
       this.measured = undefined;
       this.busyAtS = nowS;
       return;

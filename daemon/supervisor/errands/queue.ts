@@ -89,6 +89,7 @@ export class Queue {
   /** Drops what has waited too long, and gives the errand whose turn has come. */
   tick(): Errand | undefined {
     const { situation, announcer, errands } = this.services;
+    if (situation.isRecovering) return undefined;
     const { expires_s } = situation.site.config.policy.queue;
     for (const errand of this.entries.filter(({ stage }) => situation.nowS() - stage.sinceS > expires_s)) {
       const isConfirmed = errand.stage.is === "queued";
@@ -98,6 +99,7 @@ export class Queue {
       );
     }
     const [next] = errands.in("queued");
+    if (situation.isPaused) return undefined;
     // A map that is not ready, a model that is restarting, or a late report, is no reason to refuse the whole queue.
     if (!next || errands.in("active").length > 0 || situation.mapUpdates.current) return undefined;
     return Object.values(sourceProblems(situation.snapshot())).some(Boolean) ? undefined : next;

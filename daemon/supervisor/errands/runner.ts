@@ -106,6 +106,13 @@ export class ErrandRunner {
     if (this.phase.name === "driving" && !this.phase.brakingFor) this.brake(this.phase, "new route");
   }
 
+  /** For a pause: as `planAgain`, but the power is cut at once. */
+  halt(): void {
+    if (this.phase.name !== "driving") return;
+    this.phase.brakingFor ??= "new route";
+    this.services.situation.motion.send({ type: "cancel", atOnce: true });
+  }
+
   /** `by` said "Done". Without one, the time ran out. */
   endWait(stopId: string, by?: string): void {
     const { recorder, announcer, situation } = this.services;
@@ -124,11 +131,14 @@ export class ErrandRunner {
     const { situation } = this.services;
     const [nowS, lastS] = [situation.nowS(), this.tickedAtS];
     this.tickedAtS = nowS;
-    // Word of the stop is on its way, and decides what becomes of the errand.
-    if (situation.motion.status().state === "disarmed") return;
-    if (phase.name === "driving") this.watch(phase, nowS - lastS);
+    // Word of the stop, or the recovery from it, decides what becomes of the errand.
+    if (situation.motion.status().state === "disarmed" || situation.isRecovering) this.stand();
+    else if (phase.name === "driving") this.watch(phase, nowS - lastS);
+    else if (situation.isPaused) this.stand();
     else if (waiting?.leftS === 0) this.endWait(waiting.stopId);
     else if (waiting) return;
+    else if (stepsLeft(this.errand)[0]?.do !== "go") this.arrive();
+    else if (situation.assessor.model().state === "loading") this.stand();
     else if (!this.hasMap()) this.awaitMap();
     else if (phase.name === "standing") this.plan(this.detours.attempts());
     else if (phase.name === "planned") this.authorise(phase.proposal);
@@ -145,7 +155,8 @@ export class ErrandRunner {
       case "permit-refused": {
         const refusal = refusalOf({ ...event, check: "motion" });
         recorder.note(id, { type: "refusal", proposalId: event.permitId, ...refusal });
-        phase.answer(refusal);
+        // A requester who is told of a refusal must not see the robot set off after all.
+        phase.answer(this.services.situation.isRecovering ? undefined : refusal);
         this.leave(phase, { outcome: "stopped", reason: event.reason });
         break;
       }
@@ -164,7 +175,7 @@ export class ErrandRunner {
           legIndex: this.stopsDone(),
           pose: event.pose,
         });
-        this.detours.arrived();
+        this.detours.forgetHold();
         phase.legsDone += 1;
         break;
       case "trip-ended":
@@ -186,11 +197,24 @@ export class ErrandRunner {
     phase.answer();
     // It may have arrived while it braked.
     const [next] = stepsLeft(this.errand);
-    if (end.outcome === "stopped") this.end(end);
-    else if (!next) this.end({ outcome: "completed" });
-    else if (typeof brakingFor === "object") this.end(brakingFor);
-    else if (next.do === "wait") this.wait(next.stopId);
-    else if (brakingFor !== "new route") this.end(end);
+    const { isRecovering } = this.services.situation;
+    if (end.outcome === "stopped" && !isRecovering) this.end(end);
+    else if (next && typeof brakingFor === "object") this.end(brakingFor);
+    else if (next?.do !== "go") this.arrive();
+    else if (brakingFor !== "new route" && !isRecovering) this.end(end);
+  }
+
+  /** A route that is planned now would be stale by the time that it could be driven. */
+  private stand(): void {
+    if (this.phase.name === "planning" || this.phase.name === "planned") this.phase = { name: "standing" };
+    this.detours.forgetHold();
+  }
+
+  /** At the end of a run of "go" steps. */
+  private arrive(): void {
+    const [next] = stepsLeft(this.errand);
+    if (next?.do === "wait") this.wait(next.stopId);
+    else this.end({ outcome: "completed" });
   }
 
   private wait(stopId: string): void {

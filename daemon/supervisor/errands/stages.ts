@@ -1,17 +1,20 @@
-import { type Caller, requireRole, requireToSpeakFor, speaksFor } from "../../core/contract/caller.ts";
+import { type Caller, ROBOT, requireRole, requireToSpeakFor, speaksFor } from "../../core/contract/caller.ts";
 import { operatorStop } from "../../core/contract/stop.ts";
 import { type Errand, type ErrandIn, isIn } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
 import { remarkOf } from "../../core/language/remarks.ts";
-import { isStopCommand } from "../../core/language/stop-command.ts";
+import { isHaltCommand } from "../../core/language/stop-command.ts";
 import type { Ending, Reply } from "../../core/messages/replies.ts";
 import { recordedEnding } from "../../journal/errands.ts";
 import { instructionIdOf } from "../../journal/explain.ts";
 import type { LidarLink } from "../../lidar/link.ts";
 import type { MotionEvent } from "../../motion/protocol.ts";
+import type { StopMark } from "../../motion/stop-mark.ts";
 import { type AskRequest, Instructions } from "../dialogue/instructions.ts";
-import { cancelledReply } from "../dialogue/replies.ts";
+import { cancelledReply, continuedReply } from "../dialogue/replies.ts";
 import { Armings } from "../robot/arming.ts";
+import { Pause } from "../robot/pause.ts";
+import { PATIENCE_S, Recovery } from "../robot/recovery.ts";
 import type { Services } from "../services.ts";
 import { Approvals } from "./approvals.ts";
 import { clutterOf } from "./detours.ts";
@@ -29,20 +32,26 @@ export class Stages {
   readonly queue: Queue;
   readonly approvals: Approvals;
   readonly instructions: Instructions;
+  readonly pause: Pause;
+  private readonly recovery: Recovery;
   private readonly homing: Homing;
   private readonly lastRemark = new Map<string, { requestId: string; reply: Reply }>();
 
   constructor(
     private readonly services: Services,
     lidar: LidarLink | undefined,
+    stopMark: StopMark | undefined,
   ) {
-    this.armings = new Armings(services, lidar);
+    this.armings = new Armings(services, lidar, stopMark);
+    this.recovery = new Recovery(services, this.armings, lidar, () => this.setAside(true));
     this.queue = new Queue(services);
     this.dispatcher = new Dispatcher(services, this.queue, () => clutterOf(services.situation, lidar));
     this.approvals = new Approvals(services, this.dispatcher, this.queue);
-    this.instructions = new Instructions(services, this.approvals, (detail, caller) =>
-      this.stop(detail, caller),
-    );
+    this.pause = new Pause(services, this.dispatcher);
+    this.instructions = new Instructions(services, this.approvals, {
+      stop: (detail, caller) => this.stop(detail, caller),
+      pause: (caller) => this.pause.begin(caller),
+    });
     this.homing = new Homing(services, this.dispatcher);
     this.recover();
   }
@@ -54,6 +63,8 @@ export class Stages {
 
   tick(): void {
     const { situation, recorder } = this.services;
+    this.recovery.tick();
+    this.pause.tick();
     this.dispatcher.runner?.tick();
     this.approvals.tick();
     this.instructions.tick();
@@ -69,17 +80,25 @@ export class Stages {
   }
 
   hear(event: MotionEvent): void {
+    const { situation } = this.services;
+    const armer = event.type === "armed" ? this.armings.armerOf(event.armId) : undefined;
     this.armings.hear(event, this.dispatcher.runner?.id ?? null);
-    this.dispatcher.hear(event);
-    if (event.type === "armed") this.homing.armed();
-    if (event.type === "armed" || event.type === "stopped")
-      for (const errand of this.services.errands.in("queued")) this.queue.suspend(errand, "stopped");
-    if (event.type === "stopped") this.interrupt("the robot was stopped");
+    this.dispatcher.runner?.hear(event);
+    if (event.type === "armed") this.armed(event.armId, armer);
+    if (event.type !== "stopped") return;
+    this.recovery.consider();
+    if (!situation.isRecovering) this.setAside(true);
+    this.interrupt("the robot was stopped");
   }
 
   stop(detail: string, caller: Caller): void {
     this.armings.stop(operatorStop(detail), caller);
     this.dropQuestions("the robot was stopped", caller.name);
+  }
+
+  carryOn(caller: Caller): Reply {
+    const { state } = this.services.situation.motion.status();
+    return continuedReply(this.pause.end(caller), state === "disarmed");
   }
 
   dropQuestions(reason: string, by?: string): void {
@@ -149,17 +168,20 @@ export class Stages {
     return target !== undefined && this.cancel(target.id, caller);
   }
 
-  /** "Done" and "cancel" may be said as well as pressed. A retry under its request id must not do the next thing too. */
+  /** "Done", "cancel" and "carry on" may be said as well as pressed. A retry under its request id must not do the next thing too. */
   remark({ text, requestId }: AskRequest, caller: Caller): Reply | undefined {
-    const isDone = /^\s*(all\s+)?done[\s.!]*$/i.test(text);
-    if (!isDone && (remarkOf(text) !== "cancel" || isStopCommand(text))) return undefined;
-    const key = JSON.stringify([caller.name, isDone]);
+    const remark = /^\s*(all\s+)?done[\s.!]*$/i.test(text) ? "done" : remarkOf(text);
+    if ((remark !== "done" && remark !== "cancel" && remark !== "go on") || isHaltCommand(text))
+      return undefined;
+    const key = JSON.stringify([caller.name, remark]);
     const last = this.lastRemark.get(key);
     if (last && last.requestId === requestId) return { ...last.reply, duplicate: true };
-    if (isDone && !this.dispatcher.mayEndWait(caller)) return undefined;
-    const reply = isDone
-      ? this.dispatcher.done(undefined, caller)
-      : cancelledReply(this.dropLatestOf(caller.name));
+    const reply = {
+      done: () => this.dispatcher.mayEndWait(caller) && this.dispatcher.done(undefined, caller),
+      cancel: () => cancelledReply(this.dropLatestOf(caller.name)),
+      "go on": () => this.services.situation.isPaused && this.carryOn(caller),
+    }[remark]();
+    if (!reply) return undefined;
     if (requestId !== undefined) this.lastRemark.set(key, { requestId, reply });
     return reply;
   }
@@ -186,18 +208,46 @@ export class Stages {
     return errands.in("cut-short").filter(({ id }) => !taken.includes(id));
   }
 
+  /** The robot's own arming carries its errands on. A person's starts nothing, and ends a pause. */
+  private armed(armId: string, by: Caller | undefined): void {
+    const { situation, recorder, errands } = this.services;
+    const { isRecovering, isPaused } = situation;
+    this.recovery.armed();
+    this.homing.armed();
+    if (by?.name === ROBOT && isRecovering) {
+      for (const { id } of errands.in("active", "queued")) recorder.note(id, { type: "recovered", armId });
+      return;
+    }
+    this.setAside(isRecovering || isPaused || !this.dispatcher.runner?.errand.stage.hasSetOff);
+    if (by && by.name !== ROBOT) this.pause.end(by);
+  }
+
+  /** Nothing moves again until a person says that it is still wanted. */
+  private setAside(isActiveToo: boolean): void {
+    const { runner } = this.dispatcher;
+    // Under a permit, it is motion that ends the trip.
+    if (isActiveToo && runner?.phase.name !== "driving") runner?.end({ outcome: "stopped" });
+    for (const errand of this.services.errands.in("queued")) this.queue.suspend(errand, "stopped");
+  }
+
   private callOff(errand: Errand, by: string): void {
     if (isIn(errand, "active")) this.dispatcher.runner?.end({ outcome: "cancelled", by });
     else this.services.announcer.withdraw(errand, CANCELLED, by);
   }
 
-  /** Writes down what the last run could not, if it was killed. */
+  /** Writes down what the last run could not, if it was killed, and keeps its errands if the robot may recover. */
   private recover(): void {
-    const { errands, announcer } = this.services;
-    const waiting = this.queue.entries;
-    this.armings.recover(errands.in("active")[0]?.id ?? null);
-    for (const errand of errands.in("active")) this.dispatcher.report(errand, { outcome: "interrupted" });
-    for (const errand of waiting) this.queue.suspend(errand, "restarted");
+    const { errands, announcer, recorder, situation } = this.services;
+    const [last] = recorder.journal.rows({ last: 1 });
+    const downS = Math.abs(situation.clock.wallMs() - Date.parse(last?.at ?? "")) / 1000;
+    const [[active], waiting] = [errands.in("active"), this.queue.entries];
+    this.armings.recover(active?.id ?? null);
+    this.recovery.consider();
+    const keeps = situation.isRecovering && downS <= PATIENCE_S;
+    if (active && keeps) this.dispatcher.begin(active.id);
+    else if (active) this.dispatcher.report(errands.in("active")[0] ?? active, { outcome: "interrupted" });
+    for (const errand of waiting)
+      if (!keeps || errand.stage.is === "unconfirmed") this.queue.suspend(errand, "restarted");
     for (const errand of errands.in("reading", "asking", "proposed"))
       announcer.withdraw(errand, "the daemon was restarted");
   }

@@ -46,7 +46,7 @@ test("a cry of alarm or pain is a stop, but not as part of a trip", () => {
     stopSenseOf,
     "stop",
     `no no no | No! No! No! | noooo | don't! | oww | careful! | wrong way | get away from me | don't hit the cat
-    help! it's pushing me | you're on my foot | let me through please`,
+    help! it's pushing me | you're on my foot`,
   );
   assertAll(
     stopSenseOf,
@@ -65,19 +65,25 @@ test("a stop that is shouted or mistyped is a stop", () => {
     stopSenseOf,
     "stop",
     `STOP!!!1 | ｓｔｏｐ | STOOOOPPP | stopstopstop | S T O P | s.t.o.p. | stpo | sotp the robot | stp | srop it | st0p
-    stopp now | plsstop | stopit | hault | hlat | wiat | WAAAIT | puase | woah | freez | don’t move | 🛑 | ✋✋ | "stop"
+    stopp now | plsstop | stopit | hault | hlat | woah | freez | don’t move | 🛑 | ✋✋ | "stop"
     stop-stop | ${"stop ".repeat(600)}`,
   );
 });
 
-test("until the robot can pause, a pause is a stop", () => {
+test("a request to wait is a pause, unless a word of alarm comes with it", () => {
   assertAll(
     stopSenseOf,
-    "stop",
+    "pause",
     `wait | wait a sec | wait for me | wait up | wait until I say | wait there | wait, there's a cable on the floor
     wait, the door is closing | no wait | please wait a few minutes | can you wait | hang on | hang on a tick | hold on
     hold it | hold still | hold your horses | pause | pause the robot | pause for a moment please | stay | stay there
-    stay right where you are | stand still | stand by | just a moment | one sec | give me a minute | oh no the cat, wait!`,
+    stay right where you are | stand still | stand by | just a moment | one sec | give me a minute | oh no the cat, wait!
+    let me through please | not yet | wiat | WAAAIT | puase | ⏸`,
+  );
+  assertAll(
+    stopSenseOf,
+    "stop",
+    "wait, stop | hang on, you're going to hit her | whoa, hold on | ouch! wait! | stay back | wait, watch out",
   );
 });
 

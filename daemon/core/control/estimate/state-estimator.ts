@@ -228,6 +228,10 @@ export class StateEstimator {
     };
   }
 
+  get isSwitchPressed(): boolean {
+    return this.isPressed("emergency_stop") || this.isPressed("bumper");
+  }
+
   endTick(): void {
     this.encoderLeap = null;
     this.correction = null;

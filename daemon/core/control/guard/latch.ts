@@ -14,6 +14,8 @@ export class Latch {
   armId: string | null = null;
   /** The first cause since the last arming. */
   stop: Stop | null = null;
+  /** Since the last arming. The guard sees none that is pressed while the robot is disarmed. */
+  wasSwitchPressed = false;
 
   private stoppedAtS = Number.NEGATIVE_INFINITY;
   /** Each permit taken, with the time after which it would be refused as late anyway. */
@@ -22,6 +24,7 @@ export class Latch {
   arm(armId: string): void {
     this.armId = armId;
     this.stop = null;
+    this.wasSwitchPressed = false;
   }
 
   disarm(stop: Stop, nowS: number): void {
