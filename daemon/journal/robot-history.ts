@@ -17,7 +17,7 @@ export function lastLatch(journal: JournalReader): Stop | "armed" | undefined {
 export function causesSinceArming(journal: JournalReader): string[] {
   const fromSeq = journal.newest("armed")?.seq;
   if (fromSeq === undefined) return ["never-armed"];
-  const types = ["stop", "stop-unconfirmed", "manoeuvre", "damage", "gap", "recovery-failed"];
+  const types = ["stop", "manoeuvre", "damage", "gap", "recovery-failed"];
   const causes = new Set<string>();
   for (const row of journal.rows({ types, fromSeq }))
     for (const cause of row.type === "stop" ? causesOf(row, row.checks) : [row.type]) causes.add(cause);

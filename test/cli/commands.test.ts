@@ -156,7 +156,7 @@ test("a pause holds a real daemon's trip, and a stop with no daemon is kept for 
   ]) {
     assert.match((await cli(...pause)).stdout, /^Paused/);
     await eventually("a standstill", async () => (await status()).speedMps === 0);
-    assert.match((await cli("status")).stdout, /is paused[^]*by local[^]*surefoot continue/);
+    assert.match((await cli("status")).stdout, /is paused.*by local.*surefoot continue/s);
     assert.match((await cli(...goOn)).stdout, /pause is over/);
     await eventually("motion", async () => (await status()).speedMps !== 0);
     await api.call("pause", {});

@@ -84,7 +84,7 @@ for (const [name, fault] of Object.entries(PASSING)) {
     const ending = home.supervisor.ending(home.id);
     await fault(home);
     await home.movesWithin(1);
-    assert.equal(home.supervisor.status().recovering, true);
+    assert.equal(home.supervisor.status().recovering, true, home.calls().join());
     assert.equal(await home.movesWithin(4), false);
     await home.settle();
     assert.equal((await ending).outcome, "completed");
@@ -199,8 +199,8 @@ test("a switch that is pressed and let go while it waits forbids it", async () =
   await home.supervisor.arm();
   await home.go("go to the sofa");
   await home.movesWithin(2);
-  home.stall();
-  await home.movesWithin(1);
+  home.motion.killMotion();
+  await home.movesWithin(2);
   assert.equal(home.supervisor.status().recovering, true);
   pressed = true;
   home.motion.advance(0.04);
@@ -216,6 +216,12 @@ test("a wheel's fault forbids it, and so does a robot that was moved while it wa
   await home.movesWithin(3);
   await assertStaysDown(home);
   assert.equal(home.calls().length, 1);
+
+  const runaway = await underWay();
+  runaway.motion.simulator.ignoresZero = true;
+  runaway.stall();
+  await runaway.movesWithin(5);
+  assert.match(runaway.calls().join(), /standstill/);
 
   const moved = (await underWay()).restart({ start: { x: 1, y: -4, heading: 0 } });
   await assertStaysDown(moved);

@@ -31,6 +31,7 @@ const ACTION_WORDS: Record<Action, [operator: string, other: string]> = {
   arm: ["You can arm it on the Robot page.", "An operator can arm it."],
   "arm-at": ["You can place it and arm it on the Robot page.", "An operator can place it and arm it."],
   cancel: ["You can also cancel it.", "You can also cancel it, if it is yours."],
+  continue: ["Press Carry on.", "Press Carry on."],
   resume: [
     "You can go on with the trip on the Robot page.",
     "You can go on with the trip on the Robot page.",

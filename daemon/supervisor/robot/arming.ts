@@ -73,9 +73,7 @@ export class Armings {
 
   /** The causes that forbid the robot to arm itself. */
   lastingCauses(): string[] {
-    const { switchPressed, stopUnconfirmed } = this.services.situation.motion.status();
-    if (switchPressed) this.causes.add("switch");
-    if (stopUnconfirmed) this.causes.add("stop-unconfirmed");
+    if (this.services.situation.motion.status().switchPressed) this.causes.add("switch");
     if (!this.causes.has("operator") && this.stopMark?.isSet()) this.causes.add("operator");
     return [...this.causes].filter((cause) => !isPassing(cause));
   }
@@ -169,7 +167,8 @@ export class Armings {
       for (const cause of causesOf(event.stop, event.checks)) this.causes.add(cause);
       this.noteStop(event, tripId);
     } else if (event.type === "stop-unconfirmed") {
-      this.causes.add(event.type);
+      // A silent board confirms no stop either, but that may pass.
+      if (this.services.situation.motion.status().board.ready) this.causes.add("standstill");
       recorder.note(tripId, event);
     }
   }

@@ -112,7 +112,8 @@ export class Recovery {
   private isWell(): boolean {
     const { situation } = this.services;
     const moment = situation.moment();
-    const isReady = moment.modelId !== null && !situation.mapUpdates.current;
+    const isReady =
+      moment.modelId !== null && !situation.mapUpdates.current && !situation.motion.status().stopUnconfirmed;
     return isReady && !motionProblem(moment) && !inputProblem(moment) && this.lidar?.view().state !== "blind";
   }
 
