@@ -22,6 +22,7 @@ test("surefoot mcp, with the SDK's own client", async (t) => {
       "answer",
       "ask",
       "assess",
+      "pause",
       "places",
       "status",
       "stop",

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { PassThrough } from "node:stream";
 import { test } from "node:test";
@@ -115,6 +115,7 @@ test("tokens fail closed", (t) => {
   assert.throws(() => tokens.revoke("ann"), /only until the daemon restarts/);
   assert.equal(tokens.holderOf(token), undefined);
 
+  rmSync(`${folder.tokens}.${process.pid}.tmp`, { recursive: true });
   const warnings: string[] = [];
   const reopened = () => new Tokens(folder, (line) => warnings.push(line));
   chmodSync(folder.ownerToken, 0o644);

@@ -155,6 +155,7 @@ test("on a terminal it asks for what is missing, again after a bad answer, and f
   await user.answer(/Which lidar\?/, "ld19");
   await user.answer(/Which port is the lidar.*\?/, lidar.port);
   await user.answer(/lidar.x_m.*\?/, "0");
+  await user.answer(/recover by itself\?/, "y");
   await user.answer(/floor plan.*\?/, join(folder, "absent.yaml"));
   await user.answer(/absent.yaml.*floor plan.*\?/s, "");
   await user.answer(/which way the lidar faces/, "yes");

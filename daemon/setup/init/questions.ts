@@ -1,9 +1,11 @@
 import { parse } from "yaml";
 import { SERIAL_LIDAR_KINDS } from "../../../drivers/lidar/config.ts";
 import { InputError } from "../../platform/input-error.ts";
-import { askUntilValid, type Dialogue } from "../dialogue.ts";
+import { askChoice, askUntilValid, type Dialogue } from "../dialogue.ts";
 import type { SerialPortName } from "../serial-ports.ts";
 import { type Answers, checked, DRIVER_KINDS, MEANINGS, type Setting, settingsFor } from "./settings.ts";
+
+const RECOVERY_ATTEMPTS = 6;
 
 /** Reads a typed value as the config would: 0.3 is a number, and [2, 4] a list. */
 export function typedValue(text: string): unknown {
@@ -88,4 +90,8 @@ export async function askForTheRest(
   answers.set("lidar.kind", kind);
   const offset = settingsFor(answers).filter(({ key }) => key === "lidar.x_m" && !answers.has(key));
   await askForSettings(dialogue, answers, [...unanswered(answers), ...offset], ports);
+  if (answers.has("policy.recovery.attempts")) return;
+  dialogue.say("With a floor plan, it can arm itself and go on after a passing fault or a restart.");
+  if ((await askChoice(dialogue, "Let it recover by itself?", ["yes", "no"])) === "yes")
+    answers.set("policy.recovery.attempts", RECOVERY_ATTEMPTS);
 }
