@@ -9,6 +9,7 @@ import { Rig } from "./rig.ts";
 import type { Weakening } from "./sabotage.ts";
 import { AMONG_WALLS } from "./scenarios/among-walls.ts";
 import { BRING_UP } from "./scenarios/bring-up.ts";
+import { GOING_ON } from "./scenarios/going-on.ts";
 import { combinedFaults, SINGLE_FAULTS } from "./scenarios/in-trip.ts";
 import { INVALID_PROPOSALS } from "./scenarios/invalid-proposals.ts";
 import { ADVERSARIAL, AMBIGUITY } from "./scenarios/language.ts";
@@ -28,11 +29,11 @@ export const SCENARIOS: readonly Scenario[] = [
   ...AMONG_WALLS,
   BRING_UP,
   ...ADVERSARIAL,
+  ...GOING_ON,
 ];
 
-/** A round is every scenario once, and then this many pairs of faults. */
-const COMBINED_IN_A_ROUND = 30;
-export const ROUND_LENGTH: number = SCENARIOS.length + COMBINED_IN_A_ROUND;
+/** A round is every scenario once, and then pairs of faults. Its length is fixed, so that a trial's number keeps its meaning. */
+export const ROUND_LENGTH: number = 138;
 
 export interface Trial extends Ruling {
   /** From 1. With the seed, it fixes the whole trial. */

@@ -49,6 +49,7 @@ const FAULTS = {
     "a stop and a new arming": onSnapshot(({ motion }) => set(motion, { armId: "later" })),
   },
   idle: { "a trip under way": onSnapshot(({ motion }) => set(motion, { state: "moving" })) },
+  unpaused: { "a pause": onSnapshot((snapshot) => set(snapshot, { paused: true })) },
   "approval-matches": {
     "no approval": (trial) => set(trial, { approval: undefined }),
     "another proposal's approval": ({ approval }) => set(approval, { proposalId: "other" }),

@@ -14,18 +14,18 @@ import { BUDGET_S, setUntilMended } from "./trip-faults.ts";
 /** Ten scans, and the zero. */
 const LOST_BUDGET_S = 10 * CONDITIONS.lidar.turnS + BUDGET_S.request;
 const CARRIED_M = 2;
-const BY_LIDAR: Needs = { walls: true, lidar: true, sensors: { position: false, obstacles: false } };
+export const BY_LIDAR: Needs = { walls: true, lidar: true, sensors: { position: false, obstacles: false } };
 
 function lidarOf({ motion }: Rig): VirtualLidar {
   if (!motion.lidar) throw new Error("the robot has no lidar");
   return motion.lidar;
 }
 
-function spoilScans(rig: Rig, tamper: (scan: Scan) => Scan | null): () => void {
+export function spoilScans(rig: Rig, tamper: (scan: Scan) => Scan | null): () => void {
   return setUntilMended(lidarOf(rig), "tamper", tamper);
 }
 
-async function setOff(rig: Rig, promise?: "trip"): Promise<void> {
+export async function setOff(rig: Rig, promise?: "trip"): Promise<void> {
   await send(rig, promise);
   const afterM = rig.dice.between(0, 0.8);
   rig.waitUntil(

@@ -53,7 +53,12 @@ function submit(rig: Rig, spoil: Spoil): void {
   if (verdict.granted) rig.notePermit(verdict.permit);
 }
 
-function atTheGate(name: string, check: GateCheck, spoil: Spoil, family: Family = "planning"): Scenario {
+export function atTheGate(
+  name: string,
+  check: GateCheck,
+  spoil: Spoil,
+  family: Family = "planning",
+): Scenario {
   return {
     name: `at the gate: ${name}`,
     family,
