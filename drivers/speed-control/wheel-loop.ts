@@ -38,6 +38,8 @@ const LEAST_START_MPS = 0.012;
 const KEPT_OF_LAST_START = 0.97;
 /** In the speed that a power gives. The coast's own margin covers this much. */
 const USUAL_DOUBT_MPS = 0.015;
+/** Until a wheel has rolled for several lags, a slow motor passes for a weak one, and would be given too much. */
+const UNPROVEN = { forS: 3, heldShare: 0.85 };
 const CRAWL_MPS = 0.05;
 const LONGEST_COAST_S = 5;
 
@@ -53,6 +55,7 @@ export class WheelLoop {
   private readonly trusted: MotorEstimator;
   private breakaway: Breakaway | null = null;
   private quietS = 0;
+  private rolledS: number;
   /** What the trusted motor would have done since the last count. */
   private unseen: Roll = { speedMps: 0, travelM: 0 };
   private wantedMps = 0;
@@ -69,6 +72,7 @@ export class WheelLoop {
     this.estimator = new MotorEstimator(guess);
     this.trusted = new MotorEstimator(guess);
     this.isKnown = isCalibrated;
+    this.rolledS = isCalibrated ? UNPROVEN.forS : 0;
   }
 
   get motor(): MotorResponse {
@@ -122,6 +126,7 @@ export class WheelLoop {
     for (const { power, spanS } of bursts) {
       estimator.predict(Math.abs(power), spanS);
       this.quietS += spanS;
+      this.rolledS += spanS;
     }
     if (travelM === null) {
       estimator.anchor(this.countM + estimator.speedMps * UNTIMED_S);
@@ -172,7 +177,8 @@ export class WheelLoop {
     const mostBoost = soonMps > speedMps ? RESPONSE.mostBoost.up : RESPONSE.mostBoost.down;
     const aimMps = speedMps + (soonMps - speedMps) * Math.min(mostBoost, Math.max(1, boost));
     const doubtMps = Math.max(0, this.estimator.doubtAtMps(mostHeldMps) - USUAL_DOUBT_MPS);
-    const heldMps = Math.max(mostHeldMps / 2, mostHeldMps - 2 * doubtMps);
+    const share = this.rolledS < UNPROVEN.forS ? UNPROVEN.heldShare : 1;
+    const heldMps = Math.max(mostHeldMps / 2, share * mostHeldMps - 2 * doubtMps);
     return sign * Math.max(0, powerFor(motor, Math.min(aimMps, heldMps)));
   }
 

@@ -68,6 +68,19 @@ for (const kind of Object.keys(BOARDS)) {
   });
 }
 
+test("a slow motor that has only just started is not taken for a weak one, and coasts no further than allowed", () => {
+  const motor = { freeMps: 0.52, friction: 0.19, stiction: 0.22, lagS: 0.4 };
+  for (let afterS = 1; afterS < 4; afterS += 0.1) {
+    const rig = armedRig(withMotors(drawRobot("ros-arduino-bridge", 1), motor, 0.06));
+    rig.drive();
+    rig.link.advance(afterS);
+    const { bodyM } = aftermath(rig, () =>
+      Object.assign(rig.link, { motionFrozen: true, supervisorFrozen: true }),
+    );
+    assert.ok(bodyM <= 0.75, `${bodyM} m, after ${afterS} s`);
+  }
+});
+
 test("what was learnt with the wheels lifted costs one stop at most, once the robot is on a carpet", () => {
   const rig = armedRig(withMotors(drawRobot("roboclaw", 1), ...EDGES["lifted off the floor"]));
   warmUp(rig);

@@ -129,7 +129,9 @@ test("a board that ignores the zero is reported, and cannot be armed until it st
   rig.simulator.ignoresZero = false;
   rig.link.advance(1);
   assert.equal(rig.link.status().stopUnconfirmed, false);
-  assert.equal(rig.arm().type, "armed");
+  // It rolled far beyond the coast that was forecast.
+  assert.match(rig.arm().reason, /does not know where it is/);
+  assert.equal(rig.arm(rig.simulator.truePose).type, "armed");
 });
 
 test("a stop that the board obeys raises no alarm", () => {
