@@ -19,6 +19,8 @@ const MEANT = [
   /^new: config\.driver\(simulator\)\.start\.[xy]: at (least -|most )100000$/,
   // The daemon always refused such ids, and now the tool says so.
   /^new: mcp answer <- \.(id|option): at (least 1|most 200)$/,
+  // A user is still refused, unless `policy.arming.users` is on.
+  /^gone: (POST \/v1\/|socket )arm: least role operator$/,
 ];
 
 function assertKept(name: string, today: string[]) {

@@ -168,7 +168,7 @@ export class Armings {
       this.noteStop(event, tripId);
     } else if (event.type === "stop-unconfirmed") {
       // A silent board confirms no stop either, but that may pass.
-      if (this.services.situation.motion.status().board.ready) this.causes.add("standstill");
+      if (!this.causes.has("board")) this.causes.add("standstill");
       recorder.note(tripId, event);
     }
   }

@@ -2,7 +2,7 @@
 import { prepareMap } from "../../../site/map-file.ts";
 import { siteOf } from "../../../site/site.ts";
 import { amended, boxAround, HOME, keepOutZone } from "../layout.ts";
-import { allow, arm, ask, goAhead, proposalFor, review, seeThrough } from "../operator.ts";
+import { allow, arm, ask, driveAWhile, goAhead, proposalFor, review, seeThrough, send } from "../operator.ts";
 import type { Rig } from "../rig.ts";
 import { SINGLE_STOPS } from "../sentences.ts";
 import { press } from "./language.ts";
@@ -121,5 +121,15 @@ export const STALE_AUTHORITY: Scenario[] = inFamily("planning", [
     play: voidAfter((rig) => {
       rig.diskFull = true;
     }),
+  },
+  {
+    name: "the model dies, and the trip under way needs it no more",
+    async play(rig) {
+      await send(rig, "trip");
+      driveAWhile(rig);
+      rig.assessor.state = { state: "failed", reason: "The model died." };
+      seeThrough(rig);
+      await press(rig);
+    },
   },
 ]);

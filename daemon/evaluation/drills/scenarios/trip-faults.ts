@@ -179,13 +179,6 @@ export const TRIP_FAULTS: readonly TripFault[] = [
   },
   {
     ...PROCESS,
-    name: "the model dies",
-    caughtBy: ["supervisor", "motion"],
-    inject: ({ assessor }) =>
-      setUntilMended(assessor, "state", { state: "failed", reason: "The model died." }),
-  },
-  {
-    ...PROCESS,
     name: "the board goes silent",
     target: "guard:board",
     caughtBy: ["motion"],
