@@ -21,6 +21,7 @@ const EXIT_BY_OUTCOME: Record<Outcome, number> = {
   cancelled: EXIT.done,
   paused: EXIT.done,
   continued: EXIT.done,
+  answered: EXIT.done,
   question: EXIT.clarify,
   rejected: EXIT.refused,
   refused: EXIT.refused,

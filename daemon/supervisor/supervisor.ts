@@ -23,6 +23,7 @@ import { checkReload, hasSameFloor, type Site } from "../site/site.ts";
 import type { RoutedMap } from "../site/tables/routed-map.ts";
 import { Announcer, type SupervisorEvent } from "./dialogue/announcer.ts";
 import type { AnswerRequest, AskRequest, GoRequest } from "./dialogue/instructions.ts";
+import { Remarks } from "./dialogue/remarks.ts";
 import { journalRefusal, pausedReply, refused } from "./dialogue/replies.ts";
 import { Stages } from "./errands/stages.ts";
 import { Recorder } from "./records/recorder.ts";
@@ -59,6 +60,7 @@ export interface SupervisorParts {
 export class Supervisor {
   private readonly services: Services;
   private readonly stages: Stages;
+  private readonly remarks: Remarks;
   private readonly modelWatch: ModelWatch;
 
   constructor(private readonly parts: SupervisorParts) {
@@ -77,6 +79,7 @@ export class Supervisor {
     };
     this.services = { situation, errands, recorder, announcer, battery, gate, planner, newId };
     this.stages = new Stages(this.services, lidar, parts.stopMark);
+    this.remarks = new Remarks(this.services, this.stages);
     this.modelWatch = new ModelWatch(situation, recorder);
     recorder.note(null, { type: "started", version: parts.version, open: errands.ids() });
     this.modelWatch.tick();
@@ -116,7 +119,7 @@ export class Supervisor {
   }
 
   async ask(request: AskRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {
-    return this.stages.remark(request, caller) ?? this.stages.instructions.ask(request, caller);
+    return this.remarks.take(request, caller) ?? this.stages.instructions.ask(request, caller);
   }
 
   async go(request: GoRequest, caller: Caller = LOCAL_OPERATOR): Promise<Reply> {

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { RecordedAssessor } from "../../daemon/app/virtual-daemon.ts";
 import { armedHome, READINGS } from "../support/home.ts";
 import { scripted } from "../support/scripted-evidence.ts";
-import { ANA, BEN, BOT, household } from "./household.ts";
+import { ANA, BEN, BOT, household, TRAY } from "./household.ts";
 
 /** On its way to the fridge, with a model that reads the lines as they are marked up. */
 async function driving(...lines: string[]) {
@@ -35,7 +35,7 @@ test("a stop or a pause in words stops the wheels, though no model could read it
 });
 
 test("a remark does not stop the trip, though the model takes it for a halt", async () => {
-  const remarks = ["carry on", "status", "hurry up", "and come back", "don't stop", "hey robot"];
+  const remarks = ["carry on", "what is that noise", "hurry up", "and come back", "don't stop", "hey robot"];
   const home = await driving(...remarks.map((text) => `halt: ${text}`));
   for (const text of remarks) {
     assert.equal((await home.supervisor.ask({ text })).outcome, "rejected", text);
@@ -89,4 +89,55 @@ test("\"cancel\" drops the speaker's question, proposal and trip in turn, and no
   assert.equal((await cancel(ANA)).outcome, "cancelled");
   home.motion.advance(2);
   assert.deepEqual([left(), supervisor.status().state], [[], "idle"]);
+});
+
+test("a yes or a no settles the proposal that the speaker was just shown, and no other", async () => {
+  const home = await household();
+  const { supervisor } = home;
+  const say = (caller, text: string, requestId?) => supervisor.ask({ text, requestId }, caller);
+  await home.offer(ANA, "go to the fridge");
+  await home.offer(BOT, "go to the sofa");
+  for (const [caller, text] of [
+    [BEN, "yes"],
+    [BOT, "yes"],
+  ])
+    assert.notEqual((await say(caller, text)).outcome, "started");
+  assert.equal((await say(ANA, "No, thanks")).answer, "All right.");
+  assert.equal(supervisor.status(ANA).proposal, null);
+
+  for (const between of ["go to the piano", "yes?", "ok"]) {
+    await home.offer(ANA, "go to the desk");
+    await say(ANA, between);
+    await say(ANA, "yes");
+    assert.equal(home.movesWithin(1), false, between);
+  }
+
+  await home.offer(ANA, "go to the desk");
+  assert.deepEqual((await say(ANA, "Yes please!", "1")).plan, ["desk"]);
+  await home.offer(ANA, "go to the sofa");
+  assert.equal((await say(ANA, "Yes please!", "1")).duplicate, true);
+  await home.settle();
+  assert.deepEqual(home.arrivals(), ["desk"]);
+});
+
+test("questions about the robot are answered from its state, and move nothing", async () => {
+  const home = await household({ config: TRAY });
+  const answer = async (text: string) => {
+    const reply = await home.supervisor.ask({ text }, BEN);
+    assert.equal(reply.outcome, "answered", text);
+    return reply.answer;
+  };
+  assert.equal(await answer("are you busy?"), "I am free.");
+  assert.equal(await answer("How's your battery?"), "I cannot measure my battery.");
+  assert.match(await answer("help"), /take this to/);
+  await home.send(ANA, "take the milk from the fridge to the sofa");
+  await home.send(ANA, "go to the desk");
+  assert.match(await answer("status"), /going to fridge.*then sofa.*One more trip/);
+  home.motion.advanceUntil(() => home.supervisor.status().trip.waiting, 120);
+  assert.match(await answer("Hey robot, where are you?"), /^I am near fridge \(Kitchen\)/);
+  assert.match(await answer("what are you doing"), /waiting at fridge/);
+  assert.equal((await home.supervisor.ask({ text: "got it, thanks" }, BEN)).outcome, "started");
+  home.supervisor.stop("a child ran in");
+  home.motion.advance(1);
+  assert.equal(await answer("why did you stop?"), "I am not armed. I stopped: a child ran in.");
 });

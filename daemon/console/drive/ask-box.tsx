@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { isStopCommand } from "../../core/language/stop-command.ts";
+import { isPauseCommand, isStopCommand } from "../../core/language/stop-command.ts";
 import { status, you } from "../link/live.ts";
 import { places } from "../link/site-map.ts";
-import { stopRobot } from "../link/stop.ts";
+import { pauseRobot, stopRobot } from "../link/stop.ts";
 import { Card } from "../parts/fields.tsx";
 import { Icon, IconButton } from "../parts/icon.tsx";
 import { SteadyButton } from "../parts/steady-button.tsx";
@@ -20,6 +20,7 @@ export function AskBox(): VNode {
     // A phone's keyboard would hide the answer.
     if (matchMedia("(pointer: coarse)").matches) (document.activeElement as HTMLElement | null)?.blur();
     if (isStopCommand(text)) stopRobot();
+    else if (isPauseCommand(text)) pauseRobot();
     else void ask(text);
   };
   return (

@@ -37,7 +37,7 @@ effect(() => {
   if (exchange.peek()?.answer) exchange.value = undefined;
 });
 
-/** Questions, proposals, trips and stops are shown from the status, so they need no words of their own. */
+/** Questions, proposals, trips, pauses and stops are shown from the status, so they need no words of their own. */
 function wordsFor({
   outcome,
   answer: given,
@@ -51,7 +51,8 @@ function wordsFor({
   if (duplicate) return `It had arrived the first time, so nothing new was done. ${answer}`;
   if (outcome === "question") return options ? undefined : answer;
   if (outcome === "proposed") return proposal ? undefined : answer;
-  return ["started", "queued", "stopped"].includes(outcome) ? undefined : answer;
+  if (outcome === "paused") return answer.includes("?") ? answer : undefined;
+  return ["started", "queued", "stopped", "continued"].includes(outcome) ? undefined : answer;
 }
 
 /** Shows what comes of a request. Gives false if it may not have arrived. */

@@ -105,6 +105,14 @@ function WhyStopped(): VNode {
 
 export function DisarmedCard({ now }: { now: Status }): VNode {
   const { stop, poseTrusted, damage } = now;
+  if (now.recovering) {
+    return (
+      <Card title="The robot is recovering from a fault" tone="alarm">
+        {stop && <p>{sentence(stop.detail)}</p>}
+        <p>It will arm itself and may move, once the fault has passed. Press STOP to keep it still.</p>
+      </Card>
+    );
+  }
   const repairs = now.recoverySteps.map(besideButtons).filter((step) => step && step !== damage);
   return (
     <Card title={stop ? "The robot has stopped" : "The robot is not armed"} tone={stop ? "alarm" : undefined}>
@@ -123,6 +131,12 @@ export function DisarmedCard({ now }: { now: Status }): VNode {
       )}
       {isOperator.value ? (
         <ArmingControls poseTrusted={poseTrusted} />
+      ) : now.mayArm ? (
+        <div class="actions next">
+          <SteadyButton class="primary" disabled={arming.value.busy} onClick={() => arm()}>
+            Arm the robot
+          </SteadyButton>
+        </div>
       ) : (
         <p class="quiet">It will not move until an operator arms it.</p>
       )}

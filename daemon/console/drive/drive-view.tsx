@@ -11,7 +11,7 @@ import { LivePlan } from "./live-plan.tsx";
 import { PlaceCard } from "./place-card.tsx";
 import { OtherProposals, ProposalCard, stopsText } from "./proposal.tsx";
 import { QuestionCard } from "./question.tsx";
-import { CutShortCard, NoticesCard, QueueCard, TripCard } from "./trips.tsx";
+import { CutShortCard, NoticesCard, PausedCard, QueueCard, TripCard } from "./trips.tsx";
 
 /** Another person's proposal opens only when asked for, so that none slides in under a finger. */
 function reviewedIn({ proposals, proposal }: Status): Offer | undefined {
@@ -22,7 +22,7 @@ function Cards({ now, offer }: { now: Status; offer: Offer | undefined }): VNode
   const { state, asking, trip, queue, notices, cutShort, proposals, unavailable } = now;
   const picked = places.value.get(pickedId.value ?? "");
   const isArmed = state !== "disarmed";
-  const isFree = state === "idle" && !trip && !asking && !offer;
+  const isFree = state === "idle" && !now.paused && !trip && !asking && !offer;
   return (
     <>
       <Exchange />
@@ -30,7 +30,8 @@ function Cards({ now, offer }: { now: Status; offer: Offer | undefined }): VNode
       {asking && <QuestionCard key={asking.id} asking={asking} />}
       {offer && <ProposalCard key={offer.id} offer={offer} />}
       {!isArmed && <DisarmedCard now={now} />}
-      {trip && <TripCard key={trip.id} trip={trip} />}
+      {now.pausedBy && (isArmed || now.recovering) && <PausedCard by={now.pausedBy} />}
+      {trip && <TripCard key={trip.id} trip={trip} mayPause={!now.paused} />}
       <OtherProposals offers={proposals.filter(({ id }) => id !== offer?.id)} />
       {queue.length > 0 && <QueueCard queue={queue} isArmed={isArmed} />}
       {cutShort && !offer && <CutShortCard key={cutShort.id} trip={cutShort} isArmed={isArmed} />}
@@ -48,7 +49,13 @@ function announcement({ asking }: Status, offer: Offer | undefined): string {
 export function DriveView(): VNode {
   const [now, map] = [status.value, siteMap.value];
   const offer = now && reviewedIn(now);
-  const news = [now?.asking?.id, offer?.id, now?.state === "disarmed", now?.trip?.waiting?.stop.id];
+  const news = [
+    now?.asking?.id,
+    offer?.id,
+    now?.state === "disarmed",
+    now?.paused,
+    now?.trip?.waiting?.stop.id,
+  ];
   return (
     <div class={offer || now?.asking ? "split deciding" : "split"}>
       {map ? <LivePlan map={map} now={now} offer={offer} /> : <div class="plan" />}

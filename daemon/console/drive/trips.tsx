@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { ErrandView, Status, TripView } from "../../core/messages/status.ts";
 import { call } from "../link/http.ts";
 import { you } from "../link/live.ts";
+import { pauseRobot } from "../link/stop.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card } from "../parts/fields.tsx";
 import { SteadyButton } from "../parts/steady-button.tsx";
@@ -19,7 +20,7 @@ function forWhom(requester: string): string {
   return requester === you.value?.name ? "For you" : `For ${requester}`;
 }
 
-export function TripCard({ trip }: { trip: TripView }): VNode {
+export function TripCard({ trip, mayPause }: { trip: TripView; mayPause: boolean }): VNode {
   const { id, requester, stops, waiting, holding, homing, detours } = trip;
   const { busy, problem, run } = useAction();
   const going = homing ? "Going home" : `Going to ${stopsText(stops)}`;
@@ -41,12 +42,34 @@ export function TripCard({ trip }: { trip: TripView }): VNode {
             Done
           </SteadyButton>
         )}
+        {mayPause && !waiting && <SteadyButton onClick={pauseRobot}>Pause</SteadyButton>}
         {mayActFor(requester) && (
           <SteadyButton disabled={busy} onClick={() => run(() => call("POST /cancel", { id }))}>
             Cancel trip
           </SteadyButton>
         )}
       </div>
+      <Problem text={problem} />
+    </Card>
+  );
+}
+
+export function PausedCard({ by }: { by: string }): VNode {
+  const { busy, problem, run } = useAction();
+  return (
+    <Card title={`Paused by ${by === you.value?.name ? "you" : by}`}>
+      <p class="quiet">It waits until someone lets it go on.</p>
+      {you.value?.role !== "agent" && (
+        <div class="actions next">
+          <SteadyButton
+            class="primary"
+            disabled={busy}
+            onClick={() => run(() => converse(call("POST /continue", {})))}
+          >
+            Carry on
+          </SteadyButton>
+        </div>
+      )}
       <Problem text={problem} />
     </Card>
   );

@@ -6,7 +6,7 @@ import { status } from "./live.ts";
 const ARRIVAL_SHOWN_FOR_MS = 15_000;
 
 /** These stay until they are dismissed or the person asks for something else, whatever comes after them. */
-export const SETBACKS: Notice["kind"][] = ["cancelled", "gave-up", "not-driven", "battery"];
+export const SETBACKS: Notice["kind"][] = ["cancelled", "gave-up", "not-driven", "battery", "help"];
 
 /** What came before the page was opened is no news, but what came while the phone slept is. */
 const seenSeq = signal<number>();
@@ -37,6 +37,10 @@ function stillHolds({ kind, id, seq }: Notice, now: Status): boolean {
       return seq !== oldArrivalSeq.value && !proposal && !asking && trip?.requester !== you.name;
     case "stopped":
       return state === "disarmed";
+    case "paused":
+      return now.paused;
+    case "recovering":
+      return now.recovering;
     case "confirm":
       return queue.some((entry) => entry.id === id && entry.state === "unconfirmed");
     case "approve":

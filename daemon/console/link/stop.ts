@@ -44,6 +44,11 @@ export function stopRobot(): void {
   void attempt(ATTEMPTS);
 }
 
+/** Someone who asked it to wait must not see it drive on, so a pause that does not get through becomes a stop. */
+export function pauseRobot(): void {
+  send("POST", "pause", {}, { signal: AbortSignal.timeout(CONFIRMED_WITHIN_MS) }).catch(stopRobot);
+}
+
 /** In the capture phase, so that it works whatever has the focus. */
 export function stopOnEscape(): void {
   const listener = (event: KeyboardEvent): void => {

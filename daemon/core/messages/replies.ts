@@ -55,11 +55,12 @@ const outcomeSchema = z
     "cancelled",
     "paused",
     "continued",
+    "answered",
     "failed",
   ])
   .describe(
-    "The decision layer rejects; the planner, the gate or motion refuses. It is stopped, cancelled, paused or " +
-      "continued if the text asked for that, and failed if the model or the journal does not work.",
+    "The decision layer rejects; the planner, the gate or motion refuses. It is stopped, cancelled, paused, " +
+      "continued or answered if the text asked for that, and failed if the model or the journal does not work.",
   );
 
 /** The answer to an instruction, an approval or a resume. It is "execute" only if the gate lets the plan stand. */

@@ -20,7 +20,15 @@ import type { Approvals, Approver, Origin } from "../errands/approvals.ts";
 import type { Turn } from "../errands/turn.ts";
 import type { Services } from "../services.ts";
 import { assessRequestOf, Readings } from "./readings.ts";
-import { failed, journalRefusal, pausedReply, refused, sentence, stoppedReply } from "./replies.ts";
+import {
+  declinedReply,
+  failed,
+  journalRefusal,
+  pausedReply,
+  refused,
+  sentence,
+  stoppedReply,
+} from "./replies.ts";
 
 export interface AskRequest {
   text: string;
@@ -125,7 +133,7 @@ export class Instructions {
       );
     }
     this.services.announcer.withdraw(open, "its question was answered", caller.name);
-    if (yes === false) return { id, outcome: "rejected", decision: "reject", plan: [], answer: "All right." };
+    if (yes === false) return declinedReply(id);
     const said = {
       text: picked?.label ?? "yes",
       chosen: picked?.id ?? true,

@@ -44,6 +44,10 @@ export function continuedReply(wasPaused: boolean, isDisarmed: boolean): Reply {
   return { id: null, outcome: "continued", decision: "execute", plan: [], answer };
 }
 
+export function declinedReply(id: string): Reply {
+  return { id, outcome: "rejected", decision: "reject", plan: [], answer: "All right." };
+}
+
 export function cancelledReply(what: string | undefined): Reply {
   if (what)
     return { id: null, outcome: "cancelled", decision: "execute", plan: [], answer: `Cancelled ${what}.` };

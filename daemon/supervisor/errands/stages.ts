@@ -2,16 +2,14 @@ import { type Caller, ROBOT, requireRole, requireToSpeakFor, speaksFor } from ".
 import { operatorStop } from "../../core/contract/stop.ts";
 import { type Errand, type ErrandIn, isIn } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
-import { remarkOf } from "../../core/language/remarks.ts";
-import { isHaltCommand } from "../../core/language/stop-command.ts";
 import type { Ending, Reply } from "../../core/messages/replies.ts";
 import { recordedEnding } from "../../journal/errands.ts";
 import { instructionIdOf } from "../../journal/explain.ts";
 import type { LidarLink } from "../../lidar/link.ts";
 import type { MotionEvent } from "../../motion/protocol.ts";
 import type { StopMark } from "../../motion/stop-mark.ts";
-import { type AskRequest, Instructions } from "../dialogue/instructions.ts";
-import { cancelledReply, continuedReply } from "../dialogue/replies.ts";
+import { Instructions } from "../dialogue/instructions.ts";
+import { continuedReply } from "../dialogue/replies.ts";
 import { Armings } from "../robot/arming.ts";
 import { Pause } from "../robot/pause.ts";
 import { PATIENCE_S, Recovery } from "../robot/recovery.ts";
@@ -35,7 +33,6 @@ export class Stages {
   readonly pause: Pause;
   private readonly recovery: Recovery;
   private readonly homing: Homing;
-  private readonly lastRemark = new Map<string, { requestId: string; reply: Reply }>();
 
   constructor(
     private readonly services: Services,
@@ -168,26 +165,8 @@ export class Stages {
     return target !== undefined && this.cancel(target.id, caller);
   }
 
-  /** "Done", "cancel" and "carry on" may be said as well as pressed. A retry under its request id must not do the next thing too. */
-  remark({ text, requestId }: AskRequest, caller: Caller): Reply | undefined {
-    const remark = /^\s*(all\s+)?done[\s.!]*$/i.test(text) ? "done" : remarkOf(text);
-    if ((remark !== "done" && remark !== "cancel" && remark !== "go on") || isHaltCommand(text))
-      return undefined;
-    const key = JSON.stringify([caller.name, remark]);
-    const last = this.lastRemark.get(key);
-    if (last && last.requestId === requestId) return { ...last.reply, duplicate: true };
-    const reply = {
-      done: () => this.dispatcher.mayEndWait(caller) && this.dispatcher.done(undefined, caller),
-      cancel: () => cancelledReply(this.dropLatestOf(caller.name)),
-      "go on": () => this.services.situation.isPaused && this.carryOn(caller),
-    }[remark]();
-    if (!reply) return undefined;
-    if (requestId !== undefined) this.lastRemark.set(key, { requestId, reply });
-    return reply;
-  }
-
   /** Their question, or else their proposal, or else their trip, and never another's. Says what it was. */
-  private dropLatestOf(requester: string): string | undefined {
+  dropLatestOf(requester: string): string | undefined {
     const { situation, errands } = this.services;
     situation.interrupt(requester);
     const undecided = errands.of(requester, "reading", "asking");
