@@ -15,10 +15,15 @@ export const BLOCKED: Phrase = { occasion: "blocked", text: "Excuse me, please."
 const NAMELESS = [...RESERVED_NAMES, "owner", "mqtt"];
 
 /** What the people near the robot need to hear now, if anything. It never quotes an instruction. */
-export function phraseFor({ stop, stopUnconfirmed, trip }: Status, saysNames: boolean): Phrase | undefined {
+export function phraseFor(
+  { stop, stopUnconfirmed, recovering, paused, trip }: Status,
+  saysNames: boolean,
+): Phrase | undefined {
   if (stopUnconfirmed) return { occasion: "unconfirmed", text: "Keep clear. I may not have stopped." };
+  if (recovering) return { occasion: "recovering", text: "I have stopped, and may move again by myself." };
   if (stop)
     return { occasion: stop, text: isFault(stop) ? "I have stopped, and I need help." : "I have stopped." };
+  if (paused) return { occasion: "paused", text: "I am paused." };
   if (!trip?.waiting) return trip?.holding ? BLOCKED : undefined;
   const whose = saysNames && !NAMELESS.includes(trip.requester) ? ` on an errand for ${trip.requester}` : "";
   return {

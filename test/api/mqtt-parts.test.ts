@@ -55,7 +55,7 @@ test("a broker that does not answer is owed only the newest status and a few fre
   assert.deepEqual(drain(), ["status 999", "fresh"]);
 });
 
-test("no limit and no retained flag loses a stop, even one in words", (t) => {
+test("no limit and no retained flag loses a stop or a pause, even one in words", (t) => {
   t.mock.timers.enable({ apis: ["setTimeout"] });
   const topics = [];
   const inbox = new Inbox((event) => event.type === "request" && topics.push(event.topic));
@@ -64,6 +64,8 @@ test("no limit and no retained flag loses a stop, even one in words", (t) => {
   for (let count = 0; count < 100; count++) ask("go to the sofa");
   assert.ok(topics.splice(0).length < 20);
 
+  ask("wait a moment");
+  assert.deepEqual(topics.splice(0), ["pause"]);
   ask("Stop!", true);
   assert.deepEqual(topics, ["stop"]);
   for (let count = 0; count < 100; count++) inbox.take(OPERATIONS.stopAndConfirm.mqtt, Buffer.alloc(0), true);

@@ -71,7 +71,13 @@ test("as a user, the broker sends and stops trips, and neither its faults nor it
   await t.test("it appears as one device, whose entities read fields that its status has", async () => {
     const status = await house.shows("a status", () => true);
     const entities = Object.values(house.entities());
-    assert.deepEqual(controlsOf(house), ["button/stop", "text/ask", "select/go"]);
+    assert.deepEqual(controlsOf(house), [
+      "button/stop",
+      "button/pause",
+      "button/continue",
+      "text/ask",
+      "select/go",
+    ]);
     assert.equal(new Set(entities.map(({ unique_id }) => unique_id)).size, entities.length);
     for (const { device, availability_topic, value_template = "" } of entities) {
       assert.deepEqual(device.identifiers, ["surefoot_ada"]);
@@ -125,9 +131,24 @@ test("as a user, the broker sends and stops trips, and neither its faults nor it
     assert.equal((await house.shows("it idle", ({ state }) => state === "idle")).room, "Living Room");
   });
 
-  await t.test("a flood is thinned out, and a stop that follows it reaches the wheels", async () => {
+  await t.test("it pauses and carries on, but not on a retained request", async () => {
     await house.send("ask", "go to the desk");
     await house.next("started");
+    await eventually("the wheels to turn", () => isMoving(board.commands.at(-1)));
+    await house.send("pause");
+    await house.next("paused");
+    await house.send("continue", "PRESS", { retain: true });
+    await eventually("the log to tell of it", () =>
+      /retained request on "continue"/.test(daemon.output.stderr),
+    );
+    await eventually("the wheels to rest", () => !isMoving(board.commands.at(-1)));
+    await house.shows("the pause", ({ paused, stop_cause }) => paused && stop_cause === null);
+    await house.send("continue");
+    await house.next("continued");
+    await eventually("the wheels to turn", () => isMoving(board.commands.at(-1)));
+  });
+
+  await t.test("a flood is thinned out, and a stop that follows it reaches the wheels", async () => {
     const before = (await site.log("--type", "instruction")).length;
     house.flood("ask", "x".repeat(2 ** 20), 3);
     for (let round = 0; round < 20; round++) {
@@ -196,7 +217,7 @@ test("as an agent, over TLS and with a password, it only proposes and stops, and
   await logs(/No MQTT broker at mqtts:.*Not authorized/);
   site.write("password", `${LOGIN.password}\r\n`);
   await house.becomes("online");
-  assert.deepEqual(controlsOf(house), ["button/stop", "text/ask"]);
+  assert.deepEqual(controlsOf(house), ["button/stop", "button/pause", "text/ask"]);
 
   await daemon.api.call("arm", { pose: ORIGIN });
   await house.send("go", "desk");
@@ -208,6 +229,12 @@ test("as an agent, over TLS and with a password, it only proposes and stops, and
   assert.deepEqual([state, proposals.map((each) => each.id)], ["idle", [id]]);
   await daemon.api.call("approve", { id });
   await house.next("started");
+  await house.send("ask", "hold on");
+  await house.next("paused");
+  await house.send("continue");
+  await house.send("ask", "carry on");
+  await house.next("refused");
+  assert.ok((await daemon.status()).paused);
   await house.send("ask", "stop the robot!");
   await house.next("stopped");
   await daemon.api.call("arm", {});

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { helpNeeded } from "../../daemon/api/mqtt/messages.ts";
 import { speechConfigSchema } from "../../daemon/config/speech.ts";
 import { isQuiet } from "../../daemon/speech/phrases.ts";
 import { Speaker } from "../../daemon/speech/speaker.ts";
@@ -33,7 +34,7 @@ async function speaking(t, speech = {}, options = { config: TRAY }) {
   return { ...home, warnings, until, said: () => read(file).split("\n").slice(0, -1) };
 }
 
-test("it says that it waits, and for whom, once at each stop; then that it has stopped", async (t) => {
+test("it says that it waits, and for whom, once at each stop; then that it is paused, and has stopped", async (t) => {
   const home = await speaking(t);
   // A name stays text, whatever a shell would make of it.
   const caller = { ...ANA, name: "Ana $(id) 'x" };
@@ -42,10 +43,12 @@ test("it says that it waits, and for whom, once at each stop; then that it has s
   await home.until(({ trip }) => trip.waiting.leftS < 110);
   await home.supervisor.done();
   await home.until(({ trip }) => trip.waiting);
+  home.supervisor.pause();
+  await home.until(({ paused }) => paused);
   home.supervisor.stop("a test asked");
   await home.until(({ stop }) => stop);
   const waiting = `I am waiting here on an errand for ${caller.name}. Please load or unload my tray, and then press Done.`;
-  assert.deepEqual(home.said(), [waiting, waiting, "I have stopped."]);
+  assert.deepEqual(home.said(), [waiting, waiting, "I am paused.", "I have stopped."]);
 });
 
 test("it can keep names unspoken, or keep quiet", async (t) => {
@@ -89,6 +92,16 @@ test("it excuses itself when blocked, and asks for help after a fault", async (t
   home.motion.lidar.tamper = () => null;
   await home.until(({ stop }) => stop);
   assert.deepEqual(home.said(), ["Excuse me, please.", "I have stopped, and I need help."]);
+});
+
+test("where it may recover from a fault, it warns of that and calls for no help", async (t) => {
+  const config = { lidar: { kind: "simulator" }, policy: { recovery: { attempts: 1 } } };
+  const home = await speaking(t, {}, { config, map: { walls: HOME_WALLS }, lidarModel: { beams: 180 } });
+  await home.send(ANA, "go to the sofa");
+  home.motion.lidar.tamper = () => null;
+  await home.until(({ recovering }) => recovering);
+  assert.deepEqual(home.said(), ["I have stopped, and may move again by myself."]);
+  assert.equal(helpNeeded(home.supervisor.status()), null);
 });
 
 test("a missing program is told of once, and the trip goes on", async (t) => {

@@ -39,11 +39,7 @@ function entitiesOf(mqtt: MqttConfig, hasBattery: boolean, offers: MqttOffer[], 
     return choices.length > 0 ? [["select", topic, { ...fields, options: choices, ...showing("None") }]] : [];
   };
   const charge = { device_class: "battery", unit_of_measurement: "%", state_class: "measurement" };
-  const help = {
-    name: "Needs help",
-    device_class: "problem",
-    ...showing("'ON' if value_json.help else 'OFF'"),
-  };
+  const flag = (key: string): object => showing(`'ON' if value_json.${key} else 'OFF'`);
   return [
     sensor("state", "State", { device_class: "enum", options: statusSchema.shape.state.options }),
     sensor("room", "Room"),
@@ -51,7 +47,8 @@ function entitiesOf(mqtt: MqttConfig, hasBattery: boolean, offers: MqttOffer[], 
     sensor("queue", "Queue", { state_class: "measurement" }),
     sensor("stop_cause", "Stop cause"),
     ...(hasBattery ? [sensor("battery_percent", "Battery", charge)] : []),
-    ["binary_sensor", "help", help],
+    ["binary_sensor", "paused", { name: "Paused", ...flag("paused") }],
+    ["binary_sensor", "help", { name: "Needs help", device_class: "problem", ...flag("help") }],
     ["event", "event", { name: "Event", state_topic: topicOf(mqtt, "event"), event_types: EVENT_TYPES }],
     ...offers.flatMap(control),
   ];

@@ -1,8 +1,8 @@
-import { stopSenseOf } from "../../core/language/stop-command.ts";
+import { isSurelyStop, stopSenseOf } from "../../core/language/stop-command.ts";
 import { monotonicS } from "../../platform/clock.ts";
 import type { MqttOffer } from "../operations/operation.ts";
 import { RateLimit } from "../rate-limit.ts";
-import { type LinkEvent, STOP_TOPIC } from "./protocol.ts";
+import { type LinkEvent, PAUSE_TOPIC, STOP_TOPIC } from "./protocol.ts";
 
 const REQUESTS = { perS: 1, burst: 8 };
 const COMPLAINTS = { perS: 1 / 60, burst: 1 };
@@ -21,12 +21,14 @@ export class Inbox {
   take({ topic, takes, halts }: MqttOffer, bytes: Buffer, isRetained: boolean): void {
     const payload = takes ? bytes.toString("utf8", 0, MOST_BYTES) : "";
     const sense = takes === "text" ? stopSenseOf(payload) : "none";
-    if (halts || sense === "stop") this.halt(halts ? topic : STOP_TOPIC);
+    if (halts) this.halt(topic);
+    else if (sense === "stop") this.halt(STOP_TOPIC);
+    else if (sense === "pause") this.halt(PAUSE_TOPIC);
     else if (isRetained) this.ignore(`a retained request on "${topic}"`);
     else if (takes && bytes.length > MOST_BYTES) this.ignore(`a request of over ${MOST_BYTES} bytes`);
     else if (this.requests.allows(topic, monotonicS())) this.request(topic, payload);
-    // Only a reading could have shown that it was no stop.
-    else if (sense === "unsure") this.halt(STOP_TOPIC);
+    // Only a reading could have shown that it was a trip.
+    else if (sense === "unsure") this.halt(isSurelyStop(payload) ? STOP_TOPIC : PAUSE_TOPIC);
     else this.ignore(`requests on "${topic}", which come more than once a second`);
   }
 

@@ -15,6 +15,8 @@ export const EVENT_TYPES = [
   "waiting",
   "arrived",
   "cancelled",
+  "paused",
+  "continued",
   "stopped",
   "help",
 ] as const;
@@ -38,18 +40,20 @@ function stopText({ cause, detail }: Stop, sharesWords: boolean): string {
 }
 
 /** Why a person must come, if one must. */
-export function helpNeeded({ stopUnconfirmed, stop, model }: Status): string | null {
+export function helpNeeded({ stopUnconfirmed, stop, recovering, model }: Status): string | null {
   if (stopUnconfirmed) return "The stop is not confirmed. Cut the motor power.";
-  if (stop && isFault(stop)) return stopText(stop, false);
+  if (stop && isFault(stop) && !recovering) return stopText(stop, false);
   return model.state === "failed" ? "Its model has failed, so it cannot read instructions." : null;
 }
 
 export function statusMessage(status: Status, { rooms }: SemanticMap): object {
-  const { state, pose, poseTrusted, trip, battery, queue, stop } = status;
+  const { state, paused, recovering, pose, poseTrusted, trip, battery, queue, stop } = status;
   const room = poseTrusted ? rooms.find(({ outline }) => outline && encloses(outline, pose)) : undefined;
   const share = battery?.share ?? null;
   return {
     state,
+    paused,
+    recovering,
     pose: { x: rounded(pose.x), y: rounded(pose.y), heading: rounded(pose.heading) },
     room: room?.type ?? null,
     destination: trip?.stops[0]?.label ?? null,
@@ -67,11 +71,17 @@ export function stopEvent(stop: Stop, sharesWords: boolean): MqttEvent {
   return { event_type: "stopped", text: stopText(stop, sharesWords) };
 }
 
+export function pauseEvent({ paused, pausedBy }: Status): MqttEvent {
+  return paused
+    ? { event_type: "paused", text: `Paused by ${pausedBy}.` }
+    : { event_type: "continued", text: "The pause is over." };
+}
+
 export function startEvent({ id, requester, stops }: TripView): MqttEvent {
   return { event_type: "started", text: `On its way to ${labelsOf(stops)}.`, id, requester };
 }
 
-/** `reached` is the errand's latest stop. Starts and stops are told from the status, since not all have a notice. */
+/** `reached` is the errand's latest stop. Starts, pauses and stops are told from the status, since not all have a notice. */
 export function noticeEvent(
   { kind, id, to, plainText }: Notice,
   reached: { id: string; label: string } | undefined,
@@ -101,6 +111,8 @@ export function noticeEvent(
       return event("question", `A queued trip waits for ${to} to ${kind} it.`);
     case "gave-up":
       return event("help", "It gave up on a trip.");
+    case "help":
+      return event("help", "It cannot go on until a person sees to it.");
     case "battery":
       return event("help", "Its battery needs attention.");
     default:

@@ -17,6 +17,7 @@ import {
   helpNeeded,
   type MqttEvent,
   noticeEvent,
+  pauseEvent,
   replyEvent,
   startEvent,
   statusMessage,
@@ -98,6 +99,8 @@ export class MqttService {
   }
 
   private eventOf(notice: Notice): MqttEvent | undefined {
+    // A fault's call for help comes from the status, and one is enough.
+    if (notice.kind === "help" && helpNeeded(this.host.supervisor.status(this.caller))) return undefined;
     const id = this.latestStopOf(notice);
     const reached = id ? { id, label: placeLabel(this.host.supervisor.site.map.places, id) } : undefined;
     return noticeEvent(notice, reached, this.config.share_words);
@@ -136,6 +139,7 @@ export class MqttService {
     // What an earlier run left is in the status, and is no news.
     if (!shown) return;
     if (status.trip && status.trip.id !== shown.trip?.id) this.tell(startEvent(status.trip));
+    if (status.paused !== shown.paused) this.tell(pauseEvent(status));
     if (status.stop && status.stop !== shown.stop) this.tell(stopEvent(status.stop, config.share_words));
     const help = helpNeeded(status);
     if (help && help !== helpNeeded(shown)) this.tell({ event_type: "help", text: help });

@@ -30,6 +30,7 @@ export type LinkEvent =
   | { type: "ignored"; why: string };
 
 export const STOP_TOPIC = "stop";
+export const PAUSE_TOPIC = "pause";
 
 export function topicOf({ name }: MqttConfig, leaf: string): string {
   return `surefoot/${name}/${leaf}`;

@@ -51,6 +51,7 @@ export const ROBOT = {
       description: "Hold the robot at once, whoever's trip it is. It waits until a person lets it go on.",
       effect: "pauses",
     },
+    mqtt: { topic: "pause", label: "Pause", halts: true },
     isPause: () => true,
     run: ({ supervisor }, _, caller) => supervisor.pause(caller),
   }),
@@ -60,6 +61,7 @@ export const ROBOT = {
     request: nothingSchema,
     reply: replySchema,
     http: { route: "POST /continue" },
+    mqtt: { topic: "continue", label: "Carry on" },
     run: ({ supervisor }, _, caller) => supervisor.continue(caller),
   }),
   arm: operation({
