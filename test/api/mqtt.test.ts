@@ -10,9 +10,14 @@ import { positionOf } from "../support/home.ts";
 import { LOGIN, startMosquitto, writeCertificate } from "../support/mosquitto.ts";
 import { atSpeed, eventually, ORIGIN } from "../support/motion-process-rig.ts";
 
+const PUBLISHED = [
+  "homeassistant/#",
+  ...["availability", "status", "event"].map((leaf) => `surefoot/ada/${leaf}`),
+];
+
 /** Watches the broker as Home Assistant would. */
 async function houseOn(broker, options = {}) {
-  const { client, heard, last } = await broker.watch("#", options);
+  const { client, heard, last } = await broker.watch(PUBLISHED, options);
   const events = () =>
     heard.filter(({ topic }) => topic === "surefoot/ada/event").map(({ text }) => JSON.parse(text));
   let eventsSeen = 0;
@@ -21,9 +26,6 @@ async function houseOn(broker, options = {}) {
     events,
     send: (leaf: string, payload = "PRESS", flags = {}) =>
       client.publishAsync(`surefoot/ada/${leaf}`, payload, { qos: 1, ...flags }),
-    flood(leaf: string, payload: string, count: number) {
-      for (let sent = 0; sent < count; sent++) client.publish(`surefoot/ada/${leaf}`, payload);
-    },
     becomes: (availability: string) =>
       eventually(`it to be ${availability}`, () => last("surefoot/ada/availability") === availability),
     shows: (what: string, fits) =>
@@ -150,14 +152,12 @@ test("as a user, the broker sends and stops trips, and neither its faults nor it
 
   await t.test("a flood is thinned out, and a stop that follows it reaches the wheels", async () => {
     const before = (await site.log("--type", "instruction")).length;
-    house.flood("ask", "x".repeat(2 ** 20), 3);
-    for (let round = 0; round < 20; round++) {
-      house.flood("ask", "go to the piano", 250);
-      await sleep(25);
-    }
+    await broker.flood("surefoot/ada/ask", "x".repeat(2 ** 20), 3);
+    await broker.flood("surefoot/ada/ask", "go to the piano", 5000);
     await eventually("the log to tell of it", () => /ignored requests on "ask"/.test(daemon.output.stderr));
-    assert.equal((await daemon.status()).state, "moving");
-    house.flood("stop", "", 500);
+    const { state, stop } = await daemon.status();
+    assert.equal(state, "moving", stop?.detail);
+    await broker.flood("surefoot/ada/stop", "PRESS", 500);
     await house.shows(
       "the stop",
       ({ state, stop_cause }) => state === "disarmed" && stop_cause === "operator",
@@ -251,7 +251,7 @@ test("as an agent, over TLS and with a password, it only proposes and stops, and
   assert.equal(status, 0);
   await house.becomes("offline");
 
-  const published = house.heard.filter(({ topic }) => !topic.endsWith("/ask")).map(({ text }) => text);
+  const published = house.heard.map(({ text }) => text);
   assert.doesNotMatch(published.join("\n"), /piano|go to the|goodness|the robot!/);
   const stored = readdirSync(site.stateFolder, { withFileTypes: true })
     .filter((entry) => entry.isFile())

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
@@ -59,7 +60,7 @@ export async function startMosquitto(t, { isSecure = false } = {}) {
   }
 
   /** A client that keeps all that it hears. */
-  async function watch(filter = "#", options = {}) {
+  async function watch(filters: string[], options = {}) {
     const client = await connectAsync(url, { reconnectPeriod: 0, ...options });
     clients.push(client);
     const heard: { topic: string; text: string; retain: boolean }[] = [];
@@ -67,11 +68,19 @@ export async function startMosquitto(t, { isSecure = false } = {}) {
     client.on("message", (topic, payload, { retain }) =>
       heard.push({ topic, text: String(payload), retain }),
     );
-    await client.subscribeAsync(filter);
+    await client.subscribeAsync(filters);
     return { client, heard, last: (topic: string) => heard.findLast((each) => each.topic === topic)?.text };
+  }
+
+  /** From another process, since an emulated board answers from this one. */
+  async function flood(topic: string, payload: string, count: number) {
+    const args = ["-L", `${url}/${topic}`, "--stdin-file", "--repeat", String(count)];
+    const publisher = spawn("mosquitto_pub", args, { stdio: ["pipe", "inherit", "inherit"] });
+    publisher.stdin.end(payload);
+    assert.deepEqual(await once(publisher, "close"), [0, null]);
   }
 
   await start();
   t.after(kill);
-  return { url, caFile, start, kill, watch, signal: (name: NodeJS.Signals) => child.kill(name) };
+  return { url, caFile, start, kill, watch, flood, signal: (name: NodeJS.Signals) => child.kill(name) };
 }
