@@ -59,4 +59,26 @@ export function peopleTests() {
       ["Ben", "Ana"],
     );
   });
+
+  test("any user pauses a trip by a button or a word, another lets it go on, and nobody has to arm it", async (t) => {
+    const site = await runningSite(t, { config: { policy: CRAWL } });
+    const ana = await visit(t, site.url, await site.pair("Ana", "user"), PHONE);
+    const ben = await visit(t, site.url, await site.pair("Ben", "user"), PHONE);
+    await site.api.call("arm", {});
+    await say(ana, "go to the fridge");
+    await button(ana, "Approve and go").waitFor();
+    await say(ana, "yes please");
+    await stateIs(ben, "On its way");
+
+    for (const pause of [() => button(ben, "Pause").tap(), () => say(ben, "hang on")]) {
+      await pause();
+      await card(ana, "Paused by Ben").waitFor();
+      await stateIs(ana, "Paused");
+      await assertUsable(ana, "a pause");
+      assert.equal((await site.status()).state, "idle");
+      await button(ana, "Carry on").tap();
+      await stateIs(ben, "On its way");
+      await card(ben, "Going to fridge (Kitchen)").getByText("For Ana").waitFor();
+    }
+  });
 }

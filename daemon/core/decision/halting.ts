@@ -8,10 +8,11 @@ import { type Judgement, refusal } from "./judge.ts";
 
 const ANSWERS: Record<Remark, string> = {
   cancel: "That only calls off your own question, proposal or trip.",
-  "go on": "That changes nothing: a trip goes on by itself, and a stopped robot must be armed.",
+  "go on": "That changes nothing, because I am not paused. After a stop, I must be armed.",
   pace: 'I cannot change my speed in a trip. To stop me, say "stop".',
   "follow-up": "I cannot add to a trip. Name the place to go to next.",
-  question: "I cannot answer questions. My status shows what I am doing.",
+  question:
+    'I cannot answer that. You can ask "where are you?", "what are you doing?" or "how is your battery?".',
   chat: "That changes nothing. Tell me where to go.",
 };
 
