@@ -75,7 +75,7 @@ export function peopleTests() {
       await card(ana, "Paused by Ben").waitFor();
       await stateIs(ana, "Paused");
       await assertUsable(ana, "a pause");
-      assert.equal((await site.status()).state, "idle");
+      assert.equal((await site.status()).speedMps, 0);
       await button(ana, "Carry on").tap();
       await stateIs(ben, "On its way");
       await card(ben, "Going to fridge (Kitchen)").getByText("For Ana").waitFor();

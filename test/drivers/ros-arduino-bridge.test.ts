@@ -215,6 +215,8 @@ test("on the slowest board, a silent board and a dead encoder are still zeroed w
 test("the top speed is lowered so that a dead host costs at most 0.75 m on the board's time-out", () => {
   const rig = bench({ robot: { ...ROBOT, max_speed_mps: 1.2 } });
   rig.setOff();
+  // It holds back until it knows its motors.
+  rig.run(2);
   const diedAtM = rig.firmware.pose.x;
   rig.firmware.advanceTo(rig.nowS() + 10);
   const coastM = rig.firmware.pose.x - diedAtM;

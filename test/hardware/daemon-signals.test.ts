@@ -116,13 +116,25 @@ test("a signal to motion, or a silent board, in mid-trip", async (t) => {
   });
 });
 
-test("a signal to the model in mid-trip", async (t) => {
-  const site = await installation(t, { board: true, model: true });
-  const daemon = await site.start();
+test("a signal to the model in mid-trip stops nothing, and another model takes its place", async (t) => {
+  const { board, log, start } = await installation(t, { board: true, model: true });
+  const daemon = await start();
   for (const signal of SIGNALS) {
-    await t.test(signal, async (subtest) => {
+    await t.test(signal, async () => {
       const { pid } = (await daemon.status()).model;
-      await drill(subtest, site, daemon, { inject: signalTo(pid, signal), cause: /^model-process$/ });
+      await daemon.api.call("arm", { pose: ORIGIN });
+      const { id } = await daemon.api.call("ask", TRIP);
+      await atSpeed(board);
+      process.kill(pid, signal);
+      assert.equal((await daemon.api.call("wait", { id })).outcome, "completed");
+      await eventually(
+        "another model",
+        async () => ![pid, undefined].includes((await daemon.status()).model.pid),
+      );
+      assert.deepEqual(
+        (await log()).filter((row) => row.type === "stop"),
+        [],
+      );
     });
   }
 });
