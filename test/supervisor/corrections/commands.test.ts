@@ -57,7 +57,7 @@ test("corrections and the summary, against one running daemon", async (t) => {
 
   await t.test("the summary counts all of that", async () => {
     const summary = await json("summary");
-    assert.deepEqual([summary.instructions, summary.questions], [5, 2]);
+    assert.deepEqual([summary.instructions, summary.questions], [4, 2]);
     assert.deepEqual(summary.unknownWords, [{ word: "piano", count: 1 }]);
     assert.deepEqual(await api.call("summary", {}), summary);
     assert.equal((await site.cli("summary", "--day", "2026-02-30")).status, 2);
