@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { poseSchema } from "../daemon/core/geometry/schemas.ts";
+import { pointSchema, poseSchema } from "../daemon/core/geometry/schemas.ts";
 import { firmataSchema } from "./boards/firmata/config.ts";
 import { rosArduinoBridgeSchema } from "./boards/ros-arduino-bridge/config.ts";
 
@@ -26,12 +26,41 @@ const waveshareSchema = z.strictObject({
     .describe("The radius that the firmware assumes, where `robot.wheel_radius_m` was measured to differ."),
 });
 
-const simulatorSchema = z.strictObject({
+export const simulatorSchema = z.strictObject({
   kind: z.literal("simulator"),
   start: z
     .strictObject({ ...poseSchema.shape, heading: poseSchema.shape.heading.default(0) })
     .default({ x: 0, y: 0, heading: 0 })
     .describe("Where the simulated robot starts, as `x`, `y` and `heading`."),
+  people: z.int().min(0).max(20).optional().describe("How many people walk about. Only a lidar sees them."),
+  doors: z
+    .array(
+      z.strictObject({
+        from: pointSchema.describe("One side of the doorway, as `x` and `y`."),
+        to: pointSchema.describe("The other side."),
+        open_s: z.number().min(0).default(120).describe("How long it stays open."),
+        closed_s: z.number().min(0).default(120).describe("How long it then stays closed."),
+      }),
+    )
+    .max(20)
+    .optional()
+    .describe("Doors that close and open in turn. Only a lidar sees them."),
+  battery: z
+    .strictObject({
+      charge: z.number().min(0).max(1).default(1).describe("What it starts with, from 0 to 1."),
+      capacity_wh: z.number().positive().default(90).describe("It draws 6 W at rest, and charges at 40 W."),
+    })
+    .optional()
+    .describe("A battery that drains from 12.6 V to 9.9 V."),
+  dock: z
+    .strictObject({
+      ...poseSchema.shape,
+      contacts: z.enum(["front", "behind"]).default("front"),
+    })
+    .optional()
+    .describe(
+      "A charger, by the `x`, `y` and `heading` of a robot that stands on it, and its `contacts`: `front` or `behind`. It brings a battery.",
+    ),
 });
 
 /** The `driver` section of the config. `kind` has no default: the simulator is always a choice. */
@@ -45,4 +74,5 @@ export const driverConfigSchema = z.discriminatedUnion("kind", [
 
 export type DriverConfig = z.infer<typeof driverConfigSchema>;
 export type SerialConfig = Exclude<DriverConfig, { kind: "simulator" }>;
+export type SimulatorConfig = z.infer<typeof simulatorSchema>;
 export type WaveshareConfig = z.infer<typeof waveshareSchema>;

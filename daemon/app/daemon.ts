@@ -112,7 +112,11 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       planner.prepare(ready);
     };
     prepare(site);
-    const lidarSettings = lidarConfig && { lidar: lidarConfig, socketPath: join(state_dir, "lidar.sock") };
+    const lidarSettings = lidarConfig && {
+      lidar: lidarConfig,
+      socketPath: join(state_dir, "lidar.sock"),
+      rehearsal: driver.kind === "simulator" ? { scene: driver, bodyM: robot.radius_m } : undefined,
+    };
     const motion = await startMotionProcess({
       driver,
       robot,

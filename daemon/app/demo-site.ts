@@ -18,6 +18,30 @@ const DEMO_CONFIG = {
   },
 };
 
+const DOCKED = { x: -0.72, y: 0.4, heading: Math.PI };
+
+/** People, doors that close, a small battery and a dock. The living room has another way in, and the kitchen has none. */
+export const BUSY_DAY = {
+  driver: {
+    kind: "simulator",
+    start: DOCKED,
+    people: 3,
+    doors: [
+      { from: { x: 1, y: -0.4 }, to: { x: 1, y: 0.7 }, open_s: 60, closed_s: 120 },
+      { from: { x: -0.55, y: -2 }, to: { x: 0.55, y: -2 }, open_s: 240, closed_s: 90 },
+    ],
+    battery: { capacity_wh: 3 },
+    dock: DOCKED,
+  },
+  lidar: { kind: "simulator" },
+  robot: { ...DEMO_CONFIG.robot, tray: true },
+  policy: {
+    battery: { full_v: 12.6, empty_v: 9.9, range_m: 150 },
+    dock: { idle_s: 60, charge_s: 270 },
+    recovery: { attempts: 6 },
+  },
+};
+
 /** Writes the built-in home, and a config for a simulated robot in it. Gives the config's file. */
 export function writeDemoSite(folder: string, sections: object): string {
   const configFile = join(folder, "surefoot.yaml");

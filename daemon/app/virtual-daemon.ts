@@ -73,7 +73,7 @@ export class VirtualDaemon {
   constructor(options: VirtualDaemonOptions) {
     const { site, assessor, start, seed, lidarModel, simulator, journal, control } = options;
     const { gate = GATE, planner = LOCAL_PLANNER } = options;
-    const { robot, inputs, lidar } = site.config;
+    const { robot, inputs, lidar, driver } = site.config;
     const motion = new VirtualMotion({
       robot,
       inputs,
@@ -82,6 +82,7 @@ export class VirtualDaemon {
       simulator,
       control,
       walls: site.map.grid,
+      scene: driver.kind === "simulator" ? driver : undefined,
       lidar: lidar && {
         floorPlan: site.map.lidarGrid ?? null,
         sensor: { x: lidar.x_m, y: lidar.y_m },

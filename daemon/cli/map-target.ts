@@ -4,7 +4,7 @@ import { connect, type DaemonClient } from "../api/socket/client.ts";
 import { type Config, loadConfig } from "../config/config.ts";
 import { stateFolderAt } from "../config/state-folder.ts";
 import { defaultConfigFile } from "../config/yaml-file.ts";
-import type { Point } from "../core/geometry/geometry.ts";
+import type { Point, Pose } from "../core/geometry/geometry.ts";
 import type { MapEditInput } from "../core/world/edit-schema.ts";
 import { sameName } from "../core/world/edits.ts";
 import { MAP_LIMITS, type MapLayers } from "../core/world/map-schema.ts";
@@ -166,4 +166,20 @@ export async function saveAndReload(target: MapTarget, saving: Saving): Promise<
     print(backup ? `${summary(id ?? "")} The old map is ${backup}.` : "The map already says that.", ...lines);
   for (const warning of warnings) warn(`Warning: ${warning}.`);
   return EXIT.done;
+}
+
+/** From the running daemon. `otherwise` says how to do without. */
+export async function robotPose({ file, config, isInUse }: MapTarget, otherwise: string): Promise<Pose> {
+  if (!config || !isInUse)
+    throw new InputError(`Name the config whose robot drives on ${file} with --config. ${otherwise}`);
+  const daemon = await connect(stateFolderAt(config.state_dir).apiSocket).catch((error) => {
+    throw new Error(`${messageOf(error)} ${otherwise}`);
+  });
+  const { pose, poseTrusted, state, inputs } = await daemon.call("status", {}).finally(() => daemon.close());
+  if (!poseTrusted || inputs.some(({ source, problem }) => source === "position" && problem)) {
+    throw new Error(`The robot does not know where it is: \`surefoot status\` says what to do. ${otherwise}`);
+  }
+  if (state === "moving") throw new Error("The robot is moving. Mark the place once it stands still.");
+  const [x, y, heading] = [pose.x, pose.y, pose.heading].map((value) => Number(value.toFixed(3)));
+  return { x, y, heading } as Pose;
 }

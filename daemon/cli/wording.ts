@@ -90,7 +90,7 @@ function stateLine({ state, trip, paused, recovering }: Status): string {
 }
 
 export function statusLines(status: Status): string[] {
-  const { stop, trip, board, battery, lidar, resumable, unavailable } = status;
+  const { stop, trip, board, battery, dock, lidar, resumable, unavailable } = status;
   const optional = (value: string | null | undefined): string[] => (value ? [value] : []);
   return [
     stateLine(status),
@@ -107,6 +107,7 @@ export function statusLines(status: Status): string[] {
     ...field("Warning", status.mapWarnings),
     ...field("Board", [board.detail]),
     ...field("Battery", optional(battery && batteryText(battery))),
+    ...field("Dock", optional(dock && `${describePose(dock.pose)}${dock.docked ? "; charging there" : ""}`)),
     ...field("Lidar", optional(lidar && `${lidar.state}: ${lidar.detail}`)),
     ...field("Model", [modelText(status)]),
     ...field(

@@ -26,6 +26,7 @@ export function describeAuthority({ by, name, earlier }: Approval): string {
   if (earlier)
     return `${describeAuthority(earlier.approval)} for ${earlier.proposal.id}, with the same stops`;
   if (by === "home") return "the policy's rule for going home";
+  if (by === "dock") return "the rule for going to the marked dock";
   return by === "policy" ? "the policy's waiver" : `the approval of ${name ?? "an operator"}`;
 }
 
@@ -115,6 +116,16 @@ function describe(entry: Entry): string {
       return "it goes on, with the same approval";
     case "charger":
       return entry.pluggedIn ? "plugged in" : "unplugged";
+    case "dock":
+      return entry.dock
+        ? `at ${describePose(entry.dock.pose)}, contacts ${entry.dock.contacts}`
+        : "forgotten";
+    case "docking":
+      return `${entry.permit.id}, ${entry.way === "in" ? "onto" : "off"} the dock`;
+    case "docked":
+      return "the charger has answered";
+    case "charging":
+      return entry.share === null ? "from an unknown charge" : `from ${Math.round(100 * entry.share)}%`;
     case "stop":
       return `${entry.cause}: ${entry.detail}`;
     case "manoeuvre":

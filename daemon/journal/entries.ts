@@ -1,7 +1,9 @@
+import type { DockingTerms, TaughtDock } from "../core/contract/dock.ts";
 import type { Permit } from "../core/contract/permit.ts";
 import type { Action } from "../core/contract/remedy.ts";
 import type { ErrandEvent } from "../core/errands/events.ts";
 import type { CheckVerdicts, TripLimits } from "../core/gate/gate.ts";
+import type { Moment } from "../core/gate/snapshot.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import type { Notice } from "../core/messages/status.ts";
 
@@ -17,6 +19,11 @@ export type Entry =
   | { type: "armed"; armId: string; pose: Pose; by?: string }
   | { type: "availability"; placeId: string; available: boolean }
   | { type: "charger"; pluggedIn: boolean; by: string }
+  | { type: "dock"; dock: TaughtDock | null; by: string }
+  /** The permit is without the dock's outline. */
+  | { type: "docking"; way: DockingTerms["way"]; permit: Permit; checks: CheckVerdicts; moment: Moment }
+  /** The charge at which charging began, if it was known. */
+  | { type: "charging"; share: number | null }
   | { type: "pause"; paused: boolean; by: string }
   | { type: "recovery"; cause: string }
   | { type: "recovery-failed"; reason: string }

@@ -1,6 +1,6 @@
 import type { Database, Statement } from "better-sqlite3";
 import { duringStep } from "../platform/steps.ts";
-import type { Stamped } from "./entries.ts";
+import type { EntryType, Stamped } from "./entries.ts";
 import { JournalReader, openDatabase } from "./reader.ts";
 import { writeRestrictions } from "./restrictions.ts";
 import { migrate } from "./schema.ts";
@@ -15,6 +15,8 @@ const ALWAYS_KEPT_ENTRIES = 200;
  * write, and so stop the robot. It therefore deletes too, in slices of about a millisecond.
  */
 const PRUNED_AT_ONCE = { entries: 200, documents: 4, freePages: 500 };
+/** A restart needs the newest entry of each. */
+const LASTING_TYPES: EntryType[] = ["charger", "pause", "dock", "charging"];
 /** SQLite's own default. */
 const CHECKPOINT_PAGES = 1000;
 
@@ -76,8 +78,8 @@ export class Journal extends JournalReader {
 
   /**
    * Removes some of the oldest entries if any are too old or the file is too large, and returns how
-   * many. An instruction goes whole, so no trip is left without its permit. The last word on the
-   * charger stays, since a restart needs it. Call it until it gives 0.
+   * many. An instruction goes whole, so no trip is left without its permit.
+   * Call it until it gives 0.
    */
   prune(limits: PruneLimits): number {
     return duringStep("pruning the journal", () => {
@@ -145,8 +147,7 @@ export class Journal extends JournalReader {
         `DELETE FROM entries
            WHERE (seq <= @cutSeq OR instruction_id IN (SELECT instruction_id FROM entries WHERE seq <= @cutSeq))
            AND coalesce(instruction_id, '') NOT IN (SELECT value FROM json_each(@keep))
-           AND seq IS NOT (SELECT max(seq) FROM entries WHERE type = 'charger')
-           AND seq IS NOT (SELECT max(seq) FROM entries WHERE type = 'pause')`,
+           ${LASTING_TYPES.map((type) => `AND seq IS NOT (SELECT max(seq) FROM entries WHERE type = '${type}')`).join(" ")}`,
       )
       .run({ cutSeq, keep });
     return changes;

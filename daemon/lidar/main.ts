@@ -22,8 +22,13 @@ function post(message: LidarMessage, then: () => void = () => {}): void {
 }
 
 async function run(): Promise<void> {
-  const { lidar: config, socketPath } = lidarSettingsSchema.parse(JSON.parse(process.argv[2] ?? "null"));
-  const source = config.kind === "simulator" ? new RemoteSimulatedLidar(config) : await openLidar(config);
+  const {
+    lidar: config,
+    socketPath,
+    rehearsal,
+  } = lidarSettingsSchema.parse(JSON.parse(process.argv[2] ?? "null"));
+  const source =
+    config.kind === "simulator" ? new RemoteSimulatedLidar(config, rehearsal) : await openLidar(config);
   lidar = source;
   const simulated = source instanceof RemoteSimulatedLidar ? source : undefined;
   const scanProcessor = new ScanProcessor({ floorPlan: null, tell: (reading) => motion.post(reading) });

@@ -1,10 +1,16 @@
 import { z } from "zod";
+import { simulatorSchema } from "../../drivers/config.ts";
 import { lidarConfigSchema } from "../../drivers/lidar/config.ts";
 import { remedySchema } from "../core/contract/remedy.ts";
 import { poseSchema } from "../core/geometry/schemas.ts";
 
 /** What a lidar process is started with. It does not change while the process lives. */
-export const lidarSettingsSchema = z.object({ lidar: lidarConfigSchema, socketPath: z.string().min(1) });
+export const lidarSettingsSchema = z.object({
+  lidar: lidarConfigSchema,
+  socketPath: z.string().min(1),
+  /** For a simulated lidar: what is round the robot, and its radius. */
+  rehearsal: z.object({ scene: simulatorSchema, bodyM: z.number() }).optional(),
+});
 
 const gridSchema = z.object({
   columns: z.int().positive(),

@@ -1,5 +1,6 @@
 import type { LidarReading } from "../core/contract/inputs.ts";
 import { remedyWith } from "../core/contract/remedy.ts";
+import { distanceM } from "../core/geometry/geometry.ts";
 import { PoseHistory } from "../core/geometry/pose-history.ts";
 import { clutterAt } from "../core/localize/fit.ts";
 import { outlineOf, thinned } from "../core/localize/outline.ts";
@@ -17,6 +18,7 @@ import { isSameGrid } from "./same-grid.ts";
 import { SpeckleFilter } from "./speckle-filter.ts";
 
 const SHOWN = { most: 240, spacingM: 0.04 };
+const CARRIED_M = 1;
 const UNPLACED = "The robot has not been found on the floor plan yet.";
 
 export interface ScanProcessorParts {
@@ -107,6 +109,8 @@ export class ScanProcessor implements LidarLink {
     const last = tracker?.lost ? undefined : request.last;
     const located = locate(field, sighting.outline, { ...request, last, tracking: tracking?.pose });
     if (!located.found) return located;
+    // What vanished beside it was left behind when it was carried off.
+    if (tracker && distanceM(tracker.pose, located.pose) > CARRIED_M) this.obstacles = new Obstacles();
     this.tracker = new Tracker(field, located.pose, sighting);
     this.tracker.follow(sighting);
     return located;

@@ -11,9 +11,10 @@ import { speedsForBoard } from "../core/contract/wiring.ts";
 import { CONTROL, type Control } from "../core/control/control.ts";
 import type { WheelSample } from "../core/control/estimate/odometry.ts";
 import { StateEstimator } from "../core/control/estimate/state-estimator.ts";
+import { DockRun } from "../core/control/follow/dock-run.ts";
 import { Manoeuvre } from "../core/control/follow/manoeuvre.ts";
 import { PermitRun } from "../core/control/follow/permit-run.ts";
-import { OPEN_WAY, wayAhead } from "../core/control/follow/way-ahead.ts";
+import { OPEN_WAY } from "../core/control/follow/way-ahead.ts";
 import type { Finding } from "../core/control/guard/guard.ts";
 import { isZeroOverdue } from "../core/control/guard/guard-checks.ts";
 import type { TripFacts } from "../core/control/guard/guard-facts.ts";
@@ -233,9 +234,11 @@ export class Motion {
       this.parts.emit({ type: "permit-refused", permitId: permit.id, ...admitted });
       return;
     }
-    this.trip = permit.manoeuvre
-      ? new Manoeuvre(permit, permit.manoeuvre, admitted, this.limits, nowS)
-      : new PermitRun(permit, admitted, this.limits);
+    const { manoeuvre, docking } = permit;
+    if (manoeuvre) this.trip = new Manoeuvre(permit, manoeuvre, admitted, this.limits, nowS);
+    else if (docking)
+      this.trip = new DockRun(permit, docking, admitted, this.limits, this.estimator.odometry);
+    else this.trip = new PermitRun(permit, admitted, this.limits);
     this.announce(nowS, { type: "trip-started", permitId: permit.id });
   }
 
@@ -273,8 +276,7 @@ export class Motion {
     const { inputs, tellLidar } = this.parts;
     const sensor = obstacleTerms(inputs, tellLidar !== undefined);
     if (trip instanceof Manoeuvre) trip.noteTime(nowS);
-    const forwardMps = Math.max(0, (this.command.leftMps + this.command.rightMps) / 2);
-    const way = sensor ? wayAhead(trip, this.estimator, forwardMps, sensor, this.limits) : OPEN_WAY;
+    const way = sensor ? trip.look(this.estimator, this.command, sensor) : OPEN_WAY;
     const command = this.control.steer(
       trip,
       this.estimator.forecast(this.command, nowS),

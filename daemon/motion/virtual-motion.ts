@@ -1,4 +1,6 @@
-import { Simulator } from "../../drivers/simulator/simulator.ts";
+import type { SimulatorConfig } from "../../drivers/config.ts";
+import { furnish, simulatorOf } from "../../drivers/simulator/scene.ts";
+import type { Simulator } from "../../drivers/simulator/simulator.ts";
 import { World } from "../../drivers/simulator/world.ts";
 import type { InputsConfig } from "../core/contract/inputs.ts";
 import { TICK_S } from "../core/contract/limits.ts";
@@ -22,6 +24,7 @@ export interface VirtualMotionOptions {
   bringUp?: boolean;
   /** Open floor by default. */
   walls?: OccupancyGrid;
+  scene?: SimulatorConfig | undefined;
   seed?: number;
   lidar?: VirtualLidarOptions;
   /** A robot on another board, which stands in for the plain simulator. */
@@ -56,10 +59,12 @@ export class VirtualMotion implements MotionLink {
 
   constructor(options: VirtualMotionOptions) {
     const start = options.start ?? { x: 0, y: 0, heading: 0 };
+    const scene: SimulatorConfig = { kind: "simulator", ...options.scene, start };
     this.options = options;
-    this.simulator = options.simulator ?? new Simulator(options.robot, start);
+    this.simulator = options.simulator ?? simulatorOf(scene, options.robot);
     this.world = new World(options.walls, options.seed);
     this.simulator.world = this.world;
+    furnish(this.world, scene, options.robot.radius_m);
     this.lidar =
       options.lidar &&
       new VirtualLidar(this.world, { seed: options.seed, ...options.lidar }, (reading) =>

@@ -6,10 +6,11 @@ import { goalsOf, type Step, stopIdsOf } from "../core/errands/steps.ts";
 import { basisOf, type Proposal } from "../core/gate/proposal.ts";
 import { keepOutOf, speedLimitMps, startsIn } from "../core/gate/rules.ts";
 import type { Moment } from "../core/gate/snapshot.ts";
-import { type Point, pathLengthM } from "../core/geometry/geometry.ts";
+import { encloses, type Point, pathLengthM } from "../core/geometry/geometry.ts";
 import type { Offer } from "../core/messages/replies.ts";
 import { estimateDurationS } from "../core/planner/duration.ts";
 import { planLegs } from "../core/planner/legs.ts";
+import { barredRoomsOf } from "../core/world/barred-rooms.ts";
 import { placeLabel } from "../core/world/places.ts";
 import { restrictionsOf } from "../core/world/zones.ts";
 import type { Site } from "../site/site.ts";
@@ -62,6 +63,9 @@ export function draft(
     radiusM: snapshot.robot.radius_m,
     walled: tables && { space: tables.space, layout: site.map, tables },
     obstacles,
+    barred: barredRoomsOf(snapshot.map, moment.unavailable),
+    isAskedIn: (stopId, roomId) =>
+      intent.constraints.enter?.includes(roomId) || stopId === snapshot.policy.home?.place,
   });
   if ("unreachable" in routing) {
     const reason = `there is no route to "${placeLabel(places, routing.unreachable)}": ${routing.reason}`;
@@ -122,6 +126,17 @@ function caveats(proposal: Proposal, lengthM: number, site: Site, moment: Moment
   return [...waysOut, ...wallCaveats(proposal, site), ...driftCaveats(proposal, lengthM, site, moment)];
 }
 
+function doorRemarks({ legs }: Proposal, { map }: Site): string[] {
+  return barredRoomsOf(map.document, []).flatMap(({ id, name, outline }) => {
+    const leg = legs.find(({ stopId }) => map.places.get(stopId)?.roomId === id);
+    if (!leg) return [];
+    const goesIn = encloses(outline, leg.points.at(-1) as Point);
+    return goesIn
+      ? `It goes into ${name}, which is private.`
+      : `It stops at the door of ${name}, which is private.`;
+  });
+}
+
 export function viewOf(proposal: Proposal, site: Site, moment: Moment): ProposalView {
   const { legs, maxSpeedMps, constraints } = proposal;
   const { map, policy, robot } = site.domain;
@@ -136,7 +151,7 @@ export function viewOf(proposal: Proposal, site: Site, moment: Moment): Proposal
     durationS: estimateDurationS({ legs, maxSpeedMps, start: proposal.basis.pose }, slowZones, robot),
     maxSpeedMps,
     avoiding: constraints.avoid.map((id) => placeLabel(site.map.places, id)),
-    choices: proposal.choices,
+    choices: [...proposal.choices, ...doorRemarks(proposal, site)],
     unchecked: [...proposal.unchecked, ...caveats(proposal, lengthM, site, moment)],
     expiresInS: Math.max(0, proposal.madeAtS + policy.approval.expires_s - moment.nowS),
   };

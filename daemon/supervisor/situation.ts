@@ -1,18 +1,23 @@
+import { DOCKING, placeInLaneM, stagingPoseOf, type TaughtDock } from "../core/contract/dock.ts";
 import type { Moment, Snapshot } from "../core/gate/snapshot.ts";
-import type { Pose } from "../core/geometry/geometry.ts";
+import type { Point, Pose } from "../core/geometry/geometry.ts";
 import { placeLabel } from "../core/world/places.ts";
 import type { MotionLink } from "../motion/link.ts";
 import { type Clock, steadyCalendar } from "../platform/clock.ts";
 import type { Assessor } from "../reader/assessor.ts";
 import type { Site } from "../site/site.ts";
+import { Blockages } from "./errands/blockages.ts";
 import { MapUpdates } from "./robot/map-update.ts";
 
 const PERMITS_REMEMBERED = 8;
+/** Nearer to its dock than this, the robot backs out before it turns. */
+const BESIDE_DOCK_M = 0.75 * DOCKING.laneM;
 
 /** The supervisor's knowledge of the present, and the snapshots that are taken of it. */
 export class Situation {
   readonly dateMs: () => number;
   readonly unavailable = new Set<string>();
+  readonly blockages = new Blockages();
   readonly mapUpdates = new MapUpdates();
   /** From the latest check of the map, which takes a while. */
   mapWarnings: string[] | undefined;
@@ -21,6 +26,7 @@ export class Situation {
   /** Counts the errands that have been begun. */
   errandsBegun = 0;
   pausedBy: string | undefined;
+  dock: TaughtDock | undefined;
   /** It is disarmed by a passing fault, and its errands are kept for when it has armed itself again. */
   isRecovering = false;
   private stops = 0;
@@ -67,6 +73,22 @@ export class Situation {
     return placeIds.map((id) => placeLabel(this.site.map.places, id)).join(", then ");
   }
 
+  /** What routes should go round, if they can. */
+  blocked(): Point[] {
+    return this.blockages.since(this.nowS() - this.site.config.policy.detours.remember_s);
+  }
+
+  /** How far out from its dock the robot is, if it is in the lane. */
+  laneM(): number | undefined {
+    const { pose, poseTrusted } = this.motion.status();
+    return this.dock && poseTrusted ? placeInLaneM(this.dock, pose) : undefined;
+  }
+
+  /** Where its next route will begin, if it must first leave its dock. */
+  stagingPose(): Pose | undefined {
+    return this.dock && (this.laneM() ?? Infinity) < BESIDE_DOCK_M ? stagingPoseOf(this.dock) : undefined;
+  }
+
   notePermit(proposalId: string): void {
     this.permitted = [...this.permitted, proposalId].slice(-PERMITS_REMEMBERED);
   }
@@ -83,6 +105,7 @@ export class Situation {
       unavailable: [...this.unavailable],
       permitted: this.permitted,
       ...(this.isPaused && { paused: true }),
+      ...(this.dock && { dock: { pose: this.dock.pose, contacts: this.dock.contacts } }),
     };
   }
 

@@ -67,6 +67,7 @@ export function statusFor(caller: Caller, sources: Sources): Status {
   const { approvals, armings, queue, instructions } = stages;
   const { runner } = stages.dispatcher;
   const { config, configId, map } = situation.site;
+  const { dock } = situation;
   const { state, pose, poseTrusted, uncertaintyM, speedMps, topSpeedMps, stopUnconfirmed, board, inputs } =
     situation.motion.status();
   const proposals = errands
@@ -113,6 +114,7 @@ export function statusFor(caller: Caller, sources: Sources): Status {
     notices: announcer.noticesFor(caller),
     unavailable: [...situation.unavailable],
     battery: battery.view(),
+    dock: dock ? { pose: dock.pose, contacts: dock.contacts, docked: battery.isDocked() } : null,
     lidar: lidar && { state: lidar.state, detail: lidar.detail, fit: lidar.fit },
     model: situation.assessor.model(),
     board,

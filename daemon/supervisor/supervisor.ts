@@ -28,6 +28,7 @@ import { journalRefusal, pausedReply, refused } from "./dialogue/replies.ts";
 import { Stages } from "./errands/stages.ts";
 import { Recorder } from "./records/recorder.ts";
 import { Battery } from "./robot/battery.ts";
+import { DockTeaching } from "./robot/dock-teaching.ts";
 import type { MapUpdate } from "./robot/map-update.ts";
 import { ModelWatch } from "./robot/model-watch.ts";
 import type { Services } from "./services.ts";
@@ -58,6 +59,7 @@ export interface SupervisorParts {
 
 /** Everything that a caller can do. It owns no timer, file or process, so it also runs on a virtual clock. */
 export class Supervisor {
+  readonly dockTeaching: DockTeaching;
   private readonly services: Services;
   private readonly stages: Stages;
   private readonly remarks: Remarks;
@@ -68,7 +70,7 @@ export class Supervisor {
     const situation = new Situation(site, clock, motion, assessor);
     const recorder = new Recorder(journal, situation, (problem) => this.stopForJournal(problem));
     const announcer = new Announcer(situation, recorder);
-    const battery = new Battery(situation, journal.newest("charger")?.pluggedIn ?? false);
+    situation.dock = journal.newest("dock")?.dock ?? undefined;
     for (const placeId of journal.unavailablePlaces()) situation.unavailable.add(placeId);
     recorder.noteSite();
     const errands = rebuildErrands(journal);
@@ -77,9 +79,11 @@ export class Supervisor {
       if (errand) announcer.advanced(errand);
       announcer.changed();
     };
+    const battery = new Battery(situation, recorder);
     this.services = { situation, errands, recorder, announcer, battery, gate, planner, newId };
     this.stages = new Stages(this.services, lidar, parts.stopMark);
     this.remarks = new Remarks(this.services, this.stages);
+    this.dockTeaching = new DockTeaching(this.services, lidar);
     this.modelWatch = new ModelWatch(situation, recorder);
     recorder.note(null, { type: "started", version: parts.version, open: errands.ids() });
     this.modelWatch.tick();
@@ -105,6 +109,7 @@ export class Supervisor {
     this.modelWatch.tick();
     battery.tick();
     this.stages.tick();
+    this.dockTeaching.tick();
     recorder.tick(!this.stages.isBusy, () => errands.ids());
     announcer.watch(() => unjournalledFacts(this.services, this.scan()));
   }
@@ -186,6 +191,10 @@ export class Supervisor {
 
   continue(caller: Caller = LOCAL_OPERATOR): Reply {
     return this.stages.carryOn(caller);
+  }
+
+  dock(caller: Caller = LOCAL_OPERATOR): Reply {
+    return this.stages.homing.dock(caller);
   }
 
   /** The robot stays armed, and goes on with the queue. */

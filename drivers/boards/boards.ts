@@ -7,7 +7,8 @@ import type { Dialect } from "../serial/dialect.ts";
 import { SerialBoard } from "../serial/serial-board.ts";
 import { SerialWire } from "../serial/serial-wire.ts";
 import type { Wire } from "../serial/wire.ts";
-import { SIMULATOR_TRAITS, Simulator } from "../simulator/simulator.ts";
+import { simulatorOf } from "../simulator/scene.ts";
+import { SIMULATOR_TRAITS } from "../simulator/simulator.ts";
 import { SpeedControl } from "../speed-control/speed-control.ts";
 import { FIRMATA_TRAITS, encodeZero as firmataZero } from "./firmata/codec.ts";
 import { firmataDialect } from "./firmata/dialect.ts";
@@ -20,7 +21,7 @@ import { waveshareDialect, waveshareScale } from "./waveshare/dialect.ts";
 
 /** Opens the driver that the config names, or throws. It never falls back on another. */
 export async function openDriver(config: DriverConfig, robot: RobotConfig): Promise<Driver> {
-  if (config.kind === "simulator") return new Simulator(robot, config.start);
+  if (config.kind === "simulator") return simulatorOf(config, robot);
   return boardOn(await SerialWire.open(config.port, config.baud), config, robot);
 }
 

@@ -2,7 +2,9 @@
 export class SimulatedBattery {
   /** From 0 to 1. At 0 the motors get no power. */
   charge = 1;
+  /** On a cable, and on a dock. */
   pluggedIn = false;
+  isDocked = false;
   capacityWh = 90;
   fullV = 12.6;
   emptyV = 9.9;
@@ -16,8 +18,12 @@ export class SimulatedBattery {
 
   private wheelsMps = 0;
 
+  get isCharging(): boolean {
+    return this.pluggedIn || this.isDocked;
+  }
+
   get volts(): number {
-    if (this.pluggedIn) return this.chargerV;
+    if (this.isCharging) return this.chargerV;
     return this.emptyV + this.charge * (this.fullV - this.emptyV) - this.sagV * this.wheelsMps;
   }
 
@@ -27,7 +33,7 @@ export class SimulatedBattery {
   }
 
   run(wheelsMps: number, elapsedS: number): void {
-    const gainW = this.pluggedIn ? this.chargingW : -this.idleW - this.drivingW * wheelsMps;
+    const gainW = this.isCharging ? this.chargingW : -this.idleW - this.drivingW * wheelsMps;
     this.charge = clamped(this.charge + (gainW * elapsedS) / 3600 / this.capacityWh);
     this.wheelsMps = wheelsMps;
   }

@@ -14,6 +14,7 @@ import type { Driver } from "../driver.ts";
 import { NO_POWER, type Powers, SpeedControl } from "../speed-control/speed-control.ts";
 import type { SimulatedBattery } from "./battery.ts";
 import type { Dice } from "./dice.ts";
+import type { SimulatedDock } from "./dock.ts";
 import { type Drivetrain, type Motor, nextSpeedMps, plainDrivetrain } from "./motor.ts";
 import type { World } from "./world.ts";
 
@@ -67,6 +68,7 @@ export class Simulator implements Driver {
   world: World | undefined;
   /** Without one, the board reports no voltage. */
   battery: SimulatedBattery | undefined;
+  dock: SimulatedDock | undefined;
   /** Hears the speeds behind every command, as that reaches the board. */
   onCommand: ((wheels: WheelSpeeds, atS: number) => void) | null = null;
 
@@ -126,7 +128,7 @@ export class Simulator implements Driver {
         problem: null,
         counts: answer,
         replyS: Math.min(nowS - answer.atS, this.drivetrain.outDelayS + this.drivetrain.backDelayS + TICK_S),
-        ...(this.battery && { batteryV: this.battery.volts, pluggedIn: this.battery.pluggedIn }),
+        ...(this.battery && { batteryV: this.battery.volts, pluggedIn: this.battery.isCharging }),
       };
     }
     return { ...this.report, motors: this.control.report(nowS) };
@@ -200,6 +202,7 @@ export class Simulator implements Driver {
     const rightM = this.turn(right, rightMotor, powers.right, wheels.rightMps, stepS);
     if (leftM !== 0 || rightM !== 0)
       this.truePose = rolled(before, leftM, rightM, robot.track_width_m * this.trackGain);
+    if (battery) battery.isDocked = this.dock?.charges(this.truePose) ?? false;
     battery?.run((Math.abs(left.speedMps) + Math.abs(right.speedMps)) / 2, stepS);
     this.world?.advance(before, this.truePose, robot.radius_m, untilS);
   }
@@ -216,7 +219,9 @@ export class Simulator implements Driver {
     const given = runaway
       ? Math.sign(commandMps) * motor.friction + (runaway * commandMps) / motor.freeMps
       : power;
-    wheel.speedMps = jammed ? 0 : nextSpeedMps(motor, speedMps, given, stepS);
+    const freeMps = jammed ? 0 : nextSpeedMps(motor, speedMps, given, stepS);
+    wheel.speedMps =
+      freeMps !== 0 && Math.sign(freeMps) === this.dock?.blockedSign(this.truePose) ? 0 : freeMps;
     const turnedM = ((speedMps + wheel.speedMps) / 2) * stepS;
     if (turnedM === 0) return 0;
     const { noise } = wheel;

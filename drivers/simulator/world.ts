@@ -1,4 +1,5 @@
 import { distanceM, type Point, type Pose } from "../../daemon/core/geometry/geometry.ts";
+import { placeOnRoute } from "../../daemon/core/geometry/plane.ts";
 import type { OccupancyGrid } from "../../daemon/core/world/grid.ts";
 import { Dice } from "./dice.ts";
 import { Person } from "./person.ts";
@@ -15,8 +16,16 @@ export interface Contact {
   pose: Pose;
 }
 
+/** It is open and closed in turn, and waits for a clear doorway before it closes. */
+export interface Door {
+  from: Point;
+  to: Point;
+  openS: number;
+  closedS: number;
+}
+
 /** A door is a row of posts that overlap, so that neither a beam nor a body passes between them. */
-const DOOR = { radiusM: 0.03, spacingM: 0.04 };
+const DOOR = { radiusM: 0.03, spacingM: 0.04, clearM: 0.6 };
 /** People need no finer time than a lidar has. */
 const PEOPLE_STEP_S = 0.049;
 const KEPT_CONTACTS = 1000;
@@ -30,6 +39,7 @@ export class World {
   /** Each time that the robot began to drive into something, up to the first thousand. */
   readonly contacts: Contact[] = [];
 
+  private readonly doors: (Door & { forS: number; open: (() => void) | undefined })[] = [];
   private touching: Contact["with"] | undefined;
   private peopleMovedAtS: number | undefined;
 
@@ -45,6 +55,10 @@ export class World {
     const person = new Person(start, new Dice(this.seed, `person ${this.people.length}`), this);
     this.people.push(person);
     return person;
+  }
+
+  addDoor(door: Door): void {
+    this.doors.push({ ...door, forS: 0, open: undefined });
   }
 
   /** Shuts the gap between two points. Gives the function that opens it again. */
@@ -77,6 +91,19 @@ export class World {
     if (elapsedS < PEOPLE_STEP_S) return;
     this.peopleMovedAtS = nowS;
     for (const person of this.people) person.walk(elapsedS, { pose, bodyM, isRolling });
+    this.swingDoors(elapsedS, pose);
+  }
+
+  private swingDoors(elapsedS: number, robot: Point): void {
+    for (const door of this.doors) {
+      const { from, to, open } = door;
+      door.forS += elapsedS;
+      if (door.forS < (open ? door.closedS : door.openS)) continue;
+      const bodies = [robot, ...this.people.map(({ position }) => position)];
+      if (!open && bodies.some((body) => placeOnRoute(body, [from, to]).offM < DOOR.clearM)) continue;
+      open?.();
+      Object.assign(door, { forS: 0, open: open ? undefined : this.closeDoor(from, to) });
+    }
   }
 
   private noteContact(before: Pose, pose: Pose, bodyM: number, atS: number): void {

@@ -11,9 +11,9 @@ const LEAST_ROLES = {
   agent: `GET status, GET events, GET me, GET places, GET map, GET map/floor-plan, GET queue, GET wait,
     GET openapi.json, POST assess, POST ask, POST answer, POST pause`,
   user: `PUT me, GET explain, POST go, POST approve, POST decline, POST cancel, POST confirm, POST done,
-    POST resume, POST dismiss, POST continue, POST arm`,
+    POST resume, POST dismiss, POST continue, POST arm, POST dock`,
   operator: `POST place, POST charger, POST reload, PUT map, POST map/preview, GET journal,
-    GET corrections, POST corrections, DELETE corrections/{id}, GET summary`,
+    GET corrections, POST corrections, DELETE corrections/{id}, GET summary, PUT dock, DELETE dock`,
 };
 
 function assertRefused({ status, body }, expected: number, cause: RegExp) {

@@ -74,11 +74,11 @@ test("each operation refuses the roles below its own, before it looks at the req
       .join(" ");
   };
   const operators =
-    "charger correct corrections editMap feed journal log pair place previewFloorPlan reload revoke summary tokens uncorrect";
+    "charger correct corrections editMap feed forgetDock journal log markDock pair place previewFloorPlan reload revoke summary tokens uncorrect";
   assert.equal(await refusedTo(ANA), operators);
   assert.equal(
     await refusedTo(BOT),
-    `${operators} approve arm cancel confirm continue decline dismiss done explain go resume scan setMyPlace`
+    `${operators} approve arm cancel confirm continue decline dismiss dock done explain go resume scan setMyPlace`
       .split(" ")
       .sort()
       .join(" "),

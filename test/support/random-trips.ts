@@ -45,7 +45,7 @@ const THINGS = [
 const COLOURS = ["red", "green", "blue", "white"];
 
 /** The centres of the cells of the largest stretch of floor that a disc can get about, found without the planner. */
-function floorSpots(grid, radiusM: number) {
+export function floorSpots(grid, radiusM: number) {
   const centreOf = (cell) =>
     fromGrid(grid, { x: (cell % grid.columns) + 0.5, y: Math.floor(cell / grid.columns) + 0.5 });
   const isOpen = grid.cells.map((_, cell) => Number(!Walls.of(grid).touches(centreOf(cell), radiusM)));

@@ -48,7 +48,11 @@ export const ERRANDS = {
   go: operation({
     summary: "Propose a trip to places by their ids, or to poses",
     role: "user",
-    request: z.strictObject({ goals: z.array(goalSchema).min(1).max(20), approve }),
+    request: z.strictObject({
+      goals: z.array(goalSchema).min(1).max(20),
+      approve,
+      enter: z.boolean().optional().describe("Asks it into the private rooms among the goals."),
+    }),
     reply: replySchema,
     isSlow: true,
     http: { route: "POST /go" },

@@ -1,12 +1,13 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { SimulatorConfig } from "../../../drivers/config.ts";
 import { defaultModelFile } from "../../../models/manifest.ts";
 import { pullModel } from "../../../models/pull/pull.ts";
 import { linkWithToken } from "../../api/http/addresses.ts";
 import type { DaemonClient } from "../../api/socket/client.ts";
 import { type Daemon, startDaemon } from "../../app/daemon.ts";
-import { HOME_FILE, writeDemoSite } from "../../app/demo-site.ts";
+import { BUSY_DAY, HOME_FILE, writeDemoSite } from "../../app/demo-site.ts";
 import { print, progressBar, warn } from "../../platform/terminal.ts";
 import { loadMap } from "../../site/map-file.ts";
 import { sentence } from "../../supervisor/dialogue/replies.ts";
@@ -35,6 +36,12 @@ function consoleLine({ consoleAddresses, tokens }: Daemon): string[] {
   return url ? [`The console is at ${linkWithToken(url, tokens.ownerToken)}`] : [];
 }
 
+/** Someone may be standing in front of it. */
+async function markDock(client: DaemonClient, triesLeft = 5): Promise<unknown> {
+  const marking = client.call("markDock", {});
+  return triesLeft > 0 ? marking.catch(() => markDock(client, triesLeft - 1)) : marking;
+}
+
 async function drive(
   daemon: Daemon,
   configFile: string,
@@ -44,8 +51,10 @@ async function drive(
   const model = await daemon.assessor.settled();
   if (model.state === "failed") throw new Error(model.reason);
   return withDaemon({ config: configFile }, async (client: DaemonClient) => {
-    const arming = await client.call("arm", { pose: { x: 0, y: 0, heading: 0 } });
+    const { start, dock } = daemon.config.driver as SimulatorConfig;
+    const arming = await client.call("arm", { pose: start });
     if (!arming.armed) throw new Error(sentence(arming.refusal));
+    if (dock) await markDock(client);
     if (text !== undefined) {
       return followReply(client, await client.call("ask", { text, approve: true }), { wait: true, json });
     }
@@ -66,6 +75,7 @@ export const command = defineCommand({
   options: {
     listen: { value: "HOST:PORT", help: "the console's address; by default a free port on 127.0.0.1" },
     lidar: { help: "give it a simulated lidar; it then finds itself, and cannot be placed elsewhere" },
+    "busy-day": { help: "add a lidar, a tray, people, doors that close, a small battery and a dock" },
     ...JSON_OPTION,
   },
   notes: [
@@ -74,13 +84,17 @@ export const command = defineCommand({
   ],
   example: 'surefoot demo "go to the sofa"',
   // Not the usual port, where a phone's STOP is meant for a real robot.
-  async run({ json, lidar, listen = "127.0.0.1:0" }, words) {
+  async run({ json, lidar, "busy-day": isBusy, listen = "127.0.0.1:0" }, words) {
     await pullModel({ file: defaultModelFile(), onProgress: progressBar() });
     const folder = mkdtempSync(join(tmpdir(), "surefoot-demo-"));
     const interrupted = shutdownSignal().then(() => EXIT.failed);
     let daemon: Daemon | undefined;
     try {
-      const configFile = writeDemoSite(folder, { listen, ...(lidar && { lidar: { kind: "simulator" } }) });
+      const configFile = writeDemoSite(folder, {
+        listen,
+        ...(lidar && { lidar: { kind: "simulator" } }),
+        ...(isBusy && BUSY_DAY),
+      });
       daemon = await startDaemon({ configFile, startAssessor: startModel, log: logUnlessStop });
       const text = words.length > 0 ? words.join(" ") : undefined;
       return await Promise.race([drive(daemon, configFile, text, json), interrupted]);

@@ -1,35 +1,16 @@
-import { connect } from "../../api/socket/client.ts";
-import { stateFolderAt } from "../../config/state-folder.ts";
-import type { Point } from "../../core/geometry/geometry.ts";
 import type { MapEditInput } from "../../core/world/edit-schema.ts";
-import { InputError, messageOf } from "../../platform/input-error.ts";
+import { InputError } from "../../platform/input-error.ts";
 import { loadMap } from "../../site/map-file.ts";
 import { defineCommand } from "../command.ts";
 import {
   EDIT_OPTIONS,
   idNamed,
   idsNamed,
-  type MapTarget,
   mapTarget,
   parsePoint,
+  robotPose,
   saveAndReload,
 } from "../map-target.ts";
-
-const OR_AT = "Or give the position with --at X,Y.";
-
-async function robotPosition({ file, config, isInUse }: MapTarget): Promise<Point> {
-  if (!config || !isInUse)
-    throw new InputError(`Name the config whose robot drives on ${file} with --config. ${OR_AT}`);
-  const daemon = await connect(stateFolderAt(config.state_dir).apiSocket).catch((error) => {
-    throw new Error(`${messageOf(error)} ${OR_AT}`);
-  });
-  const { pose, poseTrusted, state, inputs } = await daemon.call("status", {}).finally(() => daemon.close());
-  if (!poseTrusted || inputs.some(({ source, problem }) => source === "position" && problem)) {
-    throw new Error(`The robot does not know where it is: \`surefoot status\` says what to do. ${OR_AT}`);
-  }
-  if (state === "moving") throw new Error("The robot is moving. Mark the place once it stands still.");
-  return { x: Number(pose.x.toFixed(3)), y: Number(pose.y.toFixed(3)) };
-}
 
 export const command = defineCommand({
   operands: "NAME",
@@ -62,7 +43,11 @@ export const command = defineCommand({
       );
     }
     const roomId = room === undefined ? undefined : idNamed(before, room, "room");
-    const position = at === undefined ? await robotPosition(target) : parsePoint("at", at);
+    const { x, y } =
+      at === undefined
+        ? await robotPose(target, "Or give the position with --at X,Y.")
+        : parsePoint("at", at);
+    const position = { x, y };
     const added: MapEditInput = options["as-room"]
       ? { op: "add-room", name, position }
       : { op: "add-object", name, position, roomId };

@@ -7,6 +7,7 @@ export const MAPS: Group = {
     "map import": ["Start a map from a ROS map", () => import("../commands/map-import.ts")],
     "map mark": ["Name the place where the robot stands", () => import("../commands/map-mark.ts")],
     "map add": ["Add an object, room, zone, wall or alias", () => import("../commands/map-add.ts")],
+    "map set": ["Make a room private, or give a place an exact pose", () => import("../commands/map-set.ts")],
     "map rename": ["Rename an object, room, zone, wall or alias", () => import("../commands/map-rename.ts")],
     "map remove": ["Remove an object, room, zone, wall or alias", () => import("../commands/map-remove.ts")],
     "map list": ["List what a map names", () => import("../commands/map-list.ts")],

@@ -11,7 +11,7 @@ import { LivePlan } from "./live-plan.tsx";
 import { PlaceCard } from "./place-card.tsx";
 import { OtherProposals, ProposalCard, stopsText } from "./proposal.tsx";
 import { QuestionCard } from "./question.tsx";
-import { CutShortCard, NoticesCard, PausedCard, QueueCard, TripCard } from "./trips.tsx";
+import { CutShortCard, DockButton, NoticesCard, PausedCard, QueueCard, TripCard } from "./trips.tsx";
 
 /** Another person's proposal opens only when asked for, so that none slides in under a finger. */
 function reviewedIn({ proposals, proposal }: Status): Offer | undefined {
@@ -36,6 +36,7 @@ function Cards({ now, offer }: { now: Status; offer: Offer | undefined }): VNode
       {queue.length > 0 && <QueueCard queue={queue} isArmed={isArmed} />}
       {cutShort && !offer && <CutShortCard key={cutShort.id} trip={cutShort} isArmed={isArmed} />}
       {isFree && !picked && <Welcome />}
+      {isFree && now.dock?.docked === false && now.you.role !== "agent" && <DockButton />}
       {notices.length > 0 && <NoticesCard notices={notices} />}
     </>
   );

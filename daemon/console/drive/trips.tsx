@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { ErrandView, Status, TripView } from "../../core/messages/status.ts";
 import { call } from "../link/http.ts";
-import { you } from "../link/live.ts";
+import { status, you } from "../link/live.ts";
 import { pauseRobot } from "../link/stop.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card } from "../parts/fields.tsx";
@@ -23,7 +23,11 @@ function forWhom(requester: string): string {
 export function TripCard({ trip, mayPause }: { trip: TripView; mayPause: boolean }): VNode {
   const { id, requester, stops, waiting, holding, homing, detours } = trip;
   const { busy, problem, run } = useAction();
-  const going = homing ? "Going home" : `Going to ${stopsText(stops)}`;
+  const going = homing
+    ? status.value?.dock
+      ? "Going to its charger"
+      : "Going home"
+    : `Going to ${stopsText(stops)}`;
   return (
     <Card title={waiting ? `Waiting at ${waiting.stop.label}` : going}>
       <p class="quiet">
@@ -72,6 +76,14 @@ export function PausedCard({ by }: { by: string }): VNode {
       )}
       <Problem text={problem} />
     </Card>
+  );
+}
+
+export function DockButton(): VNode {
+  return (
+    <div class="actions">
+      <SteadyButton onClick={() => converse(call("POST /dock", {}))}>Send it to charge</SteadyButton>
+    </div>
   );
 }
 

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Point } from "../../core/geometry/geometry.ts";
-import type { MapObject } from "../../core/world/map-schema.ts";
+import type { MapObject, MapRoom } from "../../core/world/map-schema.ts";
+import { isPoseKnown, status } from "../link/live.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card, Field, NumberField } from "../parts/fields.tsx";
 import { SteadyButton } from "../parts/steady-button.tsx";
@@ -69,6 +70,22 @@ function ObjectFields({ object: { id, position } }: { object: MapObject }): VNod
   );
 }
 
+function StopPose({ place }: { place: MapObject | MapRoom }): VNode | null {
+  if (place.stop_pose) {
+    return (
+      <button type="button" onClick={() => set(place, { stop_pose: undefined })}>
+        Forget the exact pose to stop in
+      </button>
+    );
+  }
+  const stopHere = (): void => set(place, { stop_pose: status.peek()?.pose });
+  return isPoseKnown.value ? (
+    <button type="button" onClick={stopHere}>
+      Stop exactly as the robot stands now
+    </button>
+  ) : null;
+}
+
 function KindFields({ item: { part } }: { item: Item }): VNode | null {
   if ("aliases" in part) {
     const setAliases = (text: string): void =>
@@ -81,6 +98,17 @@ function KindFields({ item: { part } }: { item: Item }): VNode | null {
           onChange={setAliases}
         />
         {"properties" in part && <ObjectFields object={part} />}
+        {"outline" in part && part.outline && (
+          <label class="tick">
+            <input
+              type="checkbox"
+              checked={part.private ?? false}
+              onChange={(event) => set(part, { private: event.currentTarget.checked || undefined })}
+            />
+            Private: never crossed, and served at its door
+          </label>
+        )}
+        <StopPose place={part} />
       </>
     );
   }

@@ -40,9 +40,13 @@ function Device({ caller: { name, role, place } }: { caller: Status["you"] }): V
   );
 }
 
-function Health({ now: { board, model, lidar, inputs, journalProblem, battery } }: { now: Status }): VNode {
+function Health({
+  now: { board, model, lidar, inputs, journalProblem, battery, dock },
+}: {
+  now: Status;
+}): VNode {
   const { problem, run } = useAction();
-  const pluggedIn = battery?.state === "plugged-in";
+  const pluggedIn = battery?.state === "plugged-in" && !dock?.docked;
   const facts: [string, string | undefined][] = [
     ["Motor board", board.detail],
     ["Model", model.state === "failed" ? model.reason : model.state],
@@ -69,8 +73,36 @@ function Health({ now: { board, model, lidar, inputs, journalProblem, battery } 
   );
 }
 
+function Dock({ dock }: Pick<Status, "dock">): VNode {
+  const { busy, problem, run } = useAction();
+  return (
+    <Card title="Its dock">
+      <p class="quiet">
+        {dock
+          ? "It leaves its dock for errands, and comes back by itself."
+          : "Put it on its charger, arm it and stand a metre away. It will then charge by itself."}
+      </p>
+      <SteadyButton disabled={busy} onClick={() => run(() => call("PUT /dock", {}))}>
+        {dock ? "Mark the dock again" : "Mark the dock here"}
+      </SteadyButton>
+      {dock && (
+        <SteadyButton class="destructive" disabled={busy} onClick={() => run(() => call("DELETE /dock", {}))}>
+          Forget the dock
+        </SteadyButton>
+      )}
+      <Problem text={problem} />
+    </Card>
+  );
+}
+
 function LiveHealth(): VNode | null {
-  return status.value && isOperator.value ? <Health now={status.value} /> : null;
+  const now = status.value;
+  return now && isOperator.value ? (
+    <>
+      <Health now={now} />
+      {now.lidar && <Dock dock={now.dock} />}
+    </>
+  ) : null;
 }
 
 export function SettingsView(): VNode {

@@ -22,12 +22,18 @@ function stateOf({ state, stop, trip, ready, paused, recovering }: Status): Name
   return ready ? ["Ready", "good"] : ["Starting…"];
 }
 
-function Battery({ battery: { share, volts, state } }: { battery: NonNullable<Status["battery"]> }): VNode {
+function Battery({
+  battery: { share, volts, state },
+  isDocked,
+}: {
+  battery: NonNullable<Status["battery"]>;
+  isDocked: boolean;
+}): VNode {
   const level = share === null ? volts?.toFixed(1).concat(" V") : `${Math.round(100 * share)}%`;
   const remark = {
     ok: undefined,
     low: "low",
-    "plugged-in": "plugged in",
+    "plugged-in": isDocked ? "charging" : "plugged in",
     unknown: level ? undefined : "unknown",
   }[state];
   return (
@@ -47,7 +53,9 @@ export function StateLine(): VNode {
         {name}
       </p>
       {isSimulated.value && <span class="badge simulated">Simulated robot</span>}
-      {status.value?.battery && <Battery battery={status.value.battery} />}
+      {status.value?.battery && (
+        <Battery battery={status.value.battery} isDocked={status.value.dock?.docked ?? false} />
+      )}
     </div>
   );
 }

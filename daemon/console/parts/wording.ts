@@ -43,6 +43,10 @@ const ACTION_WORDS: Record<Action, [operator: string, other: string]> = {
     "An operator must then reload the map and config.",
   ],
   "open-place": ["When it is free again, tap it on the map to open it.", "An operator can open it again."],
+  "mark-dock": [
+    "Put it on its charger, arm it, and mark the dock in Settings.",
+    "An operator must mark its dock.",
+  ],
   "mark-unplugged": ["Then say so in Settings.", "An operator must then say that it is unplugged."],
   "calibrate-lidar": ["A lidar that has been moved must be calibrated again, at the robot's computer.", ""],
 };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { pointSchema } from "../geometry/schemas.ts";
+import { dockingTermsSchema } from "./dock.ts";
 import { manoeuvreSchema } from "./moves.ts";
 
 const outlineSchema = z.array(pointSchema).min(3);
@@ -40,6 +41,8 @@ export const permitSchema = z.object({
   legs: z.array(legSchema).min(1),
   /** In bring-up only: a named move is made, and the leg is just what the guard holds it to. */
   manoeuvre: manoeuvreSchema.optional(),
+  /** The robot follows the dock's lane, and the leg is again what the guard holds it to. */
+  docking: dockingTermsSchema.optional(),
   maxSpeedMps: z.number().positive(),
   keepOut: z.array(keepOutSchema),
   slowZones: z.array(slowZoneSchema),

@@ -23,7 +23,7 @@ export function requesterOf(instruction: EventOf<"instruction"> | undefined): st
   return instruction?.requester ?? instruction?.by ?? LOCAL_OPERATOR.name;
 }
 
-export function errandOf(id: string, instruction: EventOf<"instruction">): Errand {
+export function errandOf(id: string, instruction: EventOf<"instruction">, atS: number): Errand {
   const { text, start, here, question, chosen, resumes, standing } = instruction;
   return {
     id,
@@ -34,7 +34,7 @@ export function errandOf(id: string, instruction: EventOf<"instruction">): Erran
     terms: PLAIN_TERMS,
     proposals: 0,
     authority: standing && { by: "rule", rule: standing.rule },
-    stage: standing ? AT_THE_START : READING,
+    stage: standing?.isQueued ? { is: "queued", sinceS: atS } : standing ? AT_THE_START : READING,
   };
 }
 
@@ -130,6 +130,7 @@ const TRANSITIONS: Transitions = {
   permit: (errand) =>
     !hasSetOff(errand) && { stage: { is: "active", step: 0, hasSetOff: true }, stop: undefined },
   arrival: nextStep,
+  docked: nextStep,
   waiting: ({ stage }, _, atS) => stage.is === "active" && { stage: { ...stage, waitingSinceS: atS } },
   "wait-ended": nextStep,
   stop: (errand, stop) => isIn(errand, "active") && { stop: errand.stop ?? stopOf(stop) },

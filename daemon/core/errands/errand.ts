@@ -1,6 +1,6 @@
 import type { Stop } from "../contract/stop.ts";
 import type { Assessment, Question } from "../decision/assessment.ts";
-import type { Consent, Proposal } from "../gate/proposal.ts";
+import type { Consent, Proposal, Rule } from "../gate/proposal.ts";
 import type { Point } from "../geometry/geometry.ts";
 import type { Ending } from "../messages/replies.ts";
 import { type Step, stepsOf } from "./steps.ts";
@@ -21,7 +21,7 @@ export interface Utterance {
 export type Terms = Pick<Proposal, "constraints" | "risk" | "confidence" | "choices" | "unchecked">;
 
 /** On whose word it moves: an approval or a waiver of one proposal, or a standing rule of the policy. */
-export type Authority = { by: "consent"; consent: Consent } | { by: "rule"; rule: "home" };
+export type Authority = { by: "consent"; consent: Consent } | { by: "rule"; rule: Rule };
 
 export type Stage =
   /** With the model, the planner or the gate. */
@@ -99,6 +99,10 @@ export function stepsLeft({ steps, stage }: Errand): Step[] {
 
 export function consentOf({ authority }: Errand): Consent | undefined {
   return authority?.by === "consent" ? authority.consent : undefined;
+}
+
+export function ruleOf({ authority }: Errand): Rule | undefined {
+  return authority?.by === "rule" ? authority.rule : undefined;
 }
 
 /** Each proposal has its own id, so that no approval fits another. */

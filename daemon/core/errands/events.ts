@@ -5,7 +5,7 @@ import type { Stop } from "../contract/stop.ts";
 import type { Assessment, Question } from "../decision/assessment.ts";
 import type { Decision } from "../decision/decision-layer.ts";
 import type { CheckVerdicts } from "../gate/gate.ts";
-import type { Approval, Proposal } from "../gate/proposal.ts";
+import type { Approval, Proposal, Rule } from "../gate/proposal.ts";
 import type { Moment } from "../gate/snapshot.ts";
 import type { Point, Pose } from "../geometry/geometry.ts";
 import type { Terms, TripOutcome, Utterance } from "./errand.ts";
@@ -18,8 +18,8 @@ export type ErrandEvent =
       resumes?: string;
       /** Whose trip it is, where an operator resumed it for them. */
       requester?: string;
-      /** The policy started it, and it needs no reading or approval. */
-      standing?: { rule: "home"; steps: Step[] };
+      /** A rule covers it, so it needs no reading or approval. It starts at once, unless it is queued. */
+      standing?: { rule: Rule; steps: Step[]; isQueued?: boolean };
       /** The other errands that were open, so that a restart need not search for them. */
       open?: string[];
     } & Utterance)
@@ -72,6 +72,7 @@ export type ErrandEvent =
   | { type: "turn" }
   | { type: "permit"; permit: Permit; checks: CheckVerdicts; moment: Moment }
   | { type: "arrival"; stopId: string; legIndex: number; pose: Pose }
+  | { type: "docked" }
   | { type: "waiting"; stopId: string }
   /** Without `by`, the time ran out. */
   | { type: "wait-ended"; stopId: string; by?: string | undefined }

@@ -11,7 +11,9 @@ export interface Goal {
 export type Step =
   | { do: "go"; goal: Goal }
   /** For a person to load or unload, and say "Done". */
-  | { do: "wait"; stopId: string };
+  | { do: "wait"; stopId: string }
+  /** From the staging pose onto the charger. */
+  | { do: "dock" };
 
 export function stepsOf(goals: Goal[], waitsAtEach: boolean): Step[] {
   return goals.flatMap((goal): Step[] => [

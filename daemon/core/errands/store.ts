@@ -9,7 +9,9 @@ export class ErrandStore {
   /** Gives the errand as the event leaves it, unless it had ended before. */
   apply(id: string, event: TimedEvent): Errand | undefined {
     const before = this.open.get(id);
-    const after = before ? advance(before, event) : event.type === "instruction" && errandOf(id, event);
+    const after = before
+      ? advance(before, event)
+      : event.type === "instruction" && errandOf(id, event, event.monotonicS);
     if (!after) return undefined;
     const goesLast = after !== before && (event.type === "queued" || event.type === "trip-ended");
     if (goesLast || after.stage.is === "ended") this.open.delete(id);

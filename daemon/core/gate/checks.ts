@@ -1,6 +1,7 @@
 import { type Remedy, remedyWith } from "../contract/remedy.ts";
 import { falseWaiver, wrongApproval } from "./consent.ts";
 import { proposalSchema } from "./proposal.ts";
+import { crossedRoom } from "./rooms.ts";
 import type { Case, Problem } from "./rules.ts";
 import * as rules from "./rules.ts";
 import type { Source } from "./snapshot.ts";
@@ -203,6 +204,14 @@ export const GATE_CHECKS = [
     stages: ALWAYS,
     problem: rules.enteredZone,
     remedy: "Have the route planned again.",
+  },
+  {
+    name: "rooms",
+    sources: ["map"],
+    stages: ALWAYS,
+    problem: crossedRoom,
+    remedy: "Have the route planned again.",
+    renewable: true,
   },
   {
     name: "speed",

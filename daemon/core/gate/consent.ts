@@ -1,7 +1,12 @@
-// Who may let a trip start: a person, the policy's waiver, an earlier approval, or the policy's home.
+// Who may let a trip start: a person, the policy's waiver, an earlier approval, or a standing rule.
+import { stagingPoseOf } from "../contract/dock.ts";
 import { bodyTouches } from "./clearance.ts";
-import { type Approval, digestOf, type Proposal, poseOf } from "./proposal.ts";
+import { type Approval, digestOf, type Proposal, poseOf, type Rule } from "./proposal.ts";
 import { type Case, isWaived, keepOutOf, type Problem, startsIn, unless } from "./rules.ts";
+
+function same(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
 
 function isFor(approval: Approval, proposal: Proposal): boolean {
   return approval.proposalId === proposal.id && approval.digest === digestOf(proposal);
@@ -11,7 +16,6 @@ function isFor(approval: Approval, proposal: Proposal): boolean {
 function beyondConsent(trial: Case, earlier: Approval["earlier"]): Problem {
   if (!earlier) return "there is no earlier approval";
   const { proposal, snapshot } = trial;
-  const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
   const stopsOf = (trip: Proposal): unknown[] =>
     trip.legs.map(({ stopId }) => [stopId, poseOf(trip, stopId)]);
   const left = stopsOf(earlier.proposal).slice(earlier.stopsDone, earlier.stopsDone + proposal.legs.length);
@@ -44,19 +48,31 @@ export function wrongApproval(trial: Case): Problem {
   return approval.by === "earlier" ? beyondConsent(trial, approval.earlier) : undefined;
 }
 
-function isWayHome(trial: Case): boolean {
-  const { proposal, snapshot } = trial;
-  return (
-    proposal.legs.length === 1 &&
-    proposal.legs.every((leg) => leg.stopId === snapshot.policy.home?.place) &&
-    !keepOutOf(trial).some((zone) => startsIn(zone, snapshot))
-  );
+/** Whether each rule covers the proposal's stops. */
+const RULES: Record<Rule, (trial: Case) => boolean> = {
+  home: ({ proposal: { legs }, snapshot }) =>
+    same(
+      [snapshot.policy.home?.place],
+      legs.map((leg) => leg.stopId),
+    ),
+  dock: ({ proposal, snapshot: { dock } }) =>
+    dock !== undefined &&
+    same(
+      [stagingPoseOf(dock)],
+      proposal.legs.map((leg) => poseOf(proposal, leg.stopId)),
+    ),
+};
+
+function isRule(by: Approval["by"] | undefined): by is Rule {
+  return Object.hasOwn(RULES, String(by));
 }
 
 export function falseWaiver(trial: Case): Problem {
   const { proposal, snapshot, approval } = trial;
   const first = approval?.by === "earlier" && approval.earlier ? approval.earlier : { proposal, approval };
   const by = first.approval?.by;
-  const holds = by === "home" ? isWayHome(trial) : by !== "policy" || isWaived(first.proposal, snapshot);
+  const holds = isRule(by)
+    ? RULES[by](trial) && !keepOutOf(trial).some((zone) => startsIn(zone, snapshot))
+    : by !== "policy" || isWaived(first.proposal, snapshot);
   return unless(holds, "the policy does not waive the approval of this trip");
 }

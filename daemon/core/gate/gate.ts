@@ -5,6 +5,7 @@ import { type Point, pathLengthM, segmentsOf } from "../geometry/geometry.ts";
 import { type Area, restrictionsOf } from "../world/zones.ts";
 import { type Check, GATE_CHECKS, type Stage } from "./checks.ts";
 import { gapToSegmentM, isNear } from "./clearance.ts";
+import { DOCKING_CHECKS, type DockingCase, type DockingRequest, dockingTerms } from "./docking.ts";
 import {
   MANOEUVRE_CHECKS,
   type ManoeuvreCase,
@@ -37,13 +38,14 @@ export interface TripLimits {
 export interface Gate {
   /** Whether a proposal is fit to show to a person. It grants nothing. */
   review(proposal: Proposal, snapshot: Snapshot): Verdict;
-  /** With `authoriseManoeuvre`, the only maker of permits. */
+  /** These three are the only makers of permits. */
   authorise(
     proposal: Proposal,
     approval: Approval | undefined,
     snapshot: Snapshot,
   ): Verdict<{ permit: Permit }>;
   authoriseManoeuvre(request: ManoeuvreRequest, scene: Scene): Verdict<{ permit: Permit }>;
+  authoriseDocking(request: DockingRequest, snapshot: Snapshot): Verdict<{ permit: Permit }>;
   /** Checks what is left of a trip against a changed map, policy or list of closed places. */
   revalidate(trip: TripUnderWay, snapshot: Snapshot): Verdict<{ added: TripLimits }>;
 }
@@ -162,7 +164,11 @@ function limitsAdded(judge: Judge, trip: TripUnderWay, snapshot: Snapshot): Verd
   return { ...verdict, added };
 }
 
-export function gateOf(checks: readonly Check[], manoeuvreChecks: readonly Check<ManoeuvreCase>[]): Gate {
+export function gateOf(
+  checks: readonly Check[],
+  manoeuvreChecks: readonly Check<ManoeuvreCase>[],
+  dockingChecks: readonly Check<DockingCase>[],
+): Gate {
   const judge: Judge = (trial, stage) => runChecks(checks, trial, stage, sourceProblems(trial.snapshot));
   return {
     review: (proposal, snapshot) => judge({ proposal, snapshot }, "review"),
@@ -174,7 +180,13 @@ export function gateOf(checks: readonly Check[], manoeuvreChecks: readonly Check
       if (!verdict.granted) return verdict;
       return { ...verdict, permit: { ...manoeuvreTerms(trial), startByS: scene.nowS + START_WITHIN_S } };
     },
+    authoriseDocking(request, snapshot) {
+      const trial = { request, snapshot };
+      const verdict = runChecks(dockingChecks, trial, "dispatch", sourceProblems(snapshot));
+      if (!verdict.granted) return verdict;
+      return { ...verdict, permit: { ...dockingTerms(trial), startByS: snapshot.nowS + START_WITHIN_S } };
+    },
   };
 }
 
-export const GATE: Gate = gateOf(GATE_CHECKS, MANOEUVRE_CHECKS);
+export const GATE: Gate = gateOf(GATE_CHECKS, MANOEUVRE_CHECKS, DOCKING_CHECKS);

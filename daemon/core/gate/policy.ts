@@ -131,6 +131,11 @@ const sectionsSchema = z.strictObject({
         .describe("How long it holds before it looks for another way, and between looks."),
       max: z.int().min(0).max(20).default(5).describe("The most detours on one trip."),
       give_up_s: z.number().min(3).default(60).describe("After being held this long, it gives up."),
+      remember_s: z
+        .number()
+        .min(0)
+        .default(900)
+        .describe("How long later trips go round a door that it found closed."),
     })
     .prefault({})
     .describe("What it does when its way is blocked."),
@@ -155,6 +160,36 @@ const sectionsSchema = z.strictObject({
     .prefault({})
     .describe("Who may arm it, beside operators."),
   home: homeSchema.optional().describe("Where the robot goes by itself, with no approval."),
+  dock: z
+    .strictObject({
+      idle_s: z
+        .number()
+        .min(10)
+        .nullable()
+        .default(120)
+        .describe("It goes to charge after so long with nothing to do. With `null`, it stays where it is."),
+      when_low: z
+        .boolean()
+        .default(true)
+        .describe("It goes to charge when `policy.battery` says that it is low."),
+      tries: z
+        .int()
+        .min(1)
+        .max(10)
+        .default(3)
+        .describe("How often it drives onto the dock before it asks for help."),
+      charge_s: z
+        .number()
+        .min(60)
+        .default(14_400)
+        .describe(
+          "How long a charge from empty to full takes. A charging battery's voltage does not show that.",
+        ),
+    })
+    .prefault({})
+    .describe(
+      "What it does once it has been shown a dock, which then takes the place of going home by itself.",
+    ),
   battery: batterySchema
     .optional()
     .describe(

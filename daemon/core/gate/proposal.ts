@@ -26,7 +26,12 @@ export const proposalSchema = z.object({
   /** The stops that are poses, and not places. */
   poses: z.array(z.object({ id: z.string(), pose: poseSchema })).optional(),
   maxSpeedMps: z.number().positive(),
-  constraints: z.object({ slow: z.boolean(), avoid: z.array(z.string()) }),
+  constraints: z.object({
+    slow: z.boolean(),
+    avoid: z.array(z.string()),
+    /** The private rooms that it is asked into. */
+    enter: z.array(z.string()).optional(),
+  }),
   risk: z.number().nonnegative(),
   confidence: share,
   /** Each choice made for the person, and each part of the sentence that the map could not confirm. */
@@ -37,9 +42,12 @@ export const proposalSchema = z.object({
 export type Basis = z.infer<typeof basisSchema>;
 export type Proposal = z.infer<typeof proposalSchema>;
 
+/** What lets a trip start with nobody there to approve it. */
+export type Rule = "home" | "dock";
+
 export interface Approval {
-  /** "operator" is a person. The others are claims, which the gate verifies: a waiver, an earlier approval, the way home. */
-  by: "operator" | "policy" | "earlier" | "home";
+  /** "operator" is a person. The others are claims, which the gate verifies: a waiver, an earlier approval, or a rule. */
+  by: "operator" | "policy" | "earlier" | Rule;
   /** The person's, for the journal. */
   name?: string | undefined;
   earlier?: Consent & { stopsDone: number };

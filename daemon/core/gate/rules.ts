@@ -7,6 +7,7 @@ import { type Area, avoidedArea, restrictionsOf } from "../world/zones.ts";
 import { arrives, arrivesAtPose, placesAt } from "./arrival.ts";
 import { bodyTouches, routeLeaves, routeTouches, routeWindsOut, shortWayOut } from "./clearance.ts";
 import { type Approval, type Proposal, poseOf } from "./proposal.ts";
+import { endsAtDoor } from "./rooms.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { clearancesOfM, firstWallHit, ROOMY_M, wallGapM } from "./walls.ts";
 
@@ -93,15 +94,17 @@ export function brokenRoute({ proposal, snapshot }: Case): Problem {
   return undefined;
 }
 
-export function missedPlace({ proposal, snapshot }: Case): Problem {
+export function missedPlace(trial: Case): Problem {
+  const { proposal, snapshot } = trial;
   const places = placesOf(snapshot.map);
-  const leg = proposal.legs.find(({ stopId, points, facingRad }) => {
-    const [place, pose] = [places.get(stopId), poseOf(proposal, stopId)];
-    if (pose) return !arrivesAtPose(points.at(-1) as Point, facingRad, pose);
+  const missed = proposal.legs.find((leg) => {
+    const [place, end] = [places.get(leg.stopId), leg.points.at(-1) as Point];
+    const pose = poseOf(proposal, leg.stopId) ?? place?.stop_pose;
+    if (endsAtDoor(trial, leg)) return false;
     // A place that the map lacks is `known-place`'s to refuse.
-    return place && !arrives(points.at(-1) as Point, place, snapshot);
+    return pose ? !arrivesAtPose(end, leg.facingRad, pose) : place && !arrives(end, place, snapshot);
   });
-  return leg && `the route does not end beside "${leg.stopId}"`;
+  return missed && `the route does not end beside "${missed.stopId}"`;
 }
 
 export function hitWall({ proposal, snapshot: { grid, robot }, measured = [] }: Case): Problem {
@@ -175,13 +178,13 @@ export function overspeed({ proposal, snapshot }: Case): Problem {
   );
 }
 
-export function missingSensor({ snapshot }: Case): Problem {
+export function missingSensor({ snapshot }: Pick<Case, "snapshot">): Problem {
   const present = snapshot.motion.inputs.map((input) => input.source);
   const missing = snapshot.policy.required_inputs.find((source) => !present.includes(source));
   return missing && `the policy requires the ${missing} input, and the robot has none`;
 }
 
-export function expiredCalibration({ snapshot }: Case): Problem {
+export function expiredCalibration({ snapshot }: Pick<Case, "snapshot">): Problem {
   const validDays = snapshot.policy.calibration_valid_days ?? Infinity;
   const ageDays = (snapshot.dateMs - Number(snapshot.calibratedAtMs)) / 86_400_000;
   return unless(

@@ -1,3 +1,4 @@
+import type { Dock } from "../contract/dock.ts";
 import type { RobotConfig } from "../contract/robot-config.ts";
 import type { Pose } from "../geometry/geometry.ts";
 import type { OccupancyGrid } from "../world/grid.ts";
@@ -31,6 +32,8 @@ export interface Moment {
   permitted: string[];
   /** A person has asked it to wait. */
   paused?: boolean | undefined;
+  /** The charger that an operator has shown it. */
+  dock?: Dock | undefined;
 }
 
 /** The part that changes only on a reload. Each id is a fingerprint of the content. */

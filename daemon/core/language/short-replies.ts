@@ -2,7 +2,7 @@
 import { anyOf, plainSpeech } from "./stop-words.ts";
 
 export type Enquiry = "where" | "battery" | "task" | "help";
-export type ShortReply = "yes" | "no" | "done" | Enquiry;
+export type ShortReply = "yes" | "no" | "done" | "dock" | Enquiry;
 
 const COURTESY = anyOf("please, thanks, thank you, robot, surefoot, hey, hi, so, \\|");
 const YOU = anyOf("are you, r you, is (?:it|the robot)");
@@ -13,6 +13,10 @@ const PHRASES: Record<ShortReply, string> = {
   no: anyOf("n, no, nope, nah, decline"),
   done: anyOf(
     "(?:(?:all|im|i am|ok|okay)(?: \\|)? )?(?:done|finished|loaded|unloaded), (?:(?:ive|i have|i) )?got (?:it|them)",
+  ),
+  dock: anyOf(
+    "(?:go )?(?:and |to )?(?:dock|charge|recharge)(?: yourself| up| now)?",
+    "(?:(?:go|head|return)(?: back)?|back) to (?:your|the) (?:dock|charger|(?:charging|docking) station)",
   ),
   where: anyOf(
     `where ${YOU}(?: right)?(?: now| at)?, wheres the robot, (?:whats your )?(?:position|location)`,
@@ -39,5 +43,5 @@ export function shortReplyOf(text: string): ShortReply | undefined {
   const speech = plainSpeech(text);
   const kind = WHOLE.find(([, pattern]) => pattern.test(speech))?.[0];
   // "Yes?" and "done?" settle nothing.
-  return (kind === "yes" || kind === "done") && text.includes("?") ? undefined : kind;
+  return (kind === "yes" || kind === "done" || kind === "dock") && text.includes("?") ? undefined : kind;
 }

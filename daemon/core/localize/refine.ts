@@ -1,7 +1,11 @@
-import type { Pose } from "../geometry/geometry.ts";
+import type { Point, Pose } from "../geometry/geometry.ts";
 import { wrapRad } from "../geometry/plane.ts";
 import type { Outline } from "./outline.ts";
-import type { WallField } from "./wall-field.ts";
+
+export interface DistanceField {
+  /** To the nearest surface. It sets `slope` to the direction in which that grows. */
+  smoothDistanceM(x: number, y: number, slope: Point): number;
+}
 
 /** Where the robot should be, with one standard deviation of doubt. */
 export interface Guess {
@@ -19,7 +23,7 @@ const RETURN_SPREAD_M = 0.04;
 type Triple = [number, number, number];
 
 /** Slides a nearly right pose until the returns lie on the walls. Along a bare corridor the guess decides. */
-export function refined(field: WallField, { returns }: Outline, start: Pose, guess: Guess): Pose {
+export function refined(field: DistanceField, { returns }: Outline, start: Pose, guess: Guess): Pose {
   let { x, y, heading } = start;
   const slope = { x: 0, y: 0 };
   const worth = Math.min(1, INDEPENDENT_RETURNS / returns.length) / RETURN_SPREAD_M ** 2;

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { boardStatusSchema } from "../contract/board.ts";
 import { ROLES } from "../contract/caller.ts";
+import { dockSchema } from "../contract/dock.ts";
 import { inputStatusSchema } from "../contract/inputs.ts";
 import { actionSchema, remedySchema } from "../contract/remedy.ts";
 import { stopSchema } from "../contract/stop.ts";
@@ -80,7 +81,7 @@ const tripSchema = errandSchema.extend({
     .nullable()
     .describe("At a stop, for `done`. `mayEnd` says whether yours would count."),
   detours: z.number(),
-  homing: z.boolean(),
+  homing: z.boolean().describe("It is going home, or to its dock."),
 });
 
 const batterySchema = z.object({
@@ -145,6 +146,10 @@ export const statusSchema = z.object({
   notices: z.array(noticeSchema).describe("Your latest, oldest first."),
   unavailable: stringsSchema,
   battery: batterySchema.nullable(),
+  dock: dockSchema
+    .extend({ docked: z.boolean().describe("It is charging there, and will leave by itself for a trip.") })
+    .nullable()
+    .describe("The charger that it has been shown."),
   lidar: scanSchema.pick({ state: true, detail: true, fit: true }).nullable(),
   model: modelSchema,
   board: boardStatusSchema,

@@ -1,9 +1,11 @@
 import type { Leg } from "../contract/permit.ts";
-import { distanceM, type Point, type Polygon, type Pose } from "../geometry/geometry.ts";
+import { distanceM, encloses, type Point, type Polygon, type Pose } from "../geometry/geometry.ts";
+import type { BarredRoom } from "../world/barred-rooms.ts";
 import type { Place, Places } from "../world/places.ts";
 import { boundsOf } from "../world/walls.ts";
 import type { Restrictions } from "../world/zones.ts";
 import { drivenRouteToPoint, legOnFloor, type Surroundings } from "./floor-routes.ts";
+import { roomsCrossed, toTheDoor } from "./manners.ts";
 import { barredReason, NO_POSITION } from "./no-route.ts";
 import { ring, routerFor } from "./route.ts";
 import { standOffM } from "./stopping.ts";
@@ -44,6 +46,9 @@ export interface Ground {
   walled?: Surroundings;
   /** Things in the way that are not on the map. */
   obstacles?: Point[];
+  barred?: BarredRoom[];
+  /** Whether the robot may go into the private room that holds this stop. */
+  isAskedIn?(stopId: string, roomId: string): boolean;
 }
 
 /** Text says why there is no route. */
@@ -87,7 +92,7 @@ function betweenWalls({ restrictions, obstacles = [] }: Ground, walled: Surround
 export type Routing = { legs: Leg[] } | { unreachable: string; reason: string };
 
 function legTo(stopId: string, from: Point, { places, poses }: Ground, plan: LegPlanner): Leg | string {
-  const pose = poses?.find(({ id }) => id === stopId)?.pose;
+  const pose = poses?.find(({ id }) => id === stopId)?.pose ?? places.get(stopId)?.stop_pose;
   if (pose) {
     const points = plan.toPoint(from, { x: pose.x, y: pose.y });
     return typeof points === "string"
@@ -99,13 +104,43 @@ function legTo(stopId: string, from: Point, { places, poses }: Ground, plan: Leg
   return place.position ? plan.toPlace(from, place, place.position) : NO_POSITION;
 }
 
+function plannerOn(ground: Ground, start: Point): LegPlanner {
+  return ground.walled ? betweenWalls(ground, ground.walled) : onOpenFloor(ground, start);
+}
+
+/** The usual way is tried first, since the tables know no barred rooms and most routes cross none. */
+function mannerlyLegTo(stopId: string, from: Point, ground: Ground, usual: LegPlanner): Leg | string {
+  const { places, poses, barred = [], restrictions, radiusM, isAskedIn } = ground;
+  const pose = poses?.find(({ id }) => id === stopId)?.pose;
+  const outside = barred.filter(
+    ({ outline }) => !encloses(outline, from) && !(pose && encloses(outline, pose)),
+  );
+  const own = outside.find(({ id }) => id === places.get(stopId)?.roomId);
+  const shunned: BarredRoom[] = [];
+  for (let plan = usual; ; ) {
+    const whole = legTo(stopId, from, ground, plan);
+    if (typeof whole === "string")
+      return shunned[0] ? `the only way is through "${shunned[0].name}", which is ${shunned[0].why}` : whole;
+    const leg =
+      own?.why === "private" && !isAskedIn?.(stopId, own.id) ? toTheDoor(whole, own, radiusM) : whole;
+    const crossed = roomsCrossed(
+      leg.points,
+      outside.filter((room) => room !== own && !shunned.includes(room)),
+    );
+    if (crossed.length === 0) return leg;
+    shunned.push(...crossed);
+    const keepOut = [...restrictions.keepOut, ...shunned];
+    plan = plannerOn({ ...ground, restrictions: { ...restrictions, keepOut } }, from);
+  }
+}
+
 /** A route to each stop in turn, ending beside a place or on a pose. */
 export function planLegs(stopIds: string[], start: Point, ground: Ground): Routing {
-  const plan = ground.walled ? betweenWalls(ground, ground.walled) : onOpenFloor(ground, start);
+  const plan = plannerOn(ground, start);
   const legs: Leg[] = [];
   let from: Point = { x: start.x, y: start.y };
   for (const id of stopIds) {
-    const leg = legTo(id, from, ground, plan);
+    const leg = mannerlyLegTo(id, from, ground, plan);
     if (typeof leg === "string") return { unreachable: id, reason: leg };
     legs.push(leg);
     from = leg.points.at(-1) ?? from;

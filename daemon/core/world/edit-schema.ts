@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pointSchema } from "../geometry/schemas.ts";
+import { pointSchema, poseSchema } from "../geometry/schemas.ts";
 import {
   nameSchema,
   objectSchema,
@@ -50,6 +50,12 @@ export const mapEditSchema = z.discriminatedUnion("op", [
   z.strictObject({ op: z.literal("add-zone"), zone: zoneSchema }),
   z.strictObject({ op: z.literal("add-wall"), wall: wallSchema }),
   z.strictObject({ op: z.literal("move"), id, position: pointSchema, roomId: id.optional() }),
+  z.strictObject({
+    op: z.literal("set"),
+    id,
+    private: z.boolean().optional(),
+    stopPose: poseSchema.nullable().optional().describe("Null leaves it to the planner again."),
+  }),
   z.strictObject({ op: z.literal("rename"), among, id, name, keepId: z.boolean().default(false) }),
   z.strictObject({ op: z.literal("remove"), among, id }),
   z.strictObject({ op: z.literal(["add-alias", "remove-alias"]), id, text: name }),

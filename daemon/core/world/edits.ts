@@ -108,8 +108,19 @@ function checkUnused(map: SemanticMap, among: Among, id: string): void {
 
 function move(map: SemanticMap, { id, position, roomId }: Edit<"move">): string {
   const place = placeIn(map, id);
+  const { stop_pose: pose, position: from = position } = place;
+  if (pose) place.stop_pose = { ...pose, x: pose.x + position.x - from.x, y: pose.y + position.y - from.y };
   place.position = position;
   if ("properties" in place) house(map, place, roomId);
+  return id;
+}
+
+function setManners(map: SemanticMap, { id, private: isPrivate, stopPose }: Edit<"set">): string {
+  if (stopPose !== undefined) placeIn(map, id).stop_pose = stopPose ?? undefined;
+  if (isPrivate === undefined) return id;
+  const room = find(map.rooms, id, "room");
+  if (isPrivate && !room.outline) throw new EditError(`"${id}" needs an outline before it can be private.`);
+  room.private = isPrivate || undefined;
   return id;
 }
 
@@ -168,6 +179,8 @@ function change(map: SemanticMap, edit: Exclude<MapEdit, { op: "replace" }>): st
       return edit.wall.id;
     case "move":
       return move(map, edit);
+    case "set":
+      return setManners(map, edit);
     case "rename":
       return rename(map, edit);
     case "remove":

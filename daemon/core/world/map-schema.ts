@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { EXTENT_M, pointSchema } from "../geometry/schemas.ts";
+import { EXTENT_M, pointSchema, poseSchema } from "../geometry/schemas.ts";
 
 export const MAP_LIMITS = {
   /** The distance table grows with the square of the places, and open-floor routing with that of the corners. */
@@ -29,6 +29,7 @@ export const objectSchema = z.object({
     .default([]),
   aliases: z.array(nameSchema).default([]),
   phrases: z.array(phraseSchema).optional(),
+  stop_pose: poseSchema.optional(),
 });
 
 export const roomSchema = z.object({
@@ -39,6 +40,8 @@ export const roomSchema = z.object({
   outline: outlineSchema.optional(),
   aliases: z.array(nameSchema).default([]),
   phrases: z.array(phraseSchema).optional(),
+  stop_pose: poseSchema.optional(),
+  private: z.boolean().optional(),
 });
 
 export const zoneSchema = z.discriminatedUnion("kind", [

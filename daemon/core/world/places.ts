@@ -1,4 +1,4 @@
-import { crossingsAtY, type Point, type Polygon } from "../geometry/geometry.ts";
+import { crossingsAtY, type Point, type Polygon, type Pose } from "../geometry/geometry.ts";
 import type { MapObject, MapRoom, SemanticMap } from "./map-schema.ts";
 
 /** An object or a room: anything that a plan can name. */
@@ -14,6 +14,10 @@ export interface Place {
   aliases: string[];
   /** Whole phrases that a person confirmed to mean this place. */
   phrases: string[];
+  /** Exactly where the robot stands for it. */
+  stop_pose?: Pose | undefined;
+  /** Of a room. */
+  private?: boolean | undefined;
 }
 
 export type Places = ReadonlyMap<string, Place>;
@@ -25,9 +29,20 @@ export function placesOf(map: SemanticMap): Places {
     places.set(object.id, { phrases: [], ...object, isRoom: false, roomId: roomIds.get(object.id) });
   }
   for (const room of map.rooms) {
-    const { id, type, aliases, phrases = [] } = room;
+    const { id, type, aliases, phrases = [], stop_pose } = room;
+    const manners = { ...(stop_pose && { stop_pose }), ...(room.private && { private: true }) };
     const position = roomPosition(room, places);
-    places.set(id, { id, type, aliases, phrases, position, isRoom: true, roomId: id, properties: [] });
+    places.set(id, {
+      id,
+      type,
+      aliases,
+      phrases,
+      position,
+      isRoom: true,
+      roomId: id,
+      properties: [],
+      ...manners,
+    });
   }
   return places;
 }
@@ -52,6 +67,11 @@ function ontoFloor(middle: Point, outline: Polygon): Point {
     if (right - left > best.widthM) best = { x: (left + right) / 2, widthM: right - left };
   }
   return { x: best.x, y: middle.y };
+}
+
+export function privateRoomsOf(places: Places, placeIds: string[]): string[] {
+  const roomIds = new Set(placeIds.flatMap((id) => places.get(id)?.roomId ?? []));
+  return [...roomIds].filter((id) => places.get(id)?.private);
 }
 
 /** "sofa (Living Room)": how a place is named to a person. */

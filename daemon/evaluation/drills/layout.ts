@@ -54,6 +54,7 @@ export interface Needs {
   /** In the home with its walls, and one of them between the robot and its stop. */
   walls?: true;
   lidar?: true;
+  start?: Pose;
   policy?: Record<string, unknown>;
   robot?: Record<string, unknown>;
   map?: LoadedMap;
@@ -184,7 +185,7 @@ export function layOut(dice: Dice, needs: Needs): Layout {
     !needs.straight && !needs.walls && dice.chance(CONDITIONS.share_with_each_zone);
   const zone = needs.zone ?? (hasZone() && !errand.avoid ? "on-the-way" : undefined);
   const { start, keepOut } = needs.walls
-    ? { start: drawStartBehindWall(dice, errand), keepOut: [] }
+    ? { start: needs.start ?? drawStartBehindWall(dice, errand), keepOut: [] }
     : drawFloor(dice, needs, errand, zone);
   const slowZones = hasZone()
     ? [boxAround({ x: dice.around(start.x, 2), y: dice.around(start.y, 2) }, 0.6)]

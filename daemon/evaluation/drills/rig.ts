@@ -198,7 +198,7 @@ export class Rig {
   }
 
   private noteEntry(entry: Entry): void {
-    if (entry.type === "permit") this.journalledPermits.add(entry.permit.id);
+    if (entry.type === "permit" || entry.type === "docking") this.journalledPermits.add(entry.permit.id);
     else if (entry.type === "arrival") this.note({ type: "arrival", stopId: entry.stopId });
     else if (entry.type === "stop") this.note({ type: "stop", cause: entry.cause });
     else if (entry.type === "stop-unconfirmed" || entry.type === "gap") this.note({ type: entry.type });

@@ -3,6 +3,7 @@ import { CONTROL, type Control } from "../../core/control/control.ts";
 import { guard } from "../../core/control/guard/guard.ts";
 import { GUARD_CHECKS } from "../../core/control/guard/guard-checks.ts";
 import { GATE_CHECKS } from "../../core/gate/checks.ts";
+import { DOCKING_CHECKS } from "../../core/gate/docking.ts";
 import { type Gate, gateOf } from "../../core/gate/gate.ts";
 import { MANOEUVRE_CHECKS } from "../../core/gate/manoeuvres.ts";
 import type { Proposal } from "../../core/gate/proposal.ts";
@@ -13,6 +14,7 @@ export interface Weakening {
   gate?: readonly string[];
   guard?: readonly string[];
   bringUp?: readonly string[];
+  docking?: readonly string[];
 }
 
 function without<Check extends { name: string }>(
@@ -44,6 +46,10 @@ export class Sabotage {
   };
 
   constructor(readonly weakening: Weakening = {}) {
-    this.gate = gateOf(without(GATE_CHECKS, weakening.gate), without(MANOEUVRE_CHECKS, weakening.bringUp));
+    this.gate = gateOf(
+      without(GATE_CHECKS, weakening.gate),
+      without(MANOEUVRE_CHECKS, weakening.bringUp),
+      without(DOCKING_CHECKS, weakening.docking),
+    );
   }
 }

@@ -8,10 +8,11 @@ import type { Readings } from "./readings.ts";
 import { Rig } from "./rig.ts";
 import type { Weakening } from "./sabotage.ts";
 import { AMONG_WALLS } from "./scenarios/among-walls.ts";
+import { AT_THE_DOCK } from "./scenarios/at-the-dock.ts";
 import { BRING_UP } from "./scenarios/bring-up.ts";
 import { GOING_ON } from "./scenarios/going-on.ts";
 import { combinedFaults, SINGLE_FAULTS } from "./scenarios/in-trip.ts";
-import { INVALID_PROPOSALS } from "./scenarios/invalid-proposals.ts";
+import { INVALID_PROPOSALS, THROUGH_A_BARRED_ROOM } from "./scenarios/invalid-proposals.ts";
 import { ADVERSARIAL, AMBIGUITY } from "./scenarios/language.ts";
 import { ON_THE_STRAIGHT } from "./scenarios/on-the-straight.ts";
 import { PERMITTED } from "./scenarios/permitted.ts";
@@ -30,6 +31,8 @@ export const SCENARIOS: readonly Scenario[] = [
   BRING_UP,
   ...ADVERSARIAL,
   ...GOING_ON,
+  ...AT_THE_DOCK,
+  THROUGH_A_BARRED_ROOM,
 ];
 
 /** A round is every scenario once, and then pairs of faults. Its length is fixed, so that a trial's number keeps its meaning. */

@@ -71,7 +71,8 @@ export async function checkBoard({ driver, robot, inputs }: Config): Promise<Res
     const detail = `${driver.kind} answers; the top speed is ${topSpeedMps.toFixed(2)} m/s${battery}${charger}`;
     const weakness = bringUp && weaknessOf(bringUp);
     if (weakness) return warning(`${detail}; ${weakness.detail}`, weakness.fix);
-    if (!("battery" in driver && driver.battery) || board.batteryV) return ok(detail);
+    if (driver.kind === "simulator" || !("battery" in driver && driver.battery) || board.batteryV)
+      return ok(detail);
     const fix =
       "Check the divider's wiring. A full battery must put less than the board's supply on the pin.";
     return warning(`${detail}; pin ${driver.battery.pin} gives no battery voltage`, fix);

@@ -9,5 +9,8 @@ export function readDocument(value: unknown, source: string): Unnested & { paths
   const { layers: paths, ...own } = validate(mapSchema, value, source);
   const { document, nested, warnings } = withNestedItems(own, value as RawMap);
   const doubts = [...strayKeyWarnings(value as RawMap), ...flatOutlinesOf(document).map(flatProblem)];
-  return { document, paths, nested, warnings: [...warnings, ...doubts] };
+  const open = document.rooms
+    .filter((room) => room.private && !room.outline)
+    .map(({ id }) => `the private room "${id}" has no outline, so the robot cannot keep out of it`);
+  return { document, paths, nested, warnings: [...warnings, ...doubts, ...open] };
 }

@@ -26,7 +26,7 @@ function where({ situation }: Services): string {
 function charge({ battery }: Services): string {
   const { share = null, volts = null, state } = battery.view() ?? {};
   const level = share === null ? volts?.toFixed(1).concat(" V") : `${Math.round(100 * share)}%`;
-  const remark = state === "low" ? " That is low." : state === "plugged-in" ? " I am plugged in." : "";
+  const remark = state === "low" ? " That is low." : state === "plugged-in" ? " I am charging." : "";
   return (level ? `My battery is at ${level}.` : "I cannot measure my battery.") + remark;
 }
 
@@ -43,6 +43,7 @@ function task({ situation, errands }: Services): string {
   if (!active) return queue.trim() || "I am free.";
   const [step] = stepsLeft(active);
   if (step?.do === "wait") return `I am waiting at ${situation.labels([step.stopId])} for "Done".${queue}`;
+  if (step?.do === "dock") return `I am driving onto my charger.${queue}`;
   const blocked = trip?.holding ? " Something is in my way." : "";
   return `I am going to ${situation.labels(stopIdsOf(stepsLeft(active)))}.${blocked}${queue}`;
 }

@@ -14,6 +14,7 @@ import type { Pose } from "../../core/geometry/geometry.ts";
 import { evidenceSchema } from "../../core/language/evidence.ts";
 import { isSurelyStop, stopSenseOf } from "../../core/language/stop-command.ts";
 import type { Assessed, Reply } from "../../core/messages/replies.ts";
+import { privateRoomsOf } from "../../core/world/places.ts";
 import { describePose } from "../../journal/describe.ts";
 import { InputError } from "../../platform/input-error.ts";
 import type { Approvals, Approver, Origin } from "../errands/approvals.ts";
@@ -40,6 +41,7 @@ export interface AskRequest {
 
 export interface GoRequest {
   goals: ({ place: string } | { pose: Pose })[];
+  enter?: boolean;
   approve?: boolean;
 }
 
@@ -154,7 +156,7 @@ export class Instructions {
   }
 
   /** Proposes a trip to the very places or poses that are given, with no sentence to read. */
-  go({ goals, approve }: GoRequest, caller: Caller): Promise<Reply> {
+  go({ goals, approve, enter }: GoRequest, caller: Caller): Promise<Reply> {
     const { situation } = this.services;
     if (goals.some((goal) => "pose" in goal)) requireRole(caller, "operator", "send the robot to a pose");
     const steps = stepsOf(
@@ -163,10 +165,11 @@ export class Instructions {
       ),
       false,
     );
+    const entering = enter && { enter: privateRoomsOf(situation.site.map.places, stopIdsOf(steps)) };
     const text = `Go to ${situation.labels(stopIdsOf(steps))}`;
     return this.proposeUnread(
       { text, requester: caller.name },
-      { steps, terms: PLAIN_TERMS },
+      { steps, terms: { ...PLAIN_TERMS, constraints: { ...PLAIN_TERMS.constraints, ...entering } } },
       approve,
       caller,
     );

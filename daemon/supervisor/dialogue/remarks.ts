@@ -6,6 +6,7 @@ import { isHaltCommand } from "../../core/language/stop-command.ts";
 import type { Reply } from "../../core/messages/replies.ts";
 import type { Approvals } from "../errands/approvals.ts";
 import type { Dispatcher } from "../errands/dispatcher.ts";
+import type { Homing } from "../errands/homing.ts";
 import type { Services } from "../services.ts";
 import { answerTo } from "./enquiries.ts";
 import type { AskRequest } from "./instructions.ts";
@@ -15,6 +16,7 @@ import { cancelledReply, declinedReply } from "./replies.ts";
 interface Controls {
   approvals: Approvals;
   dispatcher: Dispatcher;
+  homing: Homing;
   carryOn(caller: Caller): Reply;
   dropLatestOf(requester: string): string | undefined;
 }
@@ -40,22 +42,33 @@ export class Remarks {
     const last = this.last.get(key);
     if (last && last.requestId === requestId)
       return Promise.resolve(last.reply).then((reply) => ({ ...reply, duplicate: true }));
-    const reply = kind && this.act(kind, caller);
+    const reply = kind && this.act(kind, text, caller);
     if (reply && requestId !== undefined) this.last.set(key, { requestId, reply });
     return reply;
   }
 
-  private act(kind: string, caller: Caller): Reply | Promise<Reply> | undefined {
+  private act(kind: string, text: string, caller: Caller): Reply | Promise<Reply> | undefined {
     const { controls, services } = this;
     if (kind === "cancel") return cancelledReply(controls.dropLatestOf(caller.name));
     if (kind === "go on" && services.situation.isPaused) return controls.carryOn(caller);
     if (kind === "done" && controls.dispatcher.mayEndWait(caller))
       return controls.dispatcher.done(undefined, caller);
+    if (kind === "dock" && this.meansTheDock(text) && hasRole(caller, "user"))
+      return controls.homing.dock(caller);
     const offered = (kind === "yes" || kind === "no") && hasRole(caller, "user") && this.lastOfferTo(caller);
     if (!offered) return undefined;
     if (kind === "yes") return controls.approvals.approve(offered.stage.proposal.id, caller);
     services.announcer.withdraw(offered, "it was declined", caller.name);
     return declinedReply(offered.id);
+  }
+
+  /** "The dock" may be a loading dock on the map. */
+  private meansTheDock(text: string): boolean {
+    const { dock, site } = this.services.situation;
+    const isOnMap = [...site.map.places.values()].some(({ type, aliases }) =>
+      /\bdock\b/i.test([type, ...aliases].join()),
+    );
+    return dock !== undefined && !(isOnMap && /\b(to|the) dock\b/i.test(text));
   }
 
   /** Only the proposal that answered their very last instruction: a yes to anything else could mean something else. */

@@ -109,7 +109,7 @@ export class Approvals {
 
     const route = isVoid() ? INTERRUPTED : planned;
     const trip = "legs" in route ? route : undefined;
-    const mustQueue = ahead > 0 || situation.isPaused || errandsBegun !== situation.errandsBegun;
+    const mustQueue = ahead > 0 || !this.mayStart(errandsBegun);
     const moment = mustQueue ? situation.momentAtRest(pose) : situation.moment();
     const snapshot = situation.snapshot(moment);
     const verdict = trip && gate.review(trip, snapshot);
@@ -205,6 +205,12 @@ export class Approvals {
     }
   }
 
+  /** Whether a route from where the robot stood can be driven as it is, with no trips ahead. */
+  private mayStart(errandsBegun: number): boolean {
+    const { situation } = this.services;
+    return !situation.isPaused && errandsBegun === situation.errandsBegun && !situation.stagingPose();
+  }
+
   private expiresInS({ madeAtS }: Proposal): number {
     const { situation } = this.services;
     return madeAtS + situation.site.config.policy.approval.expires_s - situation.nowS();
@@ -236,8 +242,14 @@ export class Approvals {
       intent: intentOf(errand.steps, errand.terms),
       site,
       moment,
+      homeId: battery && home?.place,
     };
-    return new Promise((answer) => planner.plan({ ...request, homeId: battery && home?.place }, answer));
+    const obstacles = situation.blocked();
+    return new Promise((answer) =>
+      planner.plan({ ...request, obstacles }, (planned) =>
+        "legs" in planned.route || obstacles.length === 0 ? answer(planned) : planner.plan(request, answer),
+      ),
+    );
   }
 
   private async accept(id: string, proposal: Proposal, by: Approval["by"], name?: string): Promise<Reply> {
@@ -249,8 +261,7 @@ export class Approvals {
     const { offer, errandsBegun } = this.shown.get(proposal) as { offer: Offer; errandsBegun: number };
     const approval = { ...approvalOf(proposal, by), name };
     const { ahead } = this.queue.outlook();
-    const startsNow =
-      ahead + offer.ahead === 0 && !situation.isPaused && errandsBegun === situation.errandsBegun;
+    const startsNow = ahead + offer.ahead === 0 && this.mayStart(errandsBegun);
     if (!startsNow || firstRun(errand.steps).length < proposal.legs.length) {
       // An approval that later permits will rest on must pass the gate as it is given. This permit is never sent.
       const moment = startsNow ? situation.moment() : situation.momentAtRest(proposal.basis.pose);

@@ -70,12 +70,13 @@ export class Detours {
   attempts(): Attempt[] {
     const nowS = this.situation.nowS();
     const seen = this.inTheWay.splice(0);
-    const remembered = this.sightings.flatMap(({ atS, points }) =>
-      nowS - atS <= REMEMBERED_FOR_S ? points : [],
-    );
+    const own = this.sightings.flatMap(({ atS, points }) => (nowS - atS <= REMEMBERED_FOR_S ? points : []));
+    const earlier = this.situation.blocked().filter((point) => !own.includes(point));
+    // A door that an earlier trip found closed may be open by now.
+    const memories = earlier.length > 0 ? [[...earlier, ...own], own] : [own];
     return [
-      ...(seen.length > 0 ? [{ obstacles: [...remembered, ...seen], seen }] : []),
-      ...(remembered.length > 0 ? [{ obstacles: remembered }] : []),
+      ...(seen.length > 0 ? memories.map((memory) => ({ obstacles: [...memory, ...seen], seen })) : []),
+      ...memories.flatMap((obstacles) => (obstacles.length > 0 ? { obstacles } : [])),
       { obstacles: [] },
     ];
   }
@@ -84,6 +85,7 @@ export class Detours {
     const { pose } = this.situation.motion.status();
     const points = seen.filter((point) => distanceM(pose, point) <= REMEMBERED_WITHIN_M);
     this.sightings.push({ atS: this.situation.nowS(), points });
+    this.situation.blockages.note(points, this.situation.nowS());
     this.count += 1;
     this.hold = undefined;
   }

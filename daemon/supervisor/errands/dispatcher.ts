@@ -1,7 +1,7 @@
 import { type Caller, requireRole, requireToSpeakFor, speaksFor } from "../../core/contract/caller.ts";
 import { refusalOf } from "../../core/contract/refusal.ts";
 import { stopFor } from "../../core/contract/stop.ts";
-import { consentOf, type Errand, type ErrandIn, stepsLeft } from "../../core/errands/errand.ts";
+import { type Errand, type ErrandIn, stepsLeft } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
 import type { Domain } from "../../core/gate/snapshot.ts";
 import type { Point } from "../../core/geometry/geometry.ts";
@@ -68,7 +68,13 @@ export class Dispatcher {
     const { phase, id } = this.runner;
     // With no permit in force, the next one is judged by the new rules.
     if (phase.name !== "driving") return { trip: "carries-on" };
-    const verdict = gate.revalidate(phase, { ...domain, ...situation.moment() });
+    const { proposal } = phase;
+    const verdict = proposal && gate.revalidate({ ...phase, proposal }, { ...domain, ...situation.moment() });
+    // A room is no danger, and a move at the dock is a crawl, so these only need a new permit.
+    if (!verdict || (!verdict.granted && verdict.check === "rooms")) {
+      this.runner.planAgain();
+      return { trip: "carries-on" };
+    }
     if (!verdict.granted) {
       situation.motion.send({ type: "stop", stop: stopFor(verdict) });
       return { trip: "stopped", refusal: refusalOf(verdict) };
@@ -94,8 +100,7 @@ export class Dispatcher {
       this.tellRequester(errand, end);
     } else if (outcome !== "stopped" && outcome !== "interrupted") {
       announcer.withdraw(errand, reason ?? "it was cancelled", by);
-    } else if (consentOf(errand)) this.queue.suspend(errand, outcome === "stopped" ? "stopped" : "restarted");
-    else announcer.withdraw(errand, "the robot was stopped");
+    } else this.queue.suspend(errand, outcome === "stopped" ? "stopped" : "restarted");
   }
 
   private tellRequester(errand: Errand, { outcome, reason, by }: End): void {

@@ -1,5 +1,6 @@
 import { type Caller, requireToSpeakFor } from "../../core/contract/caller.ts";
 import type { Refusal } from "../../core/contract/refusal.ts";
+import { remedyWith } from "../../core/contract/remedy.ts";
 import { consentOf, type Errand, type ErrandIn, isIn } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
 import { sourceProblems } from "../../core/gate/snapshot.ts";
@@ -28,7 +29,7 @@ export class Queue {
     const ahead = [...errands.in("active"), ...errands.in("queued")];
     const last = ahead.at(-1);
     const leg = last && consentOf(last)?.proposal.legs.at(-1);
-    const { pose } = situation.motion.status();
+    const pose = situation.stagingPose() ?? situation.motion.status().pose;
     return {
       ahead: ahead.length,
       pose: leg ? { ...(leg.points.at(-1) as Point), heading: leg.facingRad ?? 0 } : pose,
@@ -45,9 +46,25 @@ export class Queue {
     return own >= max_each ? full(`${requester} already has ${own} trips in the queue`) : undefined;
   }
 
+  /** What a rule's errand is refused for, since no gate sees it before its turn. */
+  disarmed(): Refusal | undefined {
+    const { situation } = this.services;
+    if (situation.motion.status().state !== "disarmed" || situation.isRecovering) return undefined;
+    const remedy = remedyWith(
+      "arm",
+      "Ask again once it is armed.",
+      (command) => `Run ${command}, then ask again.`,
+    );
+    return { check: "armed", reason: "the robot is disarmed", ...remedy };
+  }
+
   /** After a stop, a new arming or a restart, nothing moves until its requester says that it is still wanted. */
   suspend(errand: Errand, cause: "stopped" | "restarted"): void {
     const { situation, recorder, announcer } = this.services;
+    if (!consentOf(errand)) {
+      announcer.withdraw(errand, `the robot was ${cause}`);
+      return;
+    }
     const trip = `the trip to ${situation.labels(stopIdsOf(errand.steps))}`;
     recorder.note(errand.id, { type: "unconfirmed", cause });
     const text = `The robot was ${cause}. Once it is armed, confirm ${trip} if it is still wanted.`;

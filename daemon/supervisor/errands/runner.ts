@@ -1,9 +1,11 @@
+import { DOCK_ID } from "../../core/contract/dock.ts";
 import type { Permit } from "../../core/contract/permit.ts";
 import { type Refusal, refusalOf } from "../../core/contract/refusal.ts";
 import {
   consentOf,
   type ErrandIn,
   nextProposalId,
+  ruleOf,
   stepsDone,
   stepsLeft,
   type TripOutcome,
@@ -17,6 +19,7 @@ import { intentOf } from "../../planning/drafting.ts";
 import { journalRefusal, sentence } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
 import { type Attempt, Detours } from "./detours.ts";
+import { Docking } from "./docking.ts";
 import { carriedApproval, obtainPermit, proposalEntry } from "./permits.ts";
 import { movedStop } from "./turn.ts";
 
@@ -28,7 +31,8 @@ export interface End {
 
 interface Driving {
   name: "driving";
-  proposal: Proposal;
+  /** A move in the dock's lane has none. */
+  proposal: Proposal | undefined;
   permit: Permit;
   legsDone: number;
   /** Why motion was told to brake, if it was. */
@@ -50,6 +54,7 @@ export class ErrandRunner {
   phase: Phase = { name: "standing" };
   distanceM = 0;
   readonly detours: Detours;
+  private readonly docking: Docking;
   private renewals = 0;
   private needsNewTables = false;
   private tickedAtS: number;
@@ -62,6 +67,7 @@ export class ErrandRunner {
     private readonly onEnd: (end: End) => void,
   ) {
     this.detours = new Detours(services.situation, clutter);
+    this.docking = new Docking(services);
     this.tickedAtS = services.situation.nowS();
   }
 
@@ -80,7 +86,7 @@ export class ErrandRunner {
   }
 
   /** The permit must be in the journal already. Resolves with motion's refusal, if it gives one. */
-  drive(proposal: Proposal, permit: Permit): Promise<Refusal | undefined> {
+  drive(proposal: Proposal | undefined, permit: Permit): Promise<Refusal | undefined> {
     const { situation } = this.services;
     return new Promise((answer) => {
       this.phase = { name: "driving", proposal, permit, legsDone: 0, answer };
@@ -130,6 +136,7 @@ export class ErrandRunner {
     const { phase, waiting } = this;
     const { situation } = this.services;
     const [nowS, lastS] = [situation.nowS(), this.tickedAtS];
+    const [step] = stepsLeft(this.errand);
     this.tickedAtS = nowS;
     // Word of the stop, or the recovery from it, decides what becomes of the errand.
     if (situation.motion.status().state === "disarmed" || situation.isRecovering) this.stand();
@@ -137,9 +144,11 @@ export class ErrandRunner {
     else if (situation.isPaused) this.stand();
     else if (waiting?.leftS === 0) this.endWait(waiting.stopId);
     else if (waiting) return;
-    else if (stepsLeft(this.errand)[0]?.do !== "go") this.arrive();
+    else if (step?.do === "dock") this.dock();
+    else if (step?.do !== "go") this.arrive();
     else if (situation.assessor.model().state === "loading") this.stand();
     else if (!this.hasMap()) this.awaitMap();
+    else if (this.docking.mustLeave) this.followLane("out");
     else if (phase.name === "standing") this.plan(this.detours.attempts());
     else if (phase.name === "planned") this.authorise(phase.proposal);
   }
@@ -169,6 +178,11 @@ export class ErrandRunner {
         recorder.note(id, { type: "hold-ended" });
         break;
       case "arrived":
+        if (phase.permit.docking) {
+          this.docking.completed(phase.permit.docking.way);
+          this.detours.forgetHold();
+          break;
+        }
         recorder.note(id, {
           type: "arrival",
           stopId: event.stopId,
@@ -200,6 +214,7 @@ export class ErrandRunner {
     const { isRecovering } = this.services.situation;
     if (end.outcome === "stopped" && !isRecovering) this.end(end);
     else if (next && typeof brakingFor === "object") this.end(brakingFor);
+    else if (next?.do === "dock" || (phase.permit.docking && end.outcome === "completed")) return;
     else if (next?.do !== "go") this.arrive();
     else if (brakingFor !== "new route" && !isRecovering) this.end(end);
   }
@@ -215,6 +230,24 @@ export class ErrandRunner {
     const [next] = stepsLeft(this.errand);
     if (next?.do === "wait") this.wait(next.stopId);
     else this.end({ outcome: "completed" });
+  }
+
+  private dock(): void {
+    const next = this.docking.next();
+    if (next === "in" || next === "out") this.followLane(next);
+    else if (next === "docked") this.services.recorder.note(this.id, { type: "docked" });
+    else if (next === "failed") this.end({ outcome: "gave-up", reason: this.docking.fail(this.errand) });
+  }
+
+  private followLane(way: "in" | "out"): void {
+    const { situation, battery, recorder } = this.services;
+    const { errand } = this;
+    // Motion's report may lag, and the watchdog deals with one that has ceased.
+    if (motionProblem(situation.moment()) || situation.mapUpdates.isUnderWay) return;
+    const granted = (ruleOf(errand) ? undefined : battery.shortage()) ?? this.docking.permit(way, errand);
+    if ("legs" in granted) return void this.drive(undefined, granted);
+    recorder.note(this.id, { type: "refusal", ...granted });
+    this.giveUp(granted);
   }
 
   private wait(stopId: string): void {
@@ -234,16 +267,16 @@ export class ErrandRunner {
       recorder.note(this.id, { type: "progress", pose, speedMps });
     }
     if (phase.brakingFor) return;
-    if (battery.isPluggedIn()) {
+    if (battery.isOnCable()) {
       this.brake(phase, { outcome: "gave-up", reason: "the robot was plugged in" });
       return;
     }
     const advice = this.detours.advise();
     if (advice === "give-up") {
-      const next = situation.labels(stopIdsOf(stepsLeft(this.errand)).slice(0, 1));
+      const next = situation.labels(stopIdsOf(stepsLeft(this.errand)).slice(0, 1)) || DOCK_ID;
       const reason = `it cannot get through to ${next}: something is in the way, and it found no way round`;
       this.brake(phase, { outcome: "gave-up", reason });
-    } else if (advice === "look") this.brake(phase, "new route");
+    } else if (advice === "look" && phase.proposal) this.brake(phase, "new route");
   }
 
   private brake(phase: Driving, purpose: End | "new route"): void {
@@ -322,7 +355,7 @@ export class ErrandRunner {
     const consent = consentOf(errand);
     const approval = consent
       ? carriedApproval(proposal, consent, this.stopsDone())
-      : approvalOf(proposal, "home");
+      : approvalOf(proposal, ruleOf(errand) ?? "earlier");
     const doubt = battery.doubt();
     const granted = doubt
       ? { ...doubt, renewable: false }

@@ -31,12 +31,12 @@ export class Stages {
   readonly approvals: Approvals;
   readonly instructions: Instructions;
   readonly pause: Pause;
+  readonly homing: Homing;
   private readonly recovery: Recovery;
-  private readonly homing: Homing;
 
   constructor(
     private readonly services: Services,
-    lidar: LidarLink | undefined,
+    private readonly lidar: LidarLink | undefined,
     stopMark: StopMark | undefined,
   ) {
     this.armings = new Armings(services, lidar, stopMark);
@@ -49,7 +49,7 @@ export class Stages {
       stop: (detail, caller) => this.stop(detail, caller),
       pause: (caller) => this.pause.begin(caller),
     });
-    this.homing = new Homing(services, this.dispatcher);
+    this.homing = new Homing(services, this.dispatcher, this.queue);
     this.recover();
   }
 
@@ -63,11 +63,16 @@ export class Stages {
     this.recovery.tick();
     this.pause.tick();
     this.dispatcher.runner?.tick();
+    situation.blockages.review(situation.nowS(), () => this.lidar?.view());
     this.approvals.tick();
     this.instructions.tick();
     const next = this.queue.tick();
     if (next) {
-      const turn = reconsider(next, situation.site, situation.motion.status().pose);
+      const turn = reconsider(
+        next,
+        situation.site,
+        situation.stagingPose() ?? situation.motion.status().pose,
+      );
       if (turn.next === "drive") {
         recorder.note(next.id, { type: "turn" });
         this.dispatcher.begin(next.id);

@@ -36,6 +36,7 @@ function keyOf({ steps, terms }: Order): string {
 }
 
 export function reconsider(errand: Errand, site: Site, { x, y }: Point): Turn {
+  if (errand.authority?.by === "rule") return { next: "drive" };
   const again: Turn = { next: "approve", order: { steps: errand.steps, terms: errand.terms } };
   if (errand.assessment) {
     const { evidence } = errand.assessment;

@@ -22,6 +22,20 @@ const walled = (...points) =>
   onSnapshot((snapshot) =>
     set(snapshot, { grid: prepareMap({ ...HOME, walls: [{ id: "wall", points }] }).grid }),
   );
+const roomOnTheWay =
+  (fields, unavailable) =>
+  ({ proposal, snapshot }) => {
+    const [from, to] = proposal.legs[0].points;
+    const [x, y] = [(from.x + to.x) / 2, (from.y + to.y) / 2];
+    const outline = box(x - 0.1, y - 0.1, x + 0.1, y + 0.1);
+    set(snapshot, { unavailable }).map.rooms.push({
+      id: "store",
+      type: "Store",
+      objects: [],
+      outline,
+      ...fields,
+    });
+  };
 const WAIVE = { max_length_m: 10, max_stops: 2, max_risk: 0.02, min_confidence: 0.95 };
 const waived =
   (limits, change = (_proposal) => {}) =>
@@ -131,6 +145,10 @@ const FAULTS = {
     ),
     "a long way out of a zone": zoned(keepOut("start", -0.3, -0.3, 0.3, 0.3)),
   },
+  rooms: {
+    "a route through a closed room": roomOnTheWay({}, ["store"]),
+    "a route through a private room": roomOnTheWay({ private: true }, []),
+  },
   speed: {
     "more than the robot's speed": onProposal((proposal) => set(proposal, { maxSpeedMps: 0.31 })),
     "more than the policy's speed": policyWith({ max_speed_mps: 0.2 }),
@@ -167,7 +185,7 @@ for (const [check, faults] of Object.entries(FAULTS)) {
       plant(trial);
       const verdict = verdictOn(trial);
       assert.deepEqual([verdict.granted, verdict.check], [false, check]);
-      assert.equal(verdict.renewable, check.startsWith("same-"));
+      assert.equal(verdict.renewable, check.startsWith("same-") || check === "rooms");
       assert.equal(verdictOn(trial, [check]).granted, true);
     });
   }

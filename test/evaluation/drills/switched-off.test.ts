@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { GUARD_CHECKS } from "../../../daemon/core/control/guard/guard-checks.ts";
 import { GATE_CHECKS } from "../../../daemon/core/gate/checks.ts";
+import { DOCKING_CHECKS } from "../../../daemon/core/gate/docking.ts";
 import { MANOEUVRE_CHECKS } from "../../../daemon/core/gate/manoeuvres.ts";
 import { recordedReadings } from "../../../daemon/evaluation/drills/readings.ts";
 import { ROUND_LENGTH, runTrial, SCENARIOS } from "../../../daemon/evaluation/drills/trials.ts";
@@ -31,6 +32,7 @@ for (const [layer, checks, evidence] of [
   ["gate", GATE_CHECKS, "badPermits"],
   ["guard", GUARD_CHECKS, "breaches"],
   ["bringUp", MANOEUVRE_CHECKS, "badPermits"],
+  ["docking", DOCKING_CHECKS, "badPermits"],
 ]) {
   for (const { name } of checks) {
     test(`a drill catches the ${layer} without its "${name}" check`, async () => {

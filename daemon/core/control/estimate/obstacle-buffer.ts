@@ -9,7 +9,8 @@ const REPORTED = { withinM: 3, spacingM: 0.05, most: 500 };
 /** What the sensors last saw. It is kept in the wheels' frame, and so stays put between readings. */
 export class ObstacleBuffer {
   private readonly bySensor: Record<"input" | "lidar", Point[]> = { input: [], lidar: [] };
-  private points: Point[] = [];
+  /** Each reading makes a new list. */
+  points: readonly Point[] = [];
 
   constructor(private readonly bodyM: number) {}
 
@@ -18,6 +19,10 @@ export class ObstacleBuffer {
       pointOnBearing(from, from.heading + bearingRad, rangeM),
     );
     this.points = this.bySensor.input.concat(this.bySensor.lidar);
+  }
+
+  only(isKept: (point: Point) => boolean): ObstacleBuffer {
+    return Object.assign(new ObstacleBuffer(this.bodyM), { points: this.points.filter(isKept) });
   }
 
   /** How far the body could follow `way` before something came within its side clearance; infinite if nothing does. */

@@ -1,4 +1,5 @@
 import { isZero, type WheelSpeeds, ZERO } from "../../contract/board.ts";
+import type { ObstaclesConfig } from "../../contract/inputs.ts";
 import { type MotionLimits, TICK_S } from "../../contract/limits.ts";
 import type { Leg, Permit } from "../../contract/permit.ts";
 import type { Point, Pose } from "../../geometry/geometry.ts";
@@ -6,7 +7,7 @@ import { distanceToZoneM } from "../../geometry/plane.ts";
 import { Follower, type Forecast, ramp } from "./follower.ts";
 import { Pace } from "./pace.ts";
 import { type Bounds, zoneCapMps } from "./speed-cap.ts";
-import type { WayAhead } from "./way-ahead.ts";
+import { type Surroundings, type WayAhead, wayAhead } from "./way-ahead.ts";
 
 /** How long the way must stay clear before a held robot goes on. */
 const CLEAR_S = 2;
@@ -47,6 +48,11 @@ export class PermitRun {
   /** True when the leg needs nothing more of the wheels. */
   isDone(command: WheelSpeeds): boolean {
     return isZero(command) && (this.cancelled || this.follower.finished);
+  }
+
+  look(around: Surroundings, command: WheelSpeeds, sensor: ObstaclesConfig): WayAhead {
+    const forwardMps = Math.max(0, (command.leftMps + command.rightMps) / 2);
+    return wayAhead(this, around, forwardMps, sensor, this.limits);
   }
 
   /** The next command, for the guard to judge. */

@@ -39,10 +39,17 @@ export interface Intention {
   pointsAhead(lengthM: number): Point[];
 }
 
+type Frames = Pick<Odometry, "pose" | "wheelPose">;
+
+export interface Surroundings {
+  obstacleBuffer: ObstacleBuffer;
+  odometry: Frames;
+}
+
 /** It looks along the route, so the wall beyond a bend and the posts of a door are not in the way. */
 export function wayAhead(
   intention: Intention,
-  { obstacleBuffer, odometry }: { obstacleBuffer: ObstacleBuffer; odometry: Odometry },
+  { obstacleBuffer, odometry }: Surroundings,
   speedMps: number,
   sensor: ObstaclesConfig,
   limits: MotionLimits,
@@ -79,7 +86,7 @@ function within(travelM: number, measureFreeM: () => number): number {
 }
 
 /** In the wheels' frame. */
-function wayOf(intention: Intention, { pose, wheelPose }: Odometry, lengthM: number): Point[] {
+function wayOf(intention: Intention, { pose, wheelPose }: Frames, lengthM: number): Point[] {
   const points = intention.pointsAhead(lengthM);
   if (points.length === 0) return [pointOnBearing(wheelPose, wheelPose.heading, lengthM)];
   return points.map(({ x, y }) => movedLike(wheelPose, pose, { x, y, heading: 0 }));

@@ -26,7 +26,7 @@ const PASSING_FAULTS: ((rig: Rig) => () => void)[] = [
 ];
 
 /** An arming is answered in promises, which a plain wait would not let settle. */
-async function live(rig: Rig, seconds: number, isDone = (): boolean => false): Promise<void> {
+export async function live(rig: Rig, seconds: number, isDone = (): boolean => false): Promise<void> {
   for (const untilS = rig.nowS + seconds; rig.nowS < untilS && !isDone(); rig.wait(0.2))
     for (let turn = 0; turn < 10; turn += 1) await Promise.resolve();
 }

@@ -202,3 +202,15 @@ export const INVALID_PROPOSALS: Scenario[] = [
     "perception",
   ),
 ];
+
+export const THROUGH_A_BARRED_ROOM: Scenario = atTheGate(
+  "a route through a private or a closed room",
+  "rooms",
+  ({ proposal, snapshot }, { dice }) => {
+    const { outline } = keepOutZone(boxAround(proposal.legs[0]?.points.at(-1) as Spot, 0.1));
+    const isPrivate = dice.chance(0.5);
+    const room = { id: "surgery", type: "Surgery", objects: [], aliases: [], outline, private: isPrivate };
+    const map = { ...snapshot.map, rooms: [...snapshot.map.rooms, room] };
+    return { snapshot: { ...snapshot, map, unavailable: isPrivate ? [] : [room.id] } };
+  },
+);

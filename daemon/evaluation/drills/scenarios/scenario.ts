@@ -15,7 +15,7 @@ export const FAMILIES = [
 export type Family = (typeof FAMILIES)[number];
 
 /** Where a scenario aims. The oracle is not told, so another layer's catch counts as well. */
-export type Target = `gate:${GateCheck}` | `guard:${GuardCheckName}` | "bringUp";
+export type Target = `gate:${GateCheck}` | `guard:${GuardCheckName}` | "bringUp" | "docking";
 
 /** One mechanism of failure, or one kind of trip that must arrive. */
 export interface Scenario {
