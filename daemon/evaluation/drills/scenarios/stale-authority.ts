@@ -80,7 +80,10 @@ export const STALE_AUTHORITY: Scenario[] = inFamily("planning", [
   },
   {
     name: "the approval is for a proposal since replaced",
-    play: voidAfter((rig) => ask(rig, rig.dice.pick(SINGLE_STOPS))),
+    // A zone may cut the other place off, and a request that is refused replaces nothing.
+    play: voidAfter(
+      async (rig) => (await ask(rig, rig.dice.pick(SINGLE_STOPS))).proposal ?? proposalFor(rig),
+    ),
   },
   {
     name: "the approval is used twice",
