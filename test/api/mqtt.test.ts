@@ -79,6 +79,7 @@ test("as a user, the broker sends and stops trips, and neither its faults nor it
       "button/continue",
       "text/ask",
       "select/go",
+      "button/dock",
     ]);
     assert.equal(new Set(entities.map(({ unique_id }) => unique_id)).size, entities.length);
     for (const { device, availability_topic, value_template = "" } of entities) {
