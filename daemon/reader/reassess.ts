@@ -75,6 +75,7 @@ export function reassess(request: AssessRequest, recorded: unknown): Assessment 
       text,
       judge({ evidence, world: worldOf(request, evidence.tags), settings, question }),
       settings,
+      evidence.tags,
     );
   return { ...judgement, evidence, ms: performance.now() - startedMs };
 }

@@ -17,19 +17,19 @@ const HEADS = z
   .object({
     roles: labels,
     links: labels,
-    acts: labels,
-    way: labels,
-    slow: labels,
+    sentence: z.record(z.string(), labels),
+    markerTokens: z.array(z.int()),
     vectorSize: z.int(),
     noMatchCosine: z.number(),
     cosineScale: z.number(),
   })
   .parse(JSON.parse(readFileSync(modelsPath("heads.json"), "utf8")));
-const TAG_HEADS = ["roles", "links", "acts", "way", "slow"] as const;
+const TAG_HEADS = Object.entries({ roles: HEADS.roles, links: HEADS.links, ...HEADS.sentence });
 
 const [START, END] = [1, 2] as [Token, Token];
-const CONTEXT_TOKENS = 2048;
-const PLAIN_NAME = /^(?!(dr|doctor|mrs?|ms|prof) )[a-z']+( [a-z0-9']+)?$/;
+/** Every token attends to every other, so a sentence must fit in one batch. */
+const CONTEXT_TOKENS = 512;
+const MOST_SHOWN_WORDS = 2;
 const MAX_NAME_TOKENS = 32;
 const MAX_CACHED_VECTORS = 10_000;
 // The bias lifts the head tokens above all others. The temperature keeps the least likely from rounding to zero.
@@ -61,7 +61,11 @@ export class Reader {
   static async load(llama: Llama, file: string, threads: number): Promise<Reader> {
     // Left to choose, llama.cpp keeps layers on the CPU when the GPU is short of memory.
     const model = await llama.loadModel({ modelPath: file, gpuLayers: llama.gpu ? "max" : 0 });
-    const context = await model.createContext({ contextSize: CONTEXT_TOKENS, batchSize: 128, threads });
+    const context = await model.createContext({
+      contextSize: CONTEXT_TOKENS,
+      batchSize: CONTEXT_TOKENS,
+      threads,
+    });
     return new Reader(model, context.getSequence());
   }
 
@@ -74,34 +78,30 @@ export class Reader {
 
   /** Undefined where the words do not fit the context, which would silently drop their start. */
   async tag(words: MarkedWord[]): Promise<Tags | undefined> {
-    const shown = words.map(shownAs);
-    const commas = words.map((_, at) => (lacksComma(words, at) ? [","] : []));
-    const pieces = shown
-      .flatMap((parts, at) => [...(commas[at] ?? []), ...parts])
-      .map((word) => this.#tokenize(word));
-    const body = pieces.flat();
-    // The words are fed twice, so that each tag is read with the whole sentence in view.
-    const tokens = [START, ...body, END, ...body, END];
+    const pieces = words.map((word) => this.#tokensOf(word));
+    const tokens = [START, ...pieces.flat(), END];
     if (tokens.length >= CONTEXT_TOKENS) return undefined;
-    let position = body.length + 1;
+    let position = 0;
     const wordEnds = pieces.map((piece) => {
       position += piece.length;
       return position;
     });
     const outputs = (await this.#logitsAt(tokens, [...wordEnds, tokens.length - 1])).map(splitHeads);
     const last = outputs.at(-1);
-    let end = 0;
     return tagsSchema.parse({
-      // A name's first word says how it is linked, and its last what it is.
-      words: words.map((word, at) => {
-        end += commas[at]?.length ?? 0;
-        const links = outputs[end]?.links;
-        end += shown[at]?.length ?? 0;
-        return { ...word, common: pieces[end - 1]?.length === 1, roles: outputs[end - 1]?.roles, links };
-      }),
+      words: words.map((word, at) => ({
+        ...word,
+        common: pieces[at]?.length === (word.named ? 2 : 1),
+        roles: outputs[at]?.roles,
+        links: outputs[at]?.links,
+      })),
       acts: last?.acts,
-      way: last?.way?.yes ?? 0,
-      slow: last?.slow?.yes ?? 0,
+      way: last?.way?.way ?? 0,
+      slow: last?.slow?.slow ?? 0,
+      fetch: last?.fetch?.fetch ?? 0,
+      urgent: last?.urgent?.urgent ?? 0,
+      when: last?.when,
+      follows: last?.follows,
     });
   }
 
@@ -139,6 +139,18 @@ export class Reader {
     return vector;
   }
 
+  /**
+   * A name from the map ends in a marker that says how many words it has, and a long one is only the marker.
+   * ../training/words.py is the twin of this.
+   */
+  #tokensOf({ word, named }: MarkedWord): Token[] {
+    if (!named) return this.#tokenize(word);
+    const parts = word.split(" ");
+    const shown = parts.length <= MOST_SHOWN_WORDS ? parts : [];
+    const marker = HEADS.markerTokens[2 * shown.length + Number(named === "room")] as Token;
+    return [...shown.flatMap((part) => this.#tokenize(part)), marker];
+  }
+
   /** Special tokens are not parsed, so the template's own markers in a sentence stay text. */
   #tokenize(word: string): Token[] {
     return this.#model.tokenize(/^[\p{L}\p{N}]/u.test(word) ? ` ${word}` : word, false);
@@ -170,33 +182,15 @@ export class Reader {
   }
 }
 
-/** The model would take an awkward name apart, so it is shown a plain one in its place. */
-function shownAs({ word, named }: MarkedWord): string[] {
-  if (!named || PLAIN_NAME.test(word)) return word.split(" ");
-  return [named === "room" ? "kitchen" : "table"];
-}
-
-/** Dictation leaves out a list's commas, and the model loses its way in one without them. */
-function lacksComma(words: MarkedWord[], at: number): boolean {
-  const isName = (offset: number): boolean => words[at + offset]?.named !== undefined;
-  if (words[at]?.word === "the") return isName(-1) && isName(1);
-  // Two names may describe one place, as "kitchen sink" does, but hardly three.
-  const isRoomOfIt = words[at - 1]?.named === "room" && words[at]?.named === "thing";
-  return isName(-1) && isName(0) && (isName(-2) || isName(1)) && !isRoomOfIt;
-}
-
 function splitHeads(logits: number[]): Record<string, Record<string, number>> {
   const rest = [...logits];
   return Object.fromEntries(
-    TAG_HEADS.map((head) => {
-      const shares = softmax(rest.splice(0, HEADS[head].length)).map((share) =>
+    TAG_HEADS.map(([head, names]) => {
+      const shares = softmax(rest.splice(0, names.length)).map((share) =>
         share < SMOOTHING_FLOOR ? 0 : share,
       );
       const total = shares.reduce((sum, share) => sum + share);
-      const entries = HEADS[head].map((label, at) => [
-        label,
-        Number(((shares[at] as number) / total).toFixed(4)),
-      ]);
+      const entries = names.map((label, at) => [label, Number(((shares[at] as number) / total).toFixed(4))]);
       return [head, Object.fromEntries(entries.filter(([, share]) => share !== 0))];
     }),
   );

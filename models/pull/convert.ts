@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { modelsPath } from "../manifest.ts";
 import { type GgufTensor, type GgufValue, writeGguf } from "./gguf.ts";
 import { Safetensors } from "./safetensors.ts";
 
@@ -77,6 +78,10 @@ export async function convert({ sourceDir, adapterFile, outputFile, onProgress }
       for (const [row, token] of headTokens.entries()) {
         rows.set(heads.subarray(row * size, (row + 1) * size), token * size);
       }
+      const markers = adapter?.values("markers") ?? new Float32Array();
+      for (const [row, token] of (adapter ? markerTokens() : []).entries()) {
+        rows.set(markers.subarray(row * size, (row + 1) * size), token * size);
+      }
       return rows;
     }),
     tensor("output_norm", "model.norm.weight", () => {
@@ -123,9 +128,15 @@ export async function convert({ sourceDir, adapterFile, outputFile, onProgress }
     "tokenizer.ggml.eos_token_id": { u32: config.eos_token_id },
     "tokenizer.ggml.add_bos_token": false,
     "tokenizer.chat_template": chat_template,
-    ...(adapter && { "surefoot.head_tokens": Int32Array.from(headTokens) }),
+    ...(adapter && { "llama.attention.causal": false, "surefoot.head_tokens": Int32Array.from(headTokens) }),
   };
   await writeGguf(outputFile, metadata, tensors, onProgress);
+}
+
+/** Special tokens that the reader has no other use for. They mark the map's names in a sentence. */
+function markerTokens(): number[] {
+  const heads: unknown = JSON.parse(readFileSync(modelsPath("heads.json"), "utf8"));
+  return z.object({ markerTokens: z.array(z.int()) }).parse(heads).markerTokens;
 }
 
 /** Plain sums in a fixed order, so that every machine builds the same bytes. */

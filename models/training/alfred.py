@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from itertools import groupby
 from pathlib import Path
 
 from lexicon import read_concepts
@@ -18,13 +19,36 @@ LEADS_TO_STOP = re.compile(r"\b(to|towards?|face|facing|front of|at|find|approac
 LANDMARK = re.compile(
     r" (that is |that's )?(next to|near|by|beside|(to the |on the )?(left|right) of|under|with) (the|a) "
 )
-HANDLES = re.compile(r"^(pick|put|place|open|slice|cut|heat|cool|chill|clean|wash|rinse|turn on|grab|set|cook) ")
+HANDLES = re.compile(r"^(open|slice|cut|heat|cool|chill|clean|wash|rinse|turn on|cook|close|fill|warm) ")
+NO_LOAD = re.compile(r"\b(the|and|then|to|from|in|on|it|that|steps?|left|right|up|out|off|down|back|over)\b")
+ERRANDS = [
+    (
+        flags,
+        re.compile(
+            rf"(?P<way>.*?)\b(?P<verb>({verbs}) (the|a|an|one) )(?P<load>[a-z ]+?)(?P<link> ({links}) the )"
+            r"(?P<place>[a-z ]+?)(?P<end>( in front of you| behind you| (on|to) (your|the) (left|right))?\.?)"
+        ),
+    )
+    for flags, verbs, links in [
+        ("", "carry|bring|take|move", "(over |back |with you |across the room )?to"),
+        ("", "put|place|set|leave|drop|put down", "(down |back )?(on|in|into|inside|inside of|on top of|onto)"),
+        ("+fetch", "pick up|grab|get|retrieve|take|remove", "(up )?(from|off|off of|out of|from inside)"),
+        ("+fetch", "pick up|grab|get|retrieve", "(that is |that's |sitting )?(on|in|inside|on top of)"),
+    ]
+]
+
+
+def one_of(names: set[str]) -> str:
+    """Grouped by first letter, since a flat choice among thousands is slow to match. The longest comes first."""
+    groups = groupby(sorted(names, key=lambda name: (name[0], -len(name), name)), lambda name: name[0])
+    return "|".join(f"{re.escape(first)}(?:{'|'.join(re.escape(n[1:]) for n in group)})" for first, group in groups)
 
 
 def noun_pattern() -> re.Pattern[str]:
-    nouns = {name for concept in read_concepts("things-*.txt") for name in concept.names} - MOVE_WORDS
-    values = {name for concept in read_concepts("properties.txt") for name in concept.names} - MOVE_WORDS
-    noun, value = ("|".join(map(re.escape, sorted(names, key=lambda n: (-len(n), n)))) for names in (nouns, values))
+    noun, value = (
+        one_of({name for concept in read_concepts(files) for name in concept.names} - MOVE_WORDS)
+        for files in ("things-*.txt", "properties.txt")
+    )
     return re.compile(rf"\b((?:(?:{value}|kitchen|bathroom) )*(?:{noun})s?)\b")
 
 
@@ -41,15 +65,27 @@ def label_trip(text: str, nouns: re.Pattern[str]) -> Sentence | None:
     return parse(f"go{'+way' if WAY.search(around) else ''}: {parts[0]}[1 {{{parts[1]}}}{landmark}]{parts[-1]}")
 
 
-def read_alfred(path: Path) -> tuple[list[Sentence], list[Sentence]]:
-    """Trips with their words labelled, and chores with only their act."""
-    nouns, trips, chores = noun_pattern(), [], []
+def label_errand(text: str, nouns: re.Pattern[str]) -> Sentence | None:
+    for flags, pattern in ERRANDS:
+        if (parts := pattern.fullmatch(text)) and nouns.fullmatch(parts["place"]):
+            way = "+way" if parts["way"] else ""
+            if set(re.findall(r"\w+|\S", parts["way"])) <= MOVE_WORDS and not NO_LOAD.search(parts["load"]):
+                marked = f"{{load={parts['load']}}}{parts['link']}[1 {{{parts['place']}}}]"
+                return parse(f"carry{flags}{way}: {parts['way']}{parts['verb']}{marked}{parts['end']}")
+    return None
+
+
+def read_alfred(path: Path) -> tuple[list[Sentence], list[Sentence], list[Sentence]]:
+    """Trips and errands with their words labelled, and chores with only their act."""
+    nouns, trips, errands, chores = noun_pattern(), [], [], []
     with gzip.open(path, "rt", encoding="utf8") as lines:
         rows = {row["text"].lower().strip(): row["action"] for row in map(json.loads, lines)}
     for text, action in rows.items():
-        if action == "GotoLocation":
+        if errand := label_errand(text, nouns):
+            errands.append(errand)
+        elif action == "GotoLocation":
             if trip := label_trip(text, nouns):
                 trips.append(trip)
         elif HANDLES.match(text) and len(text) < 70:
             chores.append(Sentence("other", [Span(text)], has_roles=False))
-    return trips, chores
+    return trips, errands, chores

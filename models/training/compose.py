@@ -1,109 +1,148 @@
-"""Composes trips from parts, for the mixtures of order and description that few people write out."""
+"""Composes sentences from the grammar that grammar/README.md describes: from a meaning to one of its many wordings."""
 
 import re
+from functools import cache
+from pathlib import Path
 
-from frames import (
-    CHORES,
-    CORRECTIONS,
-    FINALLY,
-    GERUNDS,
-    HOMEWARD,
-    IN,
-    LEADS,
-    NEAR,
-    ORDERS,
-    SECOND_THOUGHTS,
-    TERSE,
-    THEN,
-    VERBS,
-)
-from markup import Sentence, parse
+from markup import ACTS, Sentence, parse
 from vocabulary import Vocabulary, plural
+
+FOLDER = Path(__file__).parent / "grammar"
+CHOICE = re.compile(r"\(([^()]*)\)")
+SLOT = re.compile(r"<([a-zA-Z][^<>]*)>")
+WEIGHT = re.compile(r"([\d.]+)\* ")
+# "The room 4" and "the Sam's desk" are seldom said.
+NEEDLESS_ARTICLE = re.compile(r"\b(?:the|a|my) (?=\{(?:\w+=)?(?:[^{}]* (?:\d\w*|[a-d])\}|\w+'s ))")
+
+
+def alternatives(line: str) -> list[str]:
+    parts, depth = [""], 0
+    for character in line:
+        depth += (character == "(") - (character == ")")
+        if character == "|" and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += character
+    if depth:
+        raise ValueError(f"unbalanced brackets: {line}")
+    return parts
+
+
+@cache
+def read_rules() -> dict[str, tuple[list[str], list[float]]]:
+    rules: dict[str, tuple[list[str], list[float]]] = {}
+    for path in sorted(FOLDER.glob("*.txt")):
+        for line in path.read_text(encoding="utf8").splitlines():
+            if line.startswith("## "):
+                if line[3:] in rules:
+                    raise ValueError(f"{path} has a second {line}")
+                texts, weights = rules[line[3:]] = [], []
+            elif line and not line.startswith("//"):
+                for text in alternatives(line):
+                    weight = WEIGHT.match(text)
+                    texts.append("" if text.endswith("_") else text[weight.end() if weight else 0 :])
+                    weights.append(float(weight[1]) if weight else 1)
+    return rules
 
 
 class Composer:
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
         self.random = vocabulary.random
+        self.rules = read_rules()
+        self.nouns = {
+            "thing": vocabulary.thing,
+            "things": lambda: plural(vocabulary.pick(vocabulary.things)),
+            "room": vocabulary.room,
+            "rooms": lambda: plural(self.random.choice(["room", "room", "bay", "ward", "bed", "desk", "aisle"])),
+            "portable": lambda: vocabulary.pick(vocabulary.portables),
+            "value": vocabulary.value,
+            "label": vocabulary.label,
+            "invented": vocabulary.invented,
+        }
+        self.count = 0
+        self.places: dict[int, str] = {}
+        self.visited: set[int] = set()
+        self.article = ""
 
-    def description(self, rank: int, rich_share: float) -> str:
-        pick, words = self.random.choice, self.vocabulary
-        thing, room, mark = words.thing(), words.room(), words.thing()
-        the = pick(["the "] * 9 + ["a ", "my ", ""])
-        in_room = f"{pick(IN)} {'' if room[-1].isdigit() else 'the '}{{in={room}}}"
-        extreme = pick(["{nearest=nearest}", "{nearest=closest}", "{farthest=farthest}", "{farthest=furthest}"])
-        every = pick([f"{{all=all}} the {{{plural(thing)}}}", f"{{all={pick(['every', 'each'])}}} {{{thing}}}"])
-        every = pick([every, every, f"{{all={pick(['both', 'all'])}}} {{{plural(thing)}}}"])
-        rich = [f"{the}{{{thing}}} {in_room}"] * 8 + [f"{the}{{{thing}}} {pick(NEAR)} the {{near={mark}}}"] * 3
-        rich += [
-            f"the {{{thing}}} {pick(NEAR)} the {{near={mark}}} {in_room}",
-            f"the {extreme} {{{thing}}}",
-            f"the {{{thing}}} {pick(['', 'that is '])}{extreme} {pick(['to', 'from'])} the {{near={mark}}}",
-            pick([f"{{nearest=any}} {{{thing}}}", f"the {extreme} {{{thing}}} {in_room}"]),
-            pick([every, f"{every} {in_room}", f"{every} except the one in the {{not={room}}}"]),
-            f"the {{{thing}}} {pick(['that is', 'which is', 'that looks', 'made of'])} {{prop={words.value()}}}",
-        ]
-        if rank > 1:
-            rich += [
-                f"the {{{thing}}} " + pick(["in {inthere=that room}", "{inthere=there}", "in the {inthere=same room}"]),
-                f"the {{{thing}}} {pick([*NEAR[:5], extreme + ' to'])} {{nearit=it}}",
-                pick([f"the {{other=other}} {{{thing}}}", f"the {{it=one}} {in_room}"]),
-            ]
-        plain = [f"{the}{{{thing}}}"] * 4 + [f"{'' if room[-1].isdigit() else 'the '}{{{room}}}"]
-        return f"[{rank} {pick(rich if self.random.random() < rich_share else plain)}]"
+    def pick(self, rule: str) -> str:
+        return self.random.choices(*self.rules[rule])[0]
 
-    def group(self, rank: int, group_share: float, verbs: bool = False) -> str:
-        size = self.random.choice([2, 2, 2, 3, 3, 4]) if self.random.random() < group_share else 1
-        *first, last = [self.description(rank, 0.22) for _ in range(size)]
-        # "Go to a room and find a thing" sets an order, so only neutral verbs may follow "and".
-        verb = self.random.choice(["", "", "", "go to ", "visit ", "also "]) if verbs else ""
-        return f"{', '.join(first)}{self.random.choice([' and ', ' and ', ', and '])}{verb}{last}" if first else last
-
-    def sequence(self) -> str:
-        pick, count = self.random.choice, self.random.choice([2, 2, 2, 3, 3, 3, 4, 4, 5, 7])
-        text = pick(["", "", "", "first ", "first, "]) + f"{pick(VERBS)} {self.group(1, 0.15)}"
-        for rank in range(2, count + 1):
-            joint = pick(FINALLY if rank == count > 2 and self.random.random() < 0.6 else THEN)
-            text += f" {joint} {pick([pick(VERBS), pick(VERBS), ''])} {self.group(rank, 0.12)}"
+    def choose(self, text: str) -> str:
+        while CHOICE.search(text):
+            text = CHOICE.sub(lambda choice: self.random.choice(choice[1].split("|")), text)
         return text
 
-    def bare(self, rank: int) -> str:
-        description = self.description(rank, 0.25)
-        return re.sub(r"\b(the|a|my) (?=\{)", "", description, count=self.random.choice([0, 1]))
+    def expand(self, text: str, argument: str = "") -> str:
+        return SLOT.sub(lambda slot: self.fill(*slot[1].split()), self.choose(text).replace("#", argument))
 
-    def passed_over(self, role: str) -> str:
-        words = self.vocabulary
-        return f"the {{{role}={words.thing() if self.random.random() < 0.7 else words.room()}}}"
+    def number(self, text: str) -> int:
+        return sum(int(term) for term in re.findall(r"[+-]?\d+", text.replace("n", str(self.count))))
 
-    def fill(self, slot: re.Match[str]) -> str:
-        letter, rank = slot[0][0], slot[0][1:]
-        if letter == "T":
-            return f"{{aside={self.vocabulary.thing()}}}"
-        if letter in "AX":
-            return self.passed_over("aside" if letter == "A" else "never")
-        if letter in "VGR":
-            return self.random.choice({"V": VERBS, "G": GERUNDS, "R": CORRECTIONS}[letter])
-        return self.bare(int(rank)) if letter == "B" else self.group(int(rank), 0.07)
+    def numbers(self, text: str, may_descend: bool = False) -> range:
+        first, _, last = text.partition("..")
+        start, end = self.number(first), self.number(last or first)
+        return range(start, end - 1, -1) if may_descend and last == "1" else range(start, end + 1)
 
-    def chore(self) -> str:
-        chore = self.random.choice(CHORES)
-        return self.random.choice([f"V S1 and {chore}", f"V S1, then {chore}", f"{chore} and V S1", chore])
+    def join(self, items: list[str], conjunctions: list[str]) -> str:
+        if len(items) < 2:
+            return "".join(items)
+        word = self.random.choice(conjunctions)
+        between, last = self.random.choice(
+            [(", ", f" {word} ")] * 3
+            + [(", ", f", {word} "), (" ", f" {word} "), (f" {word} ", f" {word} ")] * 2
+            + [(", ", ", "), (" ", " ")]
+        )
+        return between.join(items[:-1]) + last + items[-1]
+
+    def mention(self, kind: str, index: int) -> str:
+        """One of the sentence's numbered places. It is a stop where it is first asked for, and only there."""
+        if index not in self.places:
+            self.places[index] = self.fill("place")
+        name = self.places[index]
+        if kind == "second":
+            return f"[9 {self.article}{{{name}}}]"
+        if kind in "ay" or index in self.visited:
+            return f"{self.article}{{{'notyet' if kind == 'y' else 'again'}={name}}}"
+        self.visited.add(index)
+        room = f" in the {{in={self.fill('room')}}}" if self.random.random() < 0.04 else ""
+        return f"[{1 if kind == 'u' else index} {self.article}{{{name}}}{room}]"
+
+    def fill(self, name: str, *arguments: str) -> str:
+        if name in self.nouns:
+            return self.nouns[name]()
+        if name in ("p", "u", "a", "y", "second"):
+            mentions = [self.mention(name, index) for index in self.numbers(arguments[0])]
+            return self.join(mentions, ["and", "or"] if name == "y" else ["and"])
+        if name == "each":
+            # People mostly keep to one wording for all the steps of a list.
+            rule, steps = arguments
+            usual, habit = self.choose(self.pick(rule)), self.random.choice([0, 0.8, 1])
+            return " ".join(
+                self.expand(usual if self.random.random() < habit else self.pick(rule), str(index))
+                for index in self.numbers(steps, may_descend=True)
+            )
+        if name in ("list", "several"):
+            is_ruled_out = arguments[0] in "XV"
+            sizes = [2, 2, 2, 3, 3, 4, 5] + ([3, 4, 5, 6, 7, 8] if is_ruled_out else [])
+            size = self.random.choice(sizes + [1] * (7 if name == "list" else 0))
+            items = [self.fill(*arguments) for _ in range(size)]
+            if self.random.random() < 0.15:
+                items[1:] = [item.replace("the ", "", 1) for item in items[1:]]
+            return self.join(items, ["and", "and", "or", "or", "nor"] if is_ruled_out else ["and"])
+        return self.expand(self.pick(name), *arguments)
+
+    def line(self) -> str:
+        self.count = self.random.choice([2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7])
+        self.places, self.visited = {}, set()
+        self.article = self.random.choice(["the ", "the ", ""])
+        act, _, text = self.fill("sentence").partition(": ")
+        marks = re.findall(r"@(\w+)", text)
+        flags = "".join(f"+{mark}" for mark in marks if mark not in ACTS)
+        act = next((mark for mark in marks if mark in ACTS and act == "go"), act)
+        text = re.sub(r"@\w+", "", text)
+        text = NEEDLESS_ARTICLE.sub(lambda article: article[0] if self.random.random() < 0.2 else "", text)
+        text = re.sub(r" (?=[,.;:]|'(?:s|re|m|ll)\b)", "", " ".join(text.split()))
+        return f"{act}{flags}: {re.sub(r'(?<=[,.;])[,.;]+', '', text).strip(' ,')}"
 
     def sentence(self) -> Sentence:
-        pick = self.random.choice
-        shapes = [
-            (14, "go", lambda: f"V {self.description(1, 0.6)}"),
-            (7, "go", lambda: f"V {self.group(1, 1, verbs=True)}"),
-            (9, "go", self.sequence),
-            (26, "go", lambda: pick(ORDERS)),
-            (30, "go", lambda: pick(TERSE)),
-            (10, "go", lambda: pick(SECOND_THOUGHTS)),
-            (2, "go", lambda: pick(HOMEWARD)),
-            (4, "other", self.chore),
-        ]
-        [(_, act, shape)] = self.random.choices(shapes, [weight for weight, _, _ in shapes])
-        text = shape()
-        if text.startswith("V") and self.random.random() < 0.15:
-            text = f"{pick(LEADS)} {text}"
-        filled = re.sub(r"\b([VGTAXR]|[SB]\d)\b", self.fill, text)
-        return parse(f"{act}: {filled}")
+        return parse(self.line())

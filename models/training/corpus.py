@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -15,8 +15,8 @@ from vocabulary import Vocabulary
 FOLDER = Path(__file__).parent / "sentences"
 
 
-def read_voices(held_out: bool) -> list[Sentence]:
-    paths = [path for path in sorted(FOLDER.glob("*.txt")) if path.name.startswith("heldout-") == held_out]
+def read_voices(held_out: bool, pattern: str = "*.txt") -> list[Sentence]:
+    paths = [path for path in sorted(FOLDER.glob(pattern)) if path.name.startswith("heldout-") == held_out]
     return [sentence for path in paths for sentence in read_file(path)]
 
 
@@ -30,25 +30,32 @@ def read_queries(path: Path) -> set[str]:
     return {plain(row["query"]) for row in rows}
 
 
-def endless(sentences: list[Sentence], random: Random) -> Iterator[Sentence]:
-    while True:
-        yield from random.sample(sentences, len(sentences))
+class Corpus:
+    """Never gives a sentence that equals one of the cases, even by chance."""
 
+    def __init__(self, random: Random, alfred: Path | None, cases: list[Path]) -> None:
+        self.random, self.vocabulary = random, Vocabulary(random)
+        self.excluded = {query for path in cases for query in read_queries(path)}
+        voices = read_voices(held_out=False)
+        # Each source has its share of the mix, and the share of its nouns that are swapped.
+        self.sources = [
+            (27, self.drawing(voices), 0.55),
+            (5, self.drawing([sentence for sentence in voices if sentence.act != "go"]), 0.55),
+            (7, self.drawing(read_voices(held_out=False, pattern="crowd-*.txt")), 0.8),
+            (3, self.drawing(read_voices(held_out=False, pattern="*-errands.txt")), 0.7),
+            (52, Composer(self.vocabulary).sentence, 0),
+        ]
+        if alfred:
+            steps = map(self.drawing, read_alfred(alfred))
+            self.sources += zip((3, 2, 1), steps, (0.3, 0.4, 0), strict=True)
 
-def training_sentences(vocabulary: Vocabulary, alfred: Path | None, cases: list[Path]) -> Iterator[Sentence]:
-    """Never yields a sentence that equals one of the cases, even by chance."""
-    random, composer = vocabulary.random, Composer(vocabulary)
-    excluded = {query for path in cases for query in read_queries(path)}
+    def drawing(self, sentences: list[Sentence]) -> Callable[[], Sentence]:
+        kept = [sentence for sentence in sentences if plain(sentence.text) not in self.excluded]
+        return lambda: self.random.choice(kept)
 
-    def source(sentences: list[Sentence]) -> Iterator[Sentence]:
-        return endless([sentence for sentence in sentences if plain(sentence.text) not in excluded], random)
-
-    sources = [(56, source(read_voices(held_out=False)), 0.45), (40, iter(composer.sentence, None), 0.0)]
-    if alfred:
-        trips, chores = read_alfred(alfred)
-        sources += [(3, source(trips), 0.3), (1, source(chores), 0.0)]
-    while True:
-        [(_, sentences, swap_share)] = random.choices(sources, [weight for weight, _, _ in sources])
-        sentence = augment(next(sentences), vocabulary, swap_share)
-        if plain(sentence.text) not in excluded and sentence.text.strip():
-            yield sentence
+    def sentence(self) -> Sentence:
+        while True:
+            [(_, draw, swap_share)] = self.random.choices(self.sources, [share for share, _, _ in self.sources])
+            sentence = augment(draw(), self.vocabulary, swap_share)
+            if plain(sentence.text) and plain(sentence.text) not in self.excluded:
+                return sentence

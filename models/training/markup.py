@@ -1,16 +1,18 @@
 """Parses the marked-up training sentences that sentences/README.md describes."""
 
+import json
 import re
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-ACTS = ["go", "carry", "other", "motion", "forbid", "halt", "yes", "no"]
-STOP_ROLES = ["name", "in", "near", "prop", "not", "all", "nearest", "farthest", "other"]
-STOP_ROLES += ["it", "here", "inthere", "nearit"]
-ROLES = ["none", *STOP_ROLES, "aside", "never", "avoid"]
+HEADS = json.loads((Path(__file__).parent.parent / "heads.json").read_text())
+ROLES = HEADS["roles"]
+STOP_ROLES = ROLES[1 : ROLES.index("aside")]
+ACTS = HEADS["sentence"]["acts"]
+FLAGS = {flag for head, labels in HEADS["sentence"].items() if head != "acts" for flag in labels[1:]}
 
-HEADER = re.compile(r"(\w+)((?:\+way|\+slow)*): (.+)")
+HEADER = re.compile(r"(\w+)((?:\+\w+)*): (.+)")
 PIECE = re.compile(r"\[(\d+) |(\])|\{(?:(\w+)=)?([^{}\[\]=]+)\}|([^{}\[\]]+)|(.)")
 
 
@@ -26,8 +28,7 @@ class Sentence:
     act: str
     spans: list[Span]
     ranks: list[int] = field(default_factory=list)
-    way: bool = False
-    slow: bool = False
+    flags: frozenset[str] = frozenset()
     # False where only the act is known, so that no word is trained on a guess.
     has_roles: bool = True
 
@@ -40,7 +41,9 @@ def parse(line: str) -> Sentence:
     header = HEADER.fullmatch(line.strip())
     if not header or header[1] not in ACTS:
         raise ValueError("the line must start with an act and a colon")
-    sentence = Sentence(header[1], [], way="+way" in header[2], slow="+slow" in header[2])
+    sentence = Sentence(header[1], [], flags=frozenset(header[2].split("+")[1:]))
+    if not sentence.flags <= FLAGS:
+        raise ValueError(f"unknown flag in {header[2]}")
     stop: int | None = None
     for rank, close, role, marked, plain, stray in PIECE.findall(header[3]):
         if stray or (rank and stop is not None) or (close and stop is None):
@@ -70,9 +73,9 @@ def check_stops(sentence: Sentence) -> None:
         roles = [span.role for span in sentence.spans if span.stop == stop]
         if not roles or roles.count("name") > 1:
             raise ValueError("a stop needs a mark, and at most one name")
-    if sentence.act in ("go", "carry") and not sentence.ranks:
+    if sentence.act == "go" and not sentence.ranks:
         raise ValueError("a trip needs a stop")
-    if sentence.act not in ("go", "carry", "other") and sentence.ranks:
+    if sentence.act not in ("go", "carry", "announce", "other") and sentence.ranks:
         raise ValueError(f"{sentence.act} cannot have stops")
 
 

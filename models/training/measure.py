@@ -5,45 +5,55 @@ from pathlib import Path
 from random import Random
 
 import torch
+from torch import Tensor
 
+from batches import Batch, batch_of
 from corpus import read_voices
+from marks import Marker
+from markup import ACTS, HEADS, ROLES
 from network import Reader
 from objectives import SIZES, name_vectors, tag_logits
-from train import LAYER_COUNT
 from vocabulary import Vocabulary
-from words import HEADS, WORD, Encoder, Example
+from words import Encoder, Example
 
 MAP_KINDS = 30
-IDLE_ROLES = {HEADS["roles"].index(role) for role in ("none", "aside")}
-TRIP_ACTS = {HEADS["acts"].index(act) for act in ("go", "carry")}
+IDLE_ROLES = {ROLES.index(role) for role in ("none", "aside", "again", "load", "who")}
+TRIP_ACTS = {ACTS.index(act) for act in ("go", "carry")}
 
 
-def fault(example: Example, logits: tuple[torch.Tensor, ...]) -> str | None:
-    roles, links, act, _, slow = (head.argmax(-1).tolist() for head in logits)
-    if act != example.act:
-        return f"act {HEADS['acts'][act]}"
-    if act not in TRIP_ACTS:
-        return None
+def run(reader: Reader, examples: list[Example], names: list[list[int]]) -> tuple[Tensor, Batch]:
+    batch = batch_of(examples, names)
+    return reader(batch["tokens"], batch["positions"]), batch
+
+
+def fault(example: Example, roles: list[int], links: list[int], labels: list[int]) -> str | None:
+    for (head, names), label, wanted in zip(HEADS["sentence"].items(), labels, example.labels, strict=True):
+        if label != wanted and head not in ("way", "urgent", "follows"):
+            return f"{head}: {names[label]} for {names[wanted]}"
+        if labels[0] not in TRIP_ACTS:
+            return None
     for word, role, link, wanted, allowed in zip(
-        WORD.findall(example.text), roles, links, example.roles, example.links, strict=True
+        example.words, roles, links, example.roles, example.links, strict=True
     ):
         if role != wanted and not {role, wanted} <= IDLE_ROLES:
-            return f"{word}: {HEADS['roles'][role]} for {HEADS['roles'][wanted]}"
+            return f"{word}: {ROLES[role]} for {ROLES[wanted]}"
         if allowed and link not in allowed:
             return f"{word}: link {HEADS['links'][link]}"
-    return None if slow == example.slow else "slow"
+    return None
 
 
 def measure_voices(reader: Reader, encoder: Encoder, show_misses: bool) -> None:
-    examples = [encoder.sentence(sentence) for sentence in read_voices(held_out=True)]
+    marker = Marker(Vocabulary(Random(1)))
+    examples = [encoder.sentence(sentence, marker) for sentence in read_voices(held_out=True)]
+    roles, links, heads = tag_logits(*run(reader, examples, []))
+    sizes = [len(example.words) for example in examples]
+    read = (roles.argmax(-1).split(sizes), links.argmax(-1).split(sizes), torch.stack([h.argmax(-1) for h in heads], 1))
     misses = 0
-    for start in range(0, len(examples), 8):
-        batch = examples[start : start + 8]
-        for example, logits in zip(batch, tag_logits(reader, batch), strict=True):
-            if found := fault(example, logits):
-                misses += 1
-                if show_misses:
-                    print(f"{example.text}  -- {found}")
+    for example, *tags in zip(examples, *read, strict=True):
+        if found := fault(example, *(tag.tolist() for tag in tags)):
+            misses += 1
+            if show_misses:
+                print(f"{' '.join(example.words)}  -- {found}")
     print(f"held-out voices: {len(examples) - misses} of {len(examples)} read exactly")
 
 
@@ -51,10 +61,12 @@ def measure_kinds(reader: Reader, encoder: Encoder) -> None:
     """Asks for each held-out synonym twice: on a map of random kinds with its own kind, and without."""
     random = Random(1)
     concepts = Vocabulary(random, held_out=True).things
-    kinds = name_vectors(reader, encoder, [concept.names[0] for concept in concepts])
+    names = [encoder.name(name) for concept in concepts for name in concept.names]
+    vectors = name_vectors(*run(reader, [], names)).split([len(concept.names) for concept in concepts])
+    kinds = torch.stack([first for first, *_ in vectors])
     trials = []
-    for index, concept in enumerate(concepts):
-        for vector in name_vectors(reader, encoder, concept.names)[1:]:
+    for index, (_, *synonyms) in enumerate(vectors):
+        for vector in synonyms:
             others = random.sample([other for other in range(len(concepts)) if other != index], MAP_KINDS)
             trials.append((float(kinds[index] @ vector), float((kinds[others] @ vector).max())))
     print(f"held-out kinds: the right one is nearest for {sum(a > b for a, b in trials)} of {len(trials)} synonyms")
@@ -70,8 +82,10 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
-    reader, encoder = Reader(arguments.base, LAYER_COUNT, sum(SIZES)), Encoder(arguments.base)
-    reader.load_state_dict(torch.load(arguments.checkpoint)["reader"])
+    state = torch.load(arguments.checkpoint)
+    layer_count = sum(name.endswith("qkv.up") for name in state)
+    reader, encoder = Reader(arguments.base, layer_count, sum(SIZES)).eval(), Encoder(arguments.base)
+    reader.load_state_dict(state)
     with torch.no_grad():
         measure_voices(reader, encoder, arguments.misses)
         measure_kinds(reader, encoder)

@@ -1,4 +1,4 @@
-"""The lower layers of SmolLM2 with a LoRA adapter and the reader's heads."""
+"""The lower layers of SmolLM2, attending both ways, with a LoRA adapter and the reader's heads."""
 
 import json
 from pathlib import Path
@@ -8,33 +8,40 @@ import torch.nn.functional as F
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from markup import HEADS
+
 RANK = 16
 LORA_SCALE = 2.0
-# The lowest layers stay as they are, which saves their backward pass.
-FROZEN_LAYERS = 2
+
+
+def as_served(weight: Tensor) -> Tensor:
+    """Rounds a matrix to Q8_0, which is all of it that a robot gets."""
+    if weight.dim() == 1:
+        return weight.float()
+    blocks = weight.float().reshape(-1, 32)
+    scales = (blocks.abs().amax(-1, keepdim=True) / 127).half().float()
+    return ((blocks / scales.clamp(min=1e-12)).round().clamp(-127, 127) * scales).reshape(weight.shape)
 
 
 class Adapted(nn.Module):
     """Projections that share an input, fused into one frozen matrix with one low-rank update."""
 
-    def __init__(self, base: dict[str, Tensor], names: list[str], tuned: bool) -> None:
+    def __init__(self, base: dict[str, Tensor], names: list[str]) -> None:
         super().__init__()
         self.names = names
         self.sizes = [base[name].shape[0] for name in names]
-        self.weight = torch.cat([base[name] for name in names]).float()
+        self.weight = torch.cat([base[name] for name in names]).bfloat16()
         outputs, inputs = self.weight.shape
-        self.down = nn.Parameter(torch.randn(RANK, inputs) / inputs**0.5) if tuned else None
-        self.up = nn.Parameter(torch.zeros(outputs, RANK)) if tuned else None
+        self.down = nn.Parameter(torch.randn(RANK, inputs) / inputs**0.5)
+        self.up = nn.Parameter(torch.zeros(outputs, RANK))
 
     def forward(self, x: Tensor) -> Tensor:
-        y = F.linear(x, self.weight)
-        if self.down is None:
-            return y
-        return torch.addmm(y, F.linear(x, self.down), self.up.T, alpha=LORA_SCALE)
+        # Kept apart from the frozen matrix, the update needs no gradient of that matrix's size.
+        x = x.bfloat16()
+        low = F.linear(x, self.down.bfloat16()) * LORA_SCALE
+        return F.linear(x, self.weight) + F.linear(low, self.up.bfloat16())
 
     def export(self) -> dict[str, Tensor]:
-        if self.down is None:
-            return {}
         tensors = {}
         for name, up in zip(self.names, self.up.split(self.sizes), strict=True):
             tensors[f"{name}.down"] = self.down
@@ -48,24 +55,28 @@ class Layer(nn.Module):
         prefix = f"model.layers.{index}"
 
         def adapted(*parts: str) -> Adapted:
-            return Adapted(base, [f"{prefix}.{part}.weight" for part in parts], index >= FROZEN_LAYERS)
+            return Adapted(base, [f"{prefix}.{part}.weight" for part in parts])
 
         self.qkv = adapted("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj")
         self.out = adapted("self_attn.o_proj")
         self.gate_up = adapted("mlp.gate_proj", "mlp.up_proj")
         self.down = adapted("mlp.down_proj")
-        self.attention_norm = base[f"{prefix}.input_layernorm.weight"].float()
-        self.mlp_norm = base[f"{prefix}.post_attention_layernorm.weight"].float()
+        self.attention_norm = base[f"{prefix}.input_layernorm.weight"]
+        self.mlp_norm = base[f"{prefix}.post_attention_layernorm.weight"]
         self.head_size = config["hidden_size"] // config["num_attention_heads"]
         self.epsilon = config["rms_norm_eps"]
 
     def forward(self, x: Tensor, cos: Tensor, sin: Tensor, mask: Tensor) -> Tensor:
         def rotate(t: Tensor) -> Tensor:
-            return t * cos + t.roll(self.head_size // 2, -1) * sin
+            return (t * cos + t.roll(self.head_size // 2, -1) * sin).to(t.dtype)
 
         qkv = self.qkv(F.rms_norm(x, x.shape[-1:], self.attention_norm, self.epsilon))
-        q, k, v = (t.view(1, len(x), -1, self.head_size).transpose(1, 2) for t in qkv.split(self.qkv.sizes, -1))
-        attended = F.scaled_dot_product_attention(rotate(q), rotate(k), v, mask, enable_gqa=True)
+        q, k, v = (t.unflatten(-1, (-1, self.head_size)).transpose(1, 2) for t in qkv.split(self.qkv.sizes, -1))
+        # The heads that share a key are stacked, which makes fewer and larger products.
+        q = rotate(q).unflatten(1, (k.shape[1], -1))
+        scores = (q.flatten(2, 3) @ rotate(k).mT).unflatten(2, q.shape[2:4]).float() * self.head_size**-0.5
+        weights = (scores + mask).softmax(-1).bfloat16()
+        attended = (weights.flatten(2, 3) @ v).view(q.shape).flatten(1, 2)
         x = x + self.out(attended.transpose(1, 2).reshape(x.shape))
         gate, up = self.gate_up(F.rms_norm(x, x.shape[-1:], self.mlp_norm, self.epsilon)).chunk(2, -1)
         return x + self.down(F.silu(gate) * up)
@@ -75,29 +86,30 @@ class Reader(nn.Module):
     def __init__(self, base_dir: Path, layer_count: int, output_count: int) -> None:
         super().__init__()
         self.config = json.loads((base_dir / "config.json").read_text())
-        base = load_file(base_dir / "model.safetensors")
-        self.embedding = base["model.embed_tokens.weight"].float()
+        base = {name: as_served(tensor) for name, tensor in load_file(base_dir / "model.safetensors").items()}
+        self.embedding = base["model.embed_tokens.weight"]
         self.layers = nn.ModuleList(Layer(base, index, self.config) for index in range(layer_count))
-        self.heads = nn.Parameter(torch.randn(output_count, self.config["hidden_size"]) * 0.01)
+        size = self.config["hidden_size"]
+        self.heads = nn.Parameter(torch.randn(output_count, size) * 0.01)
+        self.markers = nn.Parameter(torch.randn(len(HEADS["markerTokens"]), size) * 0.1)
 
-    def forward(self, sequences: list[list[int]]) -> Tensor:
-        """Logits for every token. The sequences are packed end to end, so nothing is padded."""
-        tokens = torch.tensor([token for sequence in sequences for token in sequence])
-        positions = torch.cat([torch.arange(len(sequence)) for sequence in sequences])
-        owner = (positions == 0).cumsum(0)
-        visible = (owner[:, None] == owner[None, :]).tril()
-        mask = torch.zeros(visible.shape).masked_fill(~visible, float("-inf"))
+    def forward(self, tokens: Tensor, positions: Tensor) -> Tensor:
+        """Logits for every token. Each row holds several sequences, and a token sees the whole of its own."""
+        owner = (positions == 0).cumsum(-1)
+        mask = torch.where(owner[:, :, None] == owner[:, None, :], 0, -1e9)[:, None, None]
         half = self.layers[0].head_size // 2
-        angles = positions[:, None] * self.config["rope_theta"] ** (-torch.arange(half) / half)
-        cos, sin = angles.cos().repeat(1, 2), torch.cat([-angles.sin(), angles.sin()], -1)
-        x = self.embedding[tokens]
+        rates = self.config["rope_theta"] ** (-torch.arange(half) / half)
+        angles = positions[:, None, :, None] * rates
+        cos, sin = torch.cat([angles.cos()] * 2, -1), torch.cat([-angles.sin(), angles.sin()], -1)
+        is_marker = (tokens[..., None] == tokens.new_tensor(HEADS["markerTokens"])).float()
+        x = self.embedding[tokens] * (1 - is_marker.sum(-1, keepdim=True)) + is_marker @ self.markers
         for layer in self.layers:
             x = layer(x, cos, sin, mask)
         return F.linear(F.rms_norm(x, x.shape[-1:], None, self.config["rms_norm_eps"]), self.heads)
 
     def export(self) -> dict[str, Tensor]:
-        tensors = {"heads": self.heads}
+        tensors = {"heads": self.heads, "markers": self.markers}
         for module in self.modules():
             if isinstance(module, Adapted):
                 tensors |= module.export()
-        return {name: tensor.detach().to(torch.bfloat16).clone() for name, tensor in tensors.items()}
+        return {name: tensor.detach().bfloat16().clone() for name, tensor in tensors.items()}

@@ -1,28 +1,23 @@
-"""Tunes the reader and writes its adapter. Run it again to resume from the checkpoint."""
+"""Tunes the reader, and writes its adapter."""
 
 import argparse
 import time
-from collections.abc import Iterator
 from pathlib import Path
-from random import Random
 
 import torch
 from safetensors.torch import save_file
 
-from corpus import training_sentences
+from batches import Batches
 from network import Reader
 from objectives import SIZES, kind_loss, tag_loss
-from vocabulary import Vocabulary
-from words import Encoder, Example
 
 LAYER_COUNT = 18
-BATCH_TOKENS = 300
-PEAK_RATE = 6e-4
+STEP_COUNT = 4500
+PEAK_RATE = 7e-4
 # A step in the heads moves every logit at once, so they learn more slowly.
-HEAD_RATE_FACTOR = 0.3
-WARMUP_STEPS = 40
+HEAD_RATE_FACTOR = 0.4
+WARMUP_STEPS = 60
 DECAY_SHARE = 0.8
-KIND_STEP_EVERY = 16
 CHECKPOINT_EVERY = 100
 
 
@@ -32,27 +27,21 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--out", type=Path, required=True, help="folder for the checkpoint and the adapter")
     parser.add_argument("--alfred", type=Path, help="ALFRED's steps as gzipped JSON Lines of {text, action}")
     parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="case files to keep out of training")
-    parser.add_argument("--steps", type=int, default=3800)
+    parser.add_argument("--layers", type=int, default=LAYER_COUNT)
+    parser.add_argument("--steps", type=int, default=STEP_COUNT)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     return parser.parse_args()
 
 
-def next_batch(examples: Iterator[Example]) -> list[Example]:
-    batch: list[Example] = []
-    while sum(len(example.tokens) for example in batch) < BATCH_TOKENS:
-        batch.append(next(examples))
-    return batch
+def rate_at(step: int, share_left: float) -> float:
+    return PEAK_RATE * min(1, (step + 1) / WARMUP_STEPS, share_left / DECAY_SHARE)
 
 
-def rate_at(step: int, steps: int) -> float:
-    return PEAK_RATE * min(1, (step + 1) / WARMUP_STEPS, (steps - step) / (steps * DECAY_SHARE))
-
-
-def save(out: Path, reader: Reader, optimizer: torch.optim.Optimizer, step: int) -> None:
-    torch.save({"step": step, "reader": reader.state_dict(), "optimizer": optimizer.state_dict()}, out / "partial")
+def save(out: Path, reader: Reader) -> None:
+    torch.save(reader.state_dict(), out / "partial")
     (out / "partial").replace(out / "checkpoint.pt")
-    save_file(reader.export(), out / "partial", {"layers": str(LAYER_COUNT)})
+    save_file(reader.export(), out / "partial", {"layers": str(len(reader.layers))})
     (out / "partial").replace(out / "reader.safetensors")
 
 
@@ -61,38 +50,29 @@ def main() -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(arguments.threads)
     torch.manual_seed(arguments.seed)
-    reader, encoder = Reader(arguments.base, LAYER_COUNT, sum(SIZES)), Encoder(arguments.base)
-    groups = [{"params": [reader.heads]}, {"params": reader.layers.parameters()}]
-    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
-    first_step = 0
-    if (arguments.out / "checkpoint.pt").exists():
-        checkpoint = torch.load(arguments.out / "checkpoint.pt")
-        reader.load_state_dict(checkpoint["reader"])
-        optimizer.load_state_dict(checkpoint["optimizer"])
-        first_step = checkpoint["step"]
-
-    random = Random(f"{arguments.seed} {first_step}")
-    vocabulary = Vocabulary(random)
-    examples = map(encoder.sentence, training_sentences(vocabulary, arguments.alfred, arguments.exclude))
-    concepts = [concept for concept in vocabulary.things + vocabulary.rooms if len(concept.names) > 1]
-    losses: dict[str, list[float]] = {"tags": [], "kinds": []}
-    for step in range(first_step, arguments.steps):
+    reader = Reader(arguments.base, arguments.layers, sum(SIZES))
+    groups = [{"params": [reader.heads]}, {"params": [reader.markers, *reader.layers.parameters()]}]
+    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    for layer in reader.layers:
+        layer.compile()
+    batches = Batches(arguments.base, arguments.alfred, arguments.exclude, arguments.seed)
+    recent = []
+    for step in range(arguments.steps):
         for group, factor in zip(optimizer.param_groups, (HEAD_RATE_FACTOR, 1), strict=True):
-            group["lr"] = factor * rate_at(step, arguments.steps)
-        task = "kinds" if step % KIND_STEP_EVERY == 0 else "tags"
-        loss = (
-            tag_loss(reader, next_batch(examples)) if task == "tags" else kind_loss(reader, encoder, concepts, random)
-        )
-        loss.backward()
+            group["lr"] = factor * rate_at(step, 1 - step / arguments.steps)
+        batch = batches.draw(step)
+        outputs = reader(batch["tokens"], batch["positions"])
+        losses = torch.stack([tag_loss(outputs, batch), kind_loss(outputs, batch)])
+        losses.sum().backward()
         torch.nn.utils.clip_grad_norm_(reader.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        losses[task].append(loss.item())
+        recent.append(losses.detach())
         if (step + 1) % CHECKPOINT_EVERY == 0 or step + 1 == arguments.steps:
-            save(arguments.out, reader, optimizer, step + 1)
-            means = {task: round(sum(values) / max(1, len(values)), 3) for task, values in losses.items()}
-            print(time.strftime("%T"), step + 1, means, flush=True)
-            losses = {"tags": [], "kinds": []}
+            save(arguments.out, reader)
+            tags, kinds = torch.stack(recent).mean(0).tolist()
+            print(time.strftime("%T"), step + 1, f"tags {tags:.3f} kinds {kinds:.3f}", flush=True)
+            recent = []
 
 
 if __name__ == "__main__":

@@ -7,6 +7,9 @@ from random import Random
 from lexicon import Concept, read_concepts
 
 NUMBERS = ["1", "2", "3", "4", "5", "7", "9", "12", "104", "a", "b", "c", "d", "2b", "one", "two", "three", "six"]
+SPOKEN = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+TENS = ["ten", "eleven", "twelve", "fifteen", "sixteen", "twenty", "thirty", "forty", "sixty"]
+NUMBER_WORDS = {*NUMBERS, *SPOKEN, *TENS, "oh", "hundred", "and", "point", "number", "no."}
 OWNERS = ["anna", "raj", "tom", "mei", "dad", "mum", "the manager", "dr lee", "sam", "olga"]
 
 
@@ -28,6 +31,8 @@ class Vocabulary:
         self.room_names = {name for concept in rooms for name in concept.names}
         self.things = [concept for concept in things if is_held_out(concept) == held_out]
         self.rooms = [concept for concept in rooms if is_held_out(concept) == held_out]
+        small = read_concepts("things-kitchen.txt") + read_concepts("things-personal.txt")
+        self.portables = [concept for concept in small if is_held_out(concept) == held_out]
         self.values = [concept for concept in read_concepts("properties.txt") if concept.parents]
 
     def pick(self, concepts: list[Concept]) -> str:
@@ -41,14 +46,30 @@ class Vocabulary:
     def value(self) -> str:
         return self.pick(self.values)
 
+    def label(self) -> str:
+        """A number as it is typed, or as it is dictated."""
+        pick, digits = self.random.choice, self.random.randint
+        if self.random.random() < 0.55:
+            return pick(NUMBERS)
+        one, other, tens, letter = pick(SPOKEN), pick(SPOKEN), pick(TENS), pick("abcd")
+        typed = [f"{digits(1, 450)}", f"{digits(1, 30)}{letter}", f"{digits(1, 4)}.{digits(10, 40)}"]
+        typed += [f"{letter}-{digits(1, 20)}", f"{pick(['#', 'no. ', 'number '])}{digits(1, 30)}"]
+        spoken = [f"{one} oh {other}", f"{one} {tens}", f"{tens} {letter}", f"{pick(TENS[5:])} {one}", tens]
+        spoken += [f"{pick([one, 'a'])} hundred{pick(['', f' and {other}', f' {tens}'])}", f"{one} point {other}"]
+        return pick(typed + spoken)
+
     def room(self) -> str:
         name, roll = self.pick(self.rooms), self.random.random()
         if roll < 0.2:
-            return f"{name} {self.random.choice(NUMBERS)}"
+            return f"{name} {self.label()}"
         if roll < 0.26:
-            return f"{self.random.choice(['first', 'second', 'main', 'north', 'back', self.invented()])} {name}"
+            return f"{self.random.choice(['first', 'second', '3rd', 'main', 'north', 'back', self.invented()])} {name}"
         if roll < 0.29:
             return f"{self.random.choice(OWNERS).removeprefix('the ')}'s {name}"
+        if roll < 0.35:
+            return f"room {self.label()}"
+        if roll < 0.37:
+            return self.label() if roll < 0.362 else f"{self.invented()} {self.random.choice(['street', 'hall'])}"
         return name
 
     def thing(self) -> str:
@@ -60,7 +81,7 @@ class Vocabulary:
         if roll < 0.245:
             return f"{self.pick(self.rooms)} {name}"
         if roll < 0.285:
-            return f"{name} {self.random.choice(NUMBERS)}"
+            return f"{name} {self.label()}"
         if roll < 0.29:
             return name.replace(" ", "")
         if roll < 0.31:
@@ -68,8 +89,8 @@ class Vocabulary:
         return self.invented() if roll < 0.33 else name
 
     def is_room(self, name: str) -> bool:
-        words = [word for word in name.split() if word not in NUMBERS and not word.isdigit()]
-        return any(" ".join(words[start:]) in self.room_names for start in range(len(words)))
+        words = [word for word in name.split() if word not in NUMBER_WORDS and not re.search(r"\d", word)]
+        return words == ["room"] or any(" ".join(words[start:]) in self.room_names for start in range(len(words)))
 
     def like(self, name: str) -> str:
         """Another name that can stand where this one does."""

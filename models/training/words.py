@@ -1,6 +1,5 @@
 """Turns a sentence into the reader's tokens and labels. ../process/reader.ts is its twin."""
 
-import json
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -8,24 +7,24 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from markup import Sentence
+from marks import Marker, Word
+from markup import HEADS, Sentence
 
-HEADS = json.loads((Path(__file__).parent.parent / "heads.json").read_text())
 WORD = re.compile(r"[^\W_]+(?:['_-][^\W_]+)*|\S")
 START, END = 1, 2
+MOST_SHOWN_WORDS = 2
 
 
 @dataclass
 class Example:
-    text: str
+    words: list[str]
     tokens: list[int]
     # For each word: where its tags are read, its role, and every link that gives the right order.
     positions: list[int]
     roles: list[int]
     links: list[list[int]]
-    act: int
-    way: bool
-    slow: bool
+    # One label for each head that describes the whole sentence.
+    labels: list[int]
     has_roles: bool
 
 
@@ -48,6 +47,19 @@ def links_of(ranks: list[int]) -> list[list[str]]:
     return links
 
 
+def words_of(sentence: Sentence) -> list[Word]:
+    text = sentence.text.replace("’", "'").lower()
+    owners = [at for at, span in enumerate(sentence.spans) for _ in span.text.lower()]
+    found = [(word[0], owners[word.start()]) for word in WORD.finditer(text)]
+    return [Word(word, sentence.spans[at].role, sentence.spans[at].stop, at) for word, at in found]
+
+
+def labels_of(sentence: Sentence) -> list[int]:
+    _, *heads = HEADS["sentence"].values()
+    flags = [next((at for at, label in enumerate(labels) if label in sentence.flags), 0) for labels in heads]
+    return [HEADS["sentence"]["acts"].index(sentence.act), *flags]
+
+
 class Encoder:
     def __init__(self, base_dir: Path) -> None:
         tokenizer = Tokenizer.from_file(str(base_dir / "tokenizer.json"))
@@ -56,21 +68,24 @@ class Encoder:
     def name(self, name: str) -> list[int]:
         return [END, *(token for word in WORD.findall(name) for token in self.word_tokens(word))]
 
-    def sentence(self, sentence: Sentence) -> Example:
-        text = sentence.text.replace("’", "'").lower()
-        owners = [span for span in sentence.spans for _ in span.text.lower()]
-        stop_links = links_of(sentence.ranks)
-        body, ends, roles, links, last_stop = [], [], [], [], None
-        for word in WORD.finditer(text):
-            span = owners[word.start()]
-            body += self.word_tokens(word[0])
-            ends.append(len(body) - 1)
-            roles.append(HEADS["roles"].index(span.role))
-            names = [] if span.stop is None else ["same"] if span.stop == last_stop else stop_links[span.stop]
+    def tokens_of(self, word: Word) -> list[int]:
+        """A name from the map ends in a marker that says how many words it has. A long one is only the marker."""
+        if not word.named:
+            return self.word_tokens(word.text)
+        parts = WORD.findall(word.text)
+        shown = parts if len(parts) <= MOST_SHOWN_WORDS else []
+        marker = HEADS["markerTokens"][2 * len(shown) + (word.named == "room")]
+        return [*(token for part in shown for token in self.word_tokens(part)), marker]
+
+    def sentence(self, sentence: Sentence, marker: Marker) -> Example:
+        words, stop_links = marker.mark(words_of(sentence)), links_of(sentence.ranks)
+        tokens, positions, links, last_stop = [START], [], [], None
+        for word in words:
+            tokens += self.tokens_of(word)
+            positions.append(len(tokens) - 1)
+            names = [] if word.stop is None else ["same"] if word.stop == last_stop else stop_links[word.stop]
             links.append([HEADS["links"].index(name) for name in names])
-            last_stop = last_stop if span.stop is None else span.stop
-        # The words are fed twice, so that each tag is read with the whole sentence in view.
-        tokens = [START, *body, END, *body, END]
-        positions = [len(body) + 2 + end for end in ends]
-        act = HEADS["acts"].index(sentence.act)
-        return Example(text, tokens, positions, roles, links, act, sentence.way, sentence.slow, sentence.has_roles)
+            last_stop = last_stop if word.stop is None else word.stop
+        roles = [HEADS["roles"].index(word.role) for word in words]
+        texts = [word.text for word in words]
+        return Example(texts, [*tokens, END], positions, roles, links, labels_of(sentence), sentence.has_roles)

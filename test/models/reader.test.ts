@@ -14,8 +14,11 @@ after(() => assessor.close());
 const ask = (text, question) => assessor.assess({ ...clinic, text, question });
 
 test("the heads have the labels that the core expects", () => {
-  const { roles, links, acts } = JSON.parse(readFileSync(modelsPath("heads.json"), "utf8"));
-  assert.deepEqual([roles, links, acts], [roleSchema.options, linkSchema.options, actSchema.options]);
+  const { roles, links, sentence } = JSON.parse(readFileSync(modelsPath("heads.json"), "utf8"));
+  assert.deepEqual(
+    [roles, links, sentence.acts],
+    [roleSchema.options, linkSchema.options, actSchema.options],
+  );
 });
 
 test("plain commands are carried out, however they are typed", async () => {

@@ -1,7 +1,7 @@
 import { splitWords } from "../../daemon/core/language/words.ts";
 
 const PIECE = /\[(\d+) |(\])|\{(?:(\w+)=)?([^{}]+)\}|([^{}[\]]+)/g;
-const OUTSIDE_STOPS = ["aside", "never", "avoid"];
+const OUTSIDE_STOPS = "aside never avoid notyet again load who iam time wait say".split(" ");
 
 function linkOf(ranks) {
   const [rank, previous] = [ranks.at(-1), ranks.at(-2)];
@@ -30,6 +30,9 @@ export function scripted(line) {
     acts: { [act]: 1 },
     way: Number(flags.includes("way")),
     slow: Number(flags.includes("slow")),
+    fetch: Number(flags.includes("fetch")),
+    when: { [/later|repeat|if/.exec(flags)?.[0] ?? "now"]: 1 },
+    follows: { [/add|swap/.exec(flags)?.[0] ?? "nothing"]: 1 },
   };
   return { text, evidence: { tags, guesses: [] } };
 }

@@ -4,9 +4,9 @@ import type { Finder } from "../grounding/candidates.ts";
 import { conceptsOf } from "../grounding/kinds.ts";
 import type { Role, Tags } from "../language/evidence.ts";
 import { keyOf } from "../language/names.ts";
+import { contraryOrderIn, lostOrderIn, needlessVisitIn } from "../language/ordering.ts";
 import { negationIn, prohibitionIn, statementIn } from "../language/prohibitions.ts";
-import { DETERMINERS, isOrdered, type Reading } from "../language/readings.ts";
-import { descriptionOf, RULES_OUT, SECOND_VISIT } from "../language/restating.ts";
+import { DETERMINERS, isOrdered, isSpeaker, type Reading, wordsAs } from "../language/readings.ts";
 import { timeIn } from "../language/times.ts";
 
 export interface Doubt {
@@ -19,7 +19,7 @@ interface Said {
   reading: Reading;
   tags: Tags;
   finder: Finder;
-  /** The sentence, with STOP, BAN or ASIDE for the words that the reading used: "go to STOP , not the BAN". */
+  /** The sentence, with a word in capitals for each part that the reading used. */
   outline: string;
 }
 
@@ -35,8 +35,11 @@ const PART_BY_ROLE: Partial<Record<Role, string>> = {
   never: "BAN",
   avoid: "BAN",
   not: "BAN",
-  aside: "ASIDE",
+  notyet: "LATER",
+  ...Object.fromEntries(["aside", "again", "load", "who", "iam"].map((role) => [role, "ASIDE"])),
 };
+/** A trip does nothing with a time or a message, so the cues must see those words too. */
+const UNUSED_ROLES: Role[] = ["none", "time", "wait", "say"];
 const LONGEST_SYNONYM_WORDS = 3;
 const SURELY = 0.98;
 const MAY_FORBID = 0.05;
@@ -48,18 +51,16 @@ const BRINGS_BACK =
   /\b(bring(?: \w+){0,4} back|let me have|to where i am)\b(?!.*STOP)|\b(need|want)(?: \w+)? ASIDE (?:from|off)(?: the)? STOP(?!.*STOP)/;
 const SOMEONE_IS_AT = /(?:\bis|'s)(?: \w+ing)? (?:in|at|by|near|next to|outside)(?: the)? ASIDE/;
 const GUIDES = /\b(him|her|s?he(?:'s| is))\b/;
-const IN_ORDER =
-  /\b(in (?:th\w+ |\w+ ){0,3}(?:order(?! to)|sequence|turn)|ordering|(?<=an )ordered|sequentially|(?:one|each) after)\b/;
-const ANY_ORDER =
-  /\b(any|no|not|what\w*|which\w*|either|random|arbitrary|some|without|regardless|you|your|best|\w+est|\w+n't)\b/;
-const EXPLAINS_ORDER =
-  /\b(after|before|once|until|when|from|prior|follows|precedes)\b(?! that)(?: [a-z']+){0,5} STOP/;
-const TURN = /\b(second|third|last)\b/;
-const AFTERWARDS = /STOP (afterwards?|after that|thereafter|later|next|last)[^A-Z]*$/;
 const SPEAKER_IS_AT =
   /\b(?:i'?m|i am|i'll be|i've|we're|we are)(?: \w+)? (?:in|at|by|near|next to|outside|moved to)(?: the)? (?:ASIDE|STOP|\d)/;
 const LEADS_TO_A_PLACE = /(^|\b(?:in|at|on|by|near|beside|to|is|it's))( ?the)?$/;
 const CHOICE = /STOP.* (or) (?!not|off|rather|closed).*STOP/;
+/** Every preposition of place, but for those that lead to a destination or along the way. */
+const WHERE_IT_IS =
+  /\b(from|off?|on|at|atop|by|in|inside|outside|near|beside|under\w*|beneath|below|above|behind|opposite|against|(next|close) to)$/;
+const COME_FOR_IT = /\bcome (and )?(pick|get|fetch|grab|take|collect)\b/;
+const GETS_IT_THERE = /STOP[^A-Z]* (get|fetch|collect|grab|pick up|retrieve)(?: \w+){0,2} ASIDE[^A-Z]*$/;
+const FOR_THE_SPEAKER = /\b(bring|fetch|get|grab) (me|us)\b(?!.* to )/;
 
 const matchOf = (pattern: RegExp, text: string): string | undefined => {
   const [whole, ...groups] = pattern.exec(text) ?? [];
@@ -70,46 +71,38 @@ const unused = (words: string): string => `I do not know what you want with "${w
 /** In the order in which they are tried: those that allow no offer come first. */
 const CUES = {
   prohibition: {
-    find: ({ reading, outline, tags }) =>
-      (tags.acts.forbid ?? 0) >= MAY_FORBID ? "forbid" : prohibitionIn(outline, reading),
+    find: (said) => (mayForbid(said) ? "forbid" : prohibitionIn(said.outline, said.reading)),
     text: () => "That may tell me to keep away from a place. Say only where to go.",
     effect: "refuse",
   },
   time: {
-    find: ({ reading, outline }) => timeIn(outline, reading),
+    find: ({ reading, outline, tags }) => timeIn(outline, reading) ?? wordsAs("time", tags, reading),
     text: (words) => `I can only go now and once, and that says "${words}". Ask me when it is due.`,
     effect: "refuse",
   },
   avoidance: {
     find: ({ reading, outline }) =>
-      /BAN/.test(outline) || isOrdered(reading.stops) ? undefined : matchOf(/\bavoid\w*/, outline),
+      /BAN|LATER/.test(outline) || isOrdered(reading.stops) ? undefined : matchOf(/\bavoid\w*/, outline),
     text: (words) => `${unused(words)} Name the place to keep away from.`,
     effect: "ask",
   },
   place: {
-    find: (said) => passedOverName(said) ?? runTogether(said),
+    find: (said) => passedOverName(said) ?? restatedOnly(said) ?? runTogether(said),
     text: (words) => `${unused(words)} Say it again, with each stop in its order.`,
     effect: "ask",
   },
+  pickUp: {
+    find: (said) => (said.reading.act === "carry" ? lostEnd(said) : undefined),
+    text: () => 'I am not sure where to fetch it, and where to take it. Try "take it from PLACE to PLACE".',
+    effect: "ask",
+  },
   order: {
-    find: ({ reading: { stops }, outline }) => {
-      const [previous, last] = stops.slice(-2);
-      if (!previous || !last) return undefined;
-      const reversed = last.rank < previous.rank ? matchOf(AFTERWARDS, outline) : undefined;
-      return isOrdered(stops) || ANY_ORDER.test(outline) ? reversed : matchOf(IN_ORDER, outline);
-    },
+    find: ({ reading, outline, tags }) => lostOrderIn(outline, reading) ?? contraryOrderIn(tags, reading),
     text: () => 'I am not sure of the order. Put "then" between the stops.',
     effect: "ask",
   },
   restated: {
-    find: ({ reading: { stops }, outline }) => {
-      const route = stops.toSorted((a, b) => a.rank - b.rank).map(descriptionOf);
-      const isTwice = route.some((stop, at) => stop !== route[at - 1] && route.indexOf(stop) < at);
-      if (SECOND_VISIT.test(outline)) return undefined;
-      if (isTwice)
-        return matchOf(EXPLAINS_ORDER, outline) ?? matchOf(RULES_OUT, outline) ?? matchOf(TURN, outline);
-      return new Set(route).size < route.length ? matchOf(TURN, outline) : undefined;
-    },
+    find: ({ reading, outline }) => needlessVisitIn(outline, reading),
     text: () => 'I am not sure of the order. Name each stop once, with "then" between them.',
     effect: "ask",
   },
@@ -129,8 +122,7 @@ const CUES = {
   },
   wayBack: {
     find: ({ reading: { stops }, outline }) =>
-      matchOf(AND_BACK, outline) ??
-      (stops.some(({ pointers }) => pointers.includes("here")) ? undefined : matchOf(BRINGS_BACK, outline)),
+      matchOf(AND_BACK, outline) ?? (stops.some(isSpeaker) ? undefined : matchOf(BRINGS_BACK, outline)),
     text: (words) => `${unused(words)} Name the place to come back to.`,
     effect: "ask",
   },
@@ -140,7 +132,7 @@ const CUES = {
   choice: {
     find: ({ reading, outline }) =>
       reading.stops.length > 1
-        ? matchOf(CHOICE, outline.replace(/or(?: the)? (?:BAN|ASIDE)/g, ""))
+        ? matchOf(CHOICE, outline.replace(/or(?: the)? (?:BAN|LATER|ASIDE)/g, ""))
         : undefined,
     text: unused,
     effect: "offer",
@@ -152,7 +144,7 @@ export function secondOpinion(reading: Reading, tags: Tags, finder: Finder): Dou
   const outline = tags.words
     .map(({ word }, at) => {
       const role = reading.roles[at] ?? "none";
-      return role === "none" ? word : (PART_BY_ROLE[role] ?? "STOP");
+      return UNUSED_ROLES.includes(role) ? word : (PART_BY_ROLE[role] ?? "STOP");
     })
     .join(" ")
     .replace(/\b([A-Z]+)(?: \1)+\b/g, "$1");
@@ -163,17 +155,26 @@ export function secondOpinion(reading: Reading, tags: Tags, finder: Finder): Dou
   return undefined;
 }
 
-/** The names from the map that these words begin with, shortest first. */
-export function mapNamesAt(words: string[], finder: Finder): string[] {
+/** A small chance that the sentence forbids, or that it forbids one of the stops, outweighs the likelier reading. */
+function mayForbid({ reading, tags: { acts, words } }: Said): boolean {
+  const names = words.filter((_, at) => reading.roles[at] === "name");
+  const chances = names.map(({ roles }) => (roles.never ?? 0) + (roles.avoid ?? 0));
+  return Math.max(acts.forbid ?? 0, ...chances) >= MAY_FORBID;
+}
+
+/** The name of a place on the map that begins at this word, among words that all have one role. */
+function nameAt(start: number, { reading, tags, finder }: Said): string | undefined {
   const { index } = finder;
-  return words
-    .slice(0, LONGEST_SYNONYM_WORDS)
-    .map((_, last) => words.slice(0, last + 1).join(" "))
-    .filter((name) => {
-      const terms = finder.terms(name);
-      const synonym = conceptsOf(terms, index).some((concept) => index.bySynonym.has(concept));
-      return !["", "room"].includes(keyOf(terms)) && (synonym || index.byName.has(keyOf(terms)));
-    });
+  const words = tags.words.map(({ word }) => word);
+  for (let end = start + 1; end <= start + LONGEST_SYNONYM_WORDS; end++) {
+    if (reading.roles[end - 1] !== reading.roles[start] || DETERMINERS.has(words[start] ?? "")) break;
+    const name = words.slice(start, end).join(" ");
+    const terms = finder.terms(name);
+    const isSynonym = conceptsOf(terms, index).some((concept) => index.bySynonym.has(concept));
+    const isName = tags.words[start]?.named ?? index.byName.has(keyOf(terms));
+    if (!["", "room"].includes(keyOf(terms)) && (isSynonym || isName)) return name;
+  }
+  return undefined;
 }
 
 /** A name from the map that the reading passed over, without taking it for a passing mention. */
@@ -183,12 +184,8 @@ function passedOverName(said: Said): string | undefined {
     // Many kinds are everyday verbs too ("stand", "monitor"), which the model is sure are not names.
     const isNoun = DETERMINERS.has(words[at - 1]?.word ?? "") || isInAList(words, at);
     const verbLike = common && (roles.none ?? 0) >= SURELY && !isNoun;
-    const end = [...said.reading.roles, "aside"].findIndex((role, next) => next >= at && role !== "none");
-    const [name] = mapNamesAt(
-      words.slice(at, end).map(({ word }) => word),
-      said.finder,
-    );
-    if (name && !verbLike) return name;
+    const name = said.reading.roles[at] === "none" && !verbLike ? nameAt(at, said) : undefined;
+    if (name) return name;
   }
   return undefined;
 }
@@ -212,6 +209,24 @@ function someonesPlace({ tags: { words }, reading: { roles, stops } }: Said): st
   )?.word;
 }
 
+function isInAStop(name: string, { reading, finder }: Said): boolean {
+  const used = reading.stops
+    .flatMap((stop) => [
+      ...[stop.name ?? [], stop.in, stop.not, stop.prop].flat(),
+      ...stop.near.flatMap((landmark) => [landmark.name, ...landmark.in]),
+    ])
+    .flatMap((phrase) => finder.terms(phrase));
+  return finder.terms(name).every((term) => used.includes(term));
+}
+
+/** A place that the reading takes to be named again, though it is no stop. */
+function restatedOnly(said: Said): string | undefined {
+  const { tags, reading } = said;
+  return tags.words.find(
+    ({ word, named }, at) => named && reading.roles[at] === "again" && !isInAStop(word, said),
+  )?.word;
+}
+
 /** In a list with no commas, two things that were read as one. */
 function runTogether({ tags: { words }, reading, finder }: Said): string | undefined {
   if (reading.stops.length < 2) return undefined;
@@ -225,4 +240,24 @@ function runTogether({ tags: { words }, reading, finder }: Said): string | undef
       !conceptsOf(finder.terms(pair), finder.index)[0]
     );
   })?.word;
+}
+
+/** An errand that ends where its load is fetched, misses the speaker, or passes by where the load is said to be. */
+function lostEnd(said: Said): string | undefined {
+  const { reading, tags, outline } = said;
+  const { stops, roles } = reading;
+  const lastRank = Math.max(...stops.map(({ rank }) => rank));
+  if (stops.some(({ source, rank }) => source && rank === lastRank)) return "from";
+  const speaker =
+    matchOf(FOR_THE_SPEAKER, outline) ?? matchOf(COME_FOR_IT, outline) ?? matchOf(GETS_IT_THERE, outline);
+  if (speaker && !stops.some(isSpeaker) && !isOrdered(stops)) return speaker;
+  if (stops.some(({ source }) => source)) return undefined;
+  const words = tags.words.map(({ word }) => word);
+  for (const [at, role] of roles.entries()) {
+    const before = words.slice(0, at).filter((word) => !DETERMINERS.has(word));
+    const mayBePickUp = role === "aside" || (role === "load" && !isOrdered(stops));
+    const name = mayBePickUp && WHERE_IT_IS.test(before.join(" ")) && nameAt(at, said);
+    if (name && !isInAStop(name, said)) return name;
+  }
+  return undefined;
 }

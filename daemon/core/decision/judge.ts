@@ -1,20 +1,21 @@
 import { confirmedPlace } from "../grounding/confirmed.ts";
 import type { World } from "../grounding/world.ts";
-import type { Evidence, Tags } from "../language/evidence.ts";
+import type { Act, Evidence, Tags } from "../language/evidence.ts";
 import { literalKey } from "../language/names.ts";
-import { isOrdered, type Reading, readingsOf, tripToOneOf, type Weighted } from "../language/readings.ts";
+import { isOrdered, type Reading, readingsOf, tripToOneOf } from "../language/readings.ts";
+import type { Weighted } from "../language/taggings.ts";
 import type { Place } from "../world/places.ts";
 import {
   choiceText,
   NOT_A_TRIP,
   notATripText,
+  notYetPossibleText,
   optionsOf,
   planText,
   reasonsText,
   tripText,
 } from "./answers.ts";
 import type { Assessment, Question } from "./assessment.ts";
-import { wholeErrand } from "./carrying.ts";
 import { type Doubt, secondOpinion } from "./cues.ts";
 import { type DecisionSettings, decide, type RiskScores, weigh } from "./decision-layer.ts";
 import { type Outcome, outcomesOf, riskScoresOf, rounded } from "./outcomes.ts";
@@ -53,7 +54,8 @@ export function judge(theCase: Case): Judgement {
   const { evidence, world, settings, question } = theCase;
   const { tags } = evidence;
   if (!tags) return refusal("That is too long for me to read. Give a shorter instruction.", settings);
-  const halt = tags.acts.halt ?? 0;
+  // The supervisor tells a pause from a stop.
+  const halt = (tags.acts.halt ?? 0) + (tags.acts.pause ?? 0);
   const go = tripProbabilityOf(tags, world);
   const readings = readingsOf(tags);
   if (halt >= HALT_PROBABILITY || callsOff(tags, question)) {
@@ -81,18 +83,16 @@ function judgeReadings(readings: Weighted<Reading>[], tags: Tags, theCase: Case)
   const { reading, grounding } = outcomes[0] as Outcome;
   const { act } = reading;
   const go = tripProbabilityOf(tags, world);
-  const errand = world.tray ? wholeErrand(reading, tags, world.finder) : undefined;
-  const cued = secondOpinion(errand ?? reading, tags, world.finder);
-  if (errand) {
-    const restored = outcomesOf([{ value: errand, probability: 1 }], [], world);
-    return judgeTrip(restored, go, cued?.effect === "refuse" ? cued : undefined, theCase);
-  }
-  if (act === "go" || (act === "carry" && world.tray)) return judgeTrip(outcomes, go, cued, theCase);
+  const isTrip = act === "go" || (act === "carry" && world.tray);
+  const why = isTrip
+    ? notYetPossibleText(tags, reading)
+    : notATripText(act as Exclude<Act, "go">, Boolean(world.tray));
+  if (why === undefined) return judgeTrip(outcomes, go, secondOpinion(reading, tags, world.finder), theCase);
 
   const named = reading.stops.length > 0;
   const reasons = named ? reasonsText(grounding.findings, evidence.guesses, world.finder) : [];
   return {
-    ...refusal([notATripText(act, Boolean(world.tray)), ...reasons].join(" "), settings),
+    ...refusal([why, ...reasons].join(" "), settings),
     risk: weigh(named ? riskScoresOf(outcomes) : NO_RISK, settings),
     confidence: rounded(1 - go),
   };
@@ -115,7 +115,7 @@ function withNameOffered(judged: Judgement, said: Reading | undefined, tags: Tag
   );
   if (isFound && judged.plan.length <= 1) return judged;
   const options = optionsOf(places, finder);
-  const reading = tripToOneOf(ids, { ...said, act: "go", never: [], avoid: [] });
+  const reading = tripToOneOf(ids, { ...said, act: "go", never: [], avoid: [], notYet: [] });
   return {
     ...refusal(choiceText(options), theCase.settings),
     decision: "clarify",
@@ -152,8 +152,9 @@ function judgeReply(reply: Reply, question: Question, theCase: Case): Judgement 
     : judgement;
 }
 
-export function tripProbabilityOf({ acts }: Tags, { tray }: World): number {
-  return (acts.go ?? 0) + (tray ? (acts.carry ?? 0) : 0);
+/** The probability that it asks for a trip that can be made, and now. */
+export function tripProbabilityOf({ acts, when }: Tags, { tray }: World): number {
+  return ((acts.go ?? 0) + (tray ? (acts.carry ?? 0) : 0)) * (when ? (when.now ?? 0) : 1);
 }
 
 /** "Stop going there" only forbids, and "cancel" names nothing, but neither may leave the wheels turning. */
@@ -210,7 +211,7 @@ function judgeTrip(
       return { ...held, decision: "clarify", answer: `I am not sure that I understood. ${held.answer}` };
     return confirm(held, other, world);
   }
-  const doubt = cued?.text ?? doubtAbout(reading);
+  const doubt = cued?.text ?? guessText(reading);
   const [open] = grounding.findings;
   if (open?.risk === "ambiguity") {
     const options = optionsOf(open.candidates ?? [], world.finder);
@@ -244,15 +245,7 @@ function judgeTrip(
   };
 }
 
-/** What makes a question of a reading, however likely it is. */
-function doubtAbout({ act, stops }: Reading): string | undefined {
-  const lastRank = Math.max(...stops.map(({ rank }) => rank));
-  if (
-    act === "carry" &&
-    stops.some(({ source, restored, rank }) => restored || (source && rank === lastRank))
-  ) {
-    return "I am not sure where to fetch it, and where to take it.";
-  }
+function guessText({ stops }: Reading): string | undefined {
   const guessed = stops.find((stop) => stop.guessedFor)?.guessedFor;
   return guessed && `I do not know the name "${guessed}".`;
 }

@@ -4,7 +4,8 @@ import { conceptsOf } from "../grounding/kinds.ts";
 import type { World } from "../grounding/world.ts";
 import type { Evidence } from "../language/evidence.ts";
 import { isLabel } from "../language/names.ts";
-import type { Reading, Weighted } from "../language/readings.ts";
+import type { Reading } from "../language/readings.ts";
+import type { Weighted } from "../language/taggings.ts";
 import type { RiskScores } from "./decision-layer.ts";
 
 /** The readings that come to the same thing, with their probabilities added up. */
@@ -18,6 +19,9 @@ const WORTH_GUESSING = 0.05;
 
 /** The names that neither the map nor the lexicon knows. Only for these is the model asked which kind is meant. */
 export function unknownNames(readings: Weighted<Reading>[], world: World): string[] {
+  const people = readings.flatMap(({ value }) =>
+    value.stops.flatMap(({ name, person }) => (person ? name : [])),
+  );
   const findings = readings
     .filter(({ probability }) => probability >= WORTH_GUESSING)
     .flatMap(({ value }) => ground(value, world).findings);
@@ -26,7 +30,9 @@ export function unknownNames(readings: Weighted<Reading>[], world: World): strin
     !terms.some(isLabel) &&
     terms.every((_, start) => conceptsOf(terms.slice(start), world.finder.index).length === 0);
   const names = findings.flatMap((finding) =>
-    finding.risk === "hallucination" && isUnknown(finding.terms) ? finding.name : [],
+    finding.risk === "hallucination" && isUnknown(finding.terms) && !people.includes(finding.name)
+      ? finding.name
+      : [],
   );
   return [...new Set(names)];
 }

@@ -1,7 +1,8 @@
 import type { Finder } from "../grounding/candidates.ts";
 import { emptyNotes } from "../grounding/findings.ts";
 import type { Tags } from "../language/evidence.ts";
-import { entriesOf, type Reading, type Stop, type Weighted } from "../language/readings.ts";
+import type { Reading, Stop } from "../language/readings.ts";
+import { entriesOf, type Weighted } from "../language/taggings.ts";
 import type { Question } from "./assessment.ts";
 import { namedOption, optionNumber, PADDING } from "./named-option.ts";
 
@@ -25,9 +26,7 @@ function settledBy(change: Partial<Stop>, pending: NonNullable<Question["pending
 export function readChoice({ options, pending }: Question, chosen: string | true): Reply {
   if (!pending) return { kind: "unclear" };
   if (chosen === true && options.length === 0) {
-    const stops = pending.reading.stops.map(
-      ({ guessedFor: _guess, source: _source, restored: _restored, ...stop }) => stop,
-    );
+    const stops = pending.reading.stops.map(({ guessedFor: _guess, ...stop }) => stop);
     return { kind: "settled", reading: { ...pending.reading, stops }, confidence: 1 };
   }
   const option = options.find(({ id }) => id === chosen || (chosen === true && options.length === 1));
@@ -53,8 +52,9 @@ export function readReply(
     return ids[number - 1] ? settled({ chosenIds: ids.slice(number - 1, number) }) : { kind: "unclear" };
   const namedId = namedOption(words, options);
   if (namedId !== undefined) return settled({ chosenIds: [namedId] });
-  if (act.value === "yes") {
-    if (options.length > 1 || act.probability < SURE_ENOUGH) return { kind: "unclear" };
+  if (act.value === "yes" || act.value === "resume") {
+    if (options.length > 1 || (tags.acts.yes ?? 0) + (tags.acts.resume ?? 0) < SURE_ENOUGH)
+      return { kind: "unclear" };
     return readChoice(question, true);
   }
 
@@ -63,7 +63,7 @@ export function readReply(
     const not = [...said.value.never, ...said.value.stops.flatMap((part) => [...part.not, ...part.prop])];
     return not.length > 0 ? settled({ not, chosenIds: ids }) : { kind: "moved on" };
   }
-  const constrained = said.value.slow || said.value.avoid.length > 0;
+  const constrained = said.value.slow || said.value.avoid.length > 0 || (tags.when?.now ?? 1) < SURE_ENOUGH;
   if (act.value !== "go" || !stop || moreStops.length > 0 || constrained || options.length === 0)
     return { kind: "moved on" };
   const { name, rank: _, ...description } = stop;
@@ -74,7 +74,7 @@ export function readReply(
   }
 
   const places = ids.flatMap((id) => finder.index.places.get(id) ?? []);
-  const named = finder.find(name, emptyNotes());
+  const named = stop.person ? finder.findPerson(name, emptyNotes()) : finder.find(name, emptyNotes());
   const fitting = places.filter((place) => named.some(({ id }) => id === place.id || id === place.roomId));
   const having = finder.narrow(places, finder.terms(name), emptyNotes());
   const chosen = fitting.length > 0 ? fitting : having.length < places.length ? having : [];

@@ -2,7 +2,7 @@ import type { Tags } from "../language/evidence.ts";
 import { keyOf, literalKey, termsOf } from "../language/names.ts";
 import type { Place } from "../world/places.ts";
 import { emptyNotes, type Notes } from "./findings.ts";
-import { respell } from "./kinds.ts";
+import { placesOfPerson, respell } from "./kinds.ts";
 import { listed, spokenLabel } from "./labels.ts";
 import type { MapIndex } from "./map-index.ts";
 import { lookUp, type Modifier, parseModifiers } from "./phrases.ts";
@@ -72,6 +72,13 @@ export class Finder {
     const { places, modifiers } = rooms?.places.length ? rooms : lookUp(terms, this.index);
     if (places.length === 0) notes.findings.push({ risk: "hallucination", name, terms });
     return this.narrow(places, modifiers, notes);
+  }
+
+  /** A person means the places that bear their name. */
+  findPerson(name: string, notes: Notes): Place[] {
+    const terms = this.terms(name, notes);
+    const named = this.index.byLiteral.get(literalKey(name)) ?? placesOfPerson(terms, this.index);
+    return named.length > 0 ? named : this.find(name, notes);
   }
 
   narrow(places: Place[], terms: string[], notes: Notes): Place[] {

@@ -96,6 +96,7 @@ function ofItsKind(stops: Stop[], at: number, finder: Finder, notes: Notes): Pla
     );
   if (stop.chosenIds) return stop.chosenIds.flatMap((id) => finder.index.places.get(id) ?? []);
   if (stop.name !== undefined) {
+    if (stop.person) return finder.findPerson(stop.name, notes);
     const name = withKindBefore(stop.name, stops.slice(0, at), finder);
     return finder.isVague(name) ? undefined : finder.find(name, notes);
   }
@@ -103,7 +104,7 @@ function ofItsKind(stops: Stop[], at: number, finder: Finder, notes: Notes): Pla
   // "The one in the gym" is of the kind last named.
   const described = [stop.in, stop.near, stop.prop, stop.not].some((parts) => parts.length > 0);
   const picked = stop.pointers.some(
-    (pointer) => pointer !== "it" && pointer !== "here" && pointer !== "inthere",
+    (pointer) => pointer !== "it" && pointer !== "here" && pointer !== "back" && pointer !== "inthere",
   );
   const earlier = stops.slice(0, at).findLast((other) => other.name !== undefined)?.name;
   if (earlier === undefined || !(described || picked)) return undefined;

@@ -1,4 +1,5 @@
-import type { Reading, Stop } from "../language/readings.ts";
+import { distanceM } from "../geometry/geometry.ts";
+import { isOrdered, isSpeaker, type Reading, type Stop } from "../language/readings.ts";
 import { MAX_STOPS } from "../language/words.ts";
 import type { GroupMember } from "../planner/visiting-order.ts";
 import type { Place } from "../world/places.ts";
@@ -18,6 +19,7 @@ export interface Grounding extends Notes {
 
 const HOME = /^(home|base|home base|(re)?charged?)$/;
 const CHARGER = /^(charger|dock|home position|(charging|docking) (station|dock|point))$/;
+const AT_A_PLACE_M = 1;
 
 export function ground(reading: Reading, world: World): Grounding {
   const { finder } = world;
@@ -34,19 +36,26 @@ export function ground(reading: Reading, world: World): Grounding {
   if (reading.stops.length === 0)
     notes.findings.push({ risk: "ambiguity", text: "I cannot tell where to go. Name the place." });
 
-  if (reading.act === "carry" && reading.stops.length === 1 && reading.stops[0]?.pointers.includes("here"))
+  if (reading.act === "carry" && reading.stops.length === 1 && reading.stops.every(isSpeaker))
     notes.findings.push({ risk: "ambiguity", text: 'Where from? Say "bring it to me from PLACE".' });
 
   const descriptions = describeStops(
-    reading.stops.map((stop) => orHome(stop, world)),
+    reading.stops.map((stop) => orStart(orHome(stop, world), reading, world)),
     finder,
     notes,
   );
-  const avoid = reading.avoid.flatMap((name) => ruledOut(name, finder, notes)).flat();
+  const avoided = reading.avoid.flatMap((name) => ruledOut(name, finder, notes)).flat();
   const never = reading.never.flatMap((name) => ruledOut(name, finder, emptyNotes()));
-  for (const description of descriptions) leaveOut(description, [...avoid, ...never.flat()]);
+  for (const description of descriptions) leaveOut(description, [...avoided, ...never.flat()]);
 
   const stops = planGroups(descriptions, world, notes);
+  // Keeping away from a later stop until an earlier one is reached only sets the order.
+  const isLater = (place: Place): boolean =>
+    isOrdered(reading.stops) && stops.slice(1).some(({ id, roomId }) => [id, roomId].includes(place.id));
+  const neverReached = (reading.notYet ?? [])
+    .flatMap((name) => ruledOut(name, finder, emptyNotes()))
+    .filter((places) => notes.findings.length === 0 && !places.some(isLater));
+  const avoid = [...avoided, ...neverReached.flat()];
   const forbidden = [...avoid, ...never.filter((places) => places.length === 1).flat()];
   for (const place of stops.filter(
     (stop) => forbidden.includes(stop) || avoid.some(({ id }) => id === stop.roomId),
@@ -84,6 +93,17 @@ function orHome(stop: Stop, { home, finder }: World): Stop {
     ? !finder.index.byLiteral.has(name)
     : CHARGER.test(name) && finder.find(name, emptyNotes()).length === 0;
   return isHome ? { ...stop, chosenIds: [home] } : stop;
+}
+
+/** For a speaker with no place, "and come back" ends at the place that the robot sets off from, if it is at one. */
+function orStart(stop: Stop, { act, stops }: Reading, { here, start, finder }: World): Stop {
+  const isWayBack = act === "go" && stops.length > 1 && stop.pointers.includes("back") && !stop.name;
+  if (!isWayBack || here !== undefined) return stop;
+  const gapM = ({ position }: Place): number => (position ? distanceM(position, start) : Infinity);
+  const [nearest] = [...finder.index.places.values()]
+    .filter((place) => gapM(place) <= AT_A_PLACE_M)
+    .sort((a, b) => gapM(a) - gapM(b));
+  return nearest ? { ...stop, chosenIds: [nearest.id] } : stop;
 }
 
 /** What is ruled out settles a choice. Where it would leave nothing, the plan shows the contradiction. */

@@ -1,5 +1,5 @@
 import { literalKey } from "../language/names.ts";
-import type { Pointer } from "../language/readings.ts";
+import { isSpeaker, type Pointer } from "../language/readings.ts";
 import type { DistanceTable } from "../planner/distance-table.ts";
 import type { LateChoice } from "../planner/visiting-order.ts";
 import type { Place } from "../world/places.ts";
@@ -36,11 +36,11 @@ export function settle(description: Description, around: Surroundings, notes: No
   };
 
   if (!description.candidates) {
-    if (has("here") && here) {
+    if (isSpeaker(stop) && here) {
       notes.choices.push(`I took you to be at ${finder.label(here)}.`);
       return [here];
     }
-    if (has("here")) {
+    if (isSpeaker(stop)) {
       notes.findings.push({ risk: "unsupported", text: "I do not know where you are. Name the place." });
       return undefined;
     }

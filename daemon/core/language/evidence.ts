@@ -3,10 +3,14 @@ import { z } from "zod";
 const probability = z.number().min(0).max(1);
 
 /** models/training/sentences/README.md says what each label means. */
-export const actSchema = z.enum(["go", "carry", "other", "motion", "forbid", "halt", "yes", "no"]);
+export const actSchema = z.enum([
+  ...(["go", "carry", "other", "motion", "forbid", "halt", "yes", "no", "announce", "pause"] as const),
+  ...(["resume", "cancel", "done", "again", "where", "battery", "task", "help"] as const),
+]);
 export const roleSchema = z.enum([
   ...(["none", "name", "in", "near", "prop", "not", "all", "nearest", "farthest", "other"] as const),
-  ...(["it", "here", "inthere", "nearit", "aside", "never", "avoid"] as const),
+  ...(["it", "here", "inthere", "nearit", "person", "back", "aside", "never", "avoid", "notyet"] as const),
+  ...(["again", "load", "who", "iam", "time", "wait", "say"] as const),
 ]);
 /** Whether a word goes on with the current stop, or where the stop that it starts is placed. */
 export const linkSchema = z.enum(["same", "and", "end", "before", "after", "front"]);
@@ -20,6 +24,7 @@ export const markedWordSchema = z.object({
   named: z.enum(["room", "thing"]).optional(),
 });
 
+/** What is optional here is absent from the evidence in the first release's journals. */
 export const tagsSchema = z.object({
   words: z.array(
     markedWordSchema.extend({
@@ -32,6 +37,12 @@ export const tagsSchema = z.object({
   acts: z.partialRecord(actSchema, probability).refine(sumsToOne),
   way: probability,
   slow: probability,
+  /** No destination is named, so it ends at the speaker. */
+  fetch: probability.optional(),
+  urgent: probability.optional(),
+  when: z.partialRecord(z.enum(["now", "later", "repeat", "if"]), probability).optional(),
+  /** Whether it lengthens or changes the speaker's last trip. */
+  follows: z.partialRecord(z.enum(["nothing", "add", "swap"]), probability).optional(),
 });
 
 export const evidenceSchema = z.object({

@@ -45,6 +45,7 @@ const HARMLESS = new RegExp(
   )}\\b`,
   "g",
 );
+const TAKEN_OUT = /(?<!keep(?: \w+){0,3} )(?<=ASIDE |it |them )out of/g;
 /** "The printer won't print, go and look": the negative is the reason for the trip. */
 const SENT_TO_IT = new RegExp(
   `(?<!${NOT} (?:\\w+ )?)\\b(?:go|head|pop|have|take|check|find|inspect|look)(?: and| a| over| to| at| on| for)* (?:it|them|there|look|see|check|find)\\b`,
@@ -57,7 +58,7 @@ const SAID_OF_A_STOP =
 const ASKS_FOR_A_TRIP = new RegExp(
   `\\b${anyOf(
     "go(?:es|ing|ne)?, goto, visit\\w*, reach\\w*, head, come, get, drive, move, walk, travel, navigate, proceed, approach, return",
-    "pop, nip, run, swing, try, take, meet, wait, stand, find, locate, look, search, see, seen, check\\w*, inspect\\w*, missed, left out",
+    "show, guide, escort, lead, pop, nip, run, swing, try, take, meet, wait, stand, find, locate, look, search, see, seen, check\\w*, inspect\\w*, missed, left out",
     "stops?, destinations?, goals?, targets?, first, next, last, then, before, after, (?:needs?|wants?|for) you, needed, wanted",
   )}\\b`,
 );
@@ -79,6 +80,7 @@ export function negationIn(outline: string, reading: Reading): string | undefine
   const clauses = outline
     .replace(/STOP(?:(?: ,| and| or| the)+ STOP)+/g, "STOP")
     .replace(HARMLESS, "")
+    .replace(TAKEN_OUT, (words) => (reading.act === "carry" ? "" : words))
     .split(/[,.;!?]|\b(?:and|but|so|then|because|since)\b/);
   return clauses.flatMap((clause) => {
     if (/BAN|LATER/.test(clause)) return [];

@@ -19,6 +19,9 @@ for (const line of [
   "[2 the {sofa}], with a call at [1 the {tv}] afterwards",
   "[1 the {sofa}] and [1 the {tv}], with [1 the {sofa}] last",
   "[2 the {sofa}] without passing [1 the {tv}], then [3 the {tv}]",
+  "[1 {sofa}] and [2 {tv}], with the {again=tv} before the {again=sofa}",
+  "[1 {sofa}] and [1 {tv}]. The {again=sofa} must come after the {again=tv}",
+  "[1 {sofa}], [2 {tv}] and [3 {toilet}], in reverse",
   "a round trip to [1 the {sofa}]",
   "see [1 the {sofa}] and bring a {aside=cushion} back",
   "I want the {aside=cushion} off [1 the {sofa}]",
@@ -27,7 +30,7 @@ for (const line of [
   "[1 the {toilet}] and [1 the {sofa}] in just that order",
   "go wherever you please but [1 the {sofa}]",
   "[1 the {sofa}] and the fridge",
-  "[1 the {sofa}] and come back when you can",
+  "[1 the {sofa}] and come back",
 ]) {
   test(`"${line}" is neither driven nor offered`, () => {
     const { decision, question } = decideLine(`go: ${line}`);
@@ -50,6 +53,8 @@ for (const line of [
   "on Sundays",
   "every couple of hours",
   "at teatime",
+  "{time=around dusk}",
+  "{say=tomorrow}",
   "but not till six",
   "continually",
 ]) {
@@ -71,11 +76,31 @@ for (const line of [
   "if you can, go to [1 the {sofa}]",
   "do not go to [2 the {tv}] until you have seen [1 the {sofa}]",
   "not the {never=tv}, [1 the {sofa}]",
+  "[1 {sofa}] and [2 {tv}], with the {again=sofa} before the {again=tv}",
+  "[1 {sofa}] and [2 {tv}], but never the {again=tv} before the {again=sofa}",
 ]) {
   test(`"${line}" forbids nothing that it goes to`, () => {
     assert.equal(decideLine(`go: ${line}`).plan[0], "sofa_l");
   });
 }
+
+test("a place that is ruled out for now is avoided if it never gets its turn, and is never the first stop", () => {
+  const { plan, constraints } = decideLine("go: [1 {sofa}] without passing the {notyet=fridge}");
+  assert.deepEqual([plan, constraints.avoid], [["sofa_l"], ["fridge_k"]]);
+  assert.equal(decideLine("go: not the {notyet=sofa} yet. [1 {sofa}] then [2 {tv}]").decision, "reject");
+});
+
+test("a stop that is forbidden after it is named is a conflict, in any order", () => {
+  assert.equal(decideLine("go: [1 {sofa}] then [2 {tv}]. Never go to the {never=tv}").decision, "reject");
+});
+
+test("a stop that the model thinks may be forbidden is neither driven nor offered", () => {
+  const change = ({ tags }) => {
+    tags.words[0].roles = { name: 0.93, never: 0.04, avoid: 0.03 };
+  };
+  const { decision, question } = decideLine("go: [1 {sofa}]", { change });
+  assert.deepEqual([decision, question], ["reject", undefined]);
+});
 
 test("a negative that nothing accounts for is a question", () => {
   for (const line of [

@@ -29,6 +29,25 @@ test("readings that give the same plan are no doubt", () => {
   assert.deepEqual([result.decision, result.risk.ambiguity, result.confidence], ["execute", 0, 1]);
 });
 
+test("links that mean the same leave no doubt, however long the list", () => {
+  const names = "sofa tv toilet fridge cup coat desk armchair zimbler".split(" ");
+  const change = ({ tags }) => {
+    for (const word of tags.words) word.links = { end: 0.5, after: 0.5 };
+  };
+  const line = `go: ${names.map((name, at) => `[${at + 1} {${name}}]`).join(" then ")}`;
+  const { plan, confidence } = decideLine(line, { change });
+  assert.deepEqual([plan.length, confidence], [names.length, 1]);
+});
+
+test("a place whose every mention is taken for an echo of another is still a stop", () => {
+  const change = ({ tags }) => {
+    for (const word of tags.words.filter(({ word }) => word === "tv")) word.named = "thing";
+    tags.words.find(({ word }) => word === "tv").roles = { name: 0.45, again: 0.55 };
+  };
+  const line = "go: [1 {sofa}] then [2 {tv}], and after the {again=tv} [3 {toilet}]";
+  assert.deepEqual(decideLine(line, { change }).plan, ["sofa_l", "tv_l", "toilet_b"]);
+});
+
 test("the probability of naming something absent is hallucination", () => {
   const doubt = editWord("piano", { roles: { aside: 0.7, near: 0.3 } });
   const result = decideLine("go: [1 {sofa}] {aside=piano}", doubt);

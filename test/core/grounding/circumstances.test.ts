@@ -10,8 +10,9 @@ for (const [line, plan] of Object.entries({
   "carry: take this {aside=mug} to [1 the {fridge}]": "fridge_k",
   "carry: take the {aside=milk} to [2 the {sofa}] from [1 the {fridge}]": "fridge_k sofa_l",
   "carry: bring [2 {here=me}] the {aside=milk} from [1 the {fridge}]": "fridge_k tv_l",
-  "carry: fetch the {aside=milk} from [1 the {fridge}]": "fridge_k tv_l",
-  "carry: fetch the {aside=milk} off [1 the {fridge}] for me": "fridge_k tv_l",
+  "carry+fetch: fetch the {load=milk} from [1 the {fridge}]": "fridge_k tv_l",
+  "carry+fetch: fetch the {load=milk} off [1 the {fridge}] for me": "fridge_k tv_l",
+  "carry: take the {load=milk} out of [1 the {fridge}] to [2 the {sofa}]": "fridge_k sofa_l",
   "carry: take the {aside=letter} from the {aside=bank} to [1 the {sofa}]": "sofa_l",
   "carry: take this to [1 the {sink} in the {in=kitchen}]": "sink_k",
   "carry: drop this at [1 the {sofa}], not at the {never=fridge}": "sofa_l",
@@ -24,13 +25,26 @@ for (const [line, plan] of Object.entries({
   });
 }
 
+test("the first release's evidence, which has no word on fetching or time, is decided as it was", () => {
+  const change = ({ tags }) => {
+    for (const head of ["fetch", "when", "follows"]) delete tags[head];
+  };
+  for (const [line, plan] of Object.entries({
+    "carry: fetch the {aside=milk} from [1 the {fridge}]": "fridge_k tv_l",
+    "carry: take the {aside=milk} to [1 the {fridge}]": "fridge_k",
+    "go: avoid the {avoid=sofa} until [1 {toilet}], then [2 {sofa}]": "toilet_b sofa_l",
+  })) {
+    assert.equal(decideLine(line, { ...TRAY, change }).plan.join(" "), plan);
+  }
+});
+
 test("a plain trip does not wait, with a tray or without", () => {
   assert.equal(decideLine("go: [1 {sofa}]", TRAY).carrying, undefined);
 });
 
 test("a fetch is not half done for a speaker whose place is unknown, or has left the map", () => {
   for (const here of [undefined, "gone"]) {
-    const { decision, answer } = decideLine("carry: fetch the {aside=milk} from [1 the {fridge}]", {
+    const { decision, answer } = decideLine("carry+fetch: fetch the {load=milk} from [1 the {fridge}]", {
       tray: true,
       here,
     });
@@ -43,18 +57,19 @@ test("a load is never taken to its destination before it is fetched", () => {
   assert.equal(decideLine(line, TRAY).decision, "clarify");
 });
 
-for (const [line, plan] of Object.entries({
-  "carry: take the {aside=milk} in the {aside=fridge} to [1 the {sofa}]": "fridge_k sofa_l",
-  "carry: grab the {aside=milk} from the {aside=fridge} and bring it to [1 {here=me}]": "fridge_k tv_l",
-  "carry: bring me the {aside=book} that is on [1 the {sofa}]": "sofa_l tv_l",
-  "carry: run the {aside=bag} next to the {aside=sofa} over to [1 the {fridge}]": "sofa_l fridge_k",
-  "carry: come pick this up and take it to [1 the {fridge}]": "tv_l fridge_k",
-})) {
-  test(`"${line}" loses an end of the errand, so the whole is offered, and a yes takes it`, () => {
+for (const line of [
+  "carry: take the {aside=milk} in the {aside=fridge} to [1 the {sofa}]",
+  "carry: take the {load=milk} on the {load=fridge} to [1 the {sofa}]",
+  "carry: grab the {aside=milk} from the {aside=fridge} and bring it to [1 {here=me}]",
+  "carry: bring me the {aside=book} that is on [1 the {sofa}]",
+  "carry: run the {aside=bag} next to the {aside=sofa} over to [1 the {fridge}]",
+  "carry: go to [1 the {fridge}] and collect the {load=milk}",
+  "carry: come pick this up and take it to [1 the {fridge}]",
+  "carry: bring [1 {here=me}] a {load=coffee}",
+]) {
+  test(`"${line}" lacks an end of the errand, so the rest is neither driven nor offered`, () => {
     const { decision, question } = decideLine(line, TRAY);
-    assert.equal(decision, "clarify");
-    const answered = decideLine("yes: yes", { ...TRAY, question });
-    assert.deepEqual([answered.plan.join(" "), answered.carrying], [plan, true]);
+    assert.deepEqual([decision, question], ["clarify", undefined]);
   });
 }
 
@@ -76,24 +91,45 @@ test('"here" and "my" mean the place of the speaker, which settles nothing else'
   assert.equal(decideLine("go: go to [1 the {sink}]", { here: "kitchen" }).decision, "clarify");
 });
 
-test("the speaker is where they say they are, and a way back ends at the speaker", () => {
-  const change = ({ tags }) => {
-    for (const word of tags.words) if (word.word === "kitchen") word.named = "room";
-  };
+test("the speaker is where they say they are, and a way back ends there", () => {
   for (const [line, plan] of Object.entries({
-    "go: I'm in the {aside=kitchen}, come [1 {here=here}]": "kitchen",
-    "carry: fetch the {aside=pad} from [1 the {sofa}], I am in the {aside=kitchen}": "sofa_l kitchen",
-    "go: I'm in the {aside=kitchen} tomorrow, come [1 {here=here}]": "",
-    "go: [1 {sofa}] and come straight back": "sofa_l tv_l",
+    "go: I'm in {iam=ward 2}, come [1 {here=here}]": "ward_2",
+    "go: come to [1 {here=me}], I'm at the {iam=sink} in the {iam=bathroom}": "sink_b",
+    "go: [1 {sofa}] and come [2 {back=back}]": "sofa_l tv_l",
+    "carry+fetch: I'm in {iam=ward 1}, get the {load=milk} from [1 the {fridge}]": "fridge_k ward_1",
+    "go: I'm in the {iam=garage}, come [1 {here=here}]": "",
   })) {
-    assert.equal(decideLine(line, { ...TRAY, change }).plan.join(" "), plan, line);
+    assert.equal(decideLine(line, TRAY).plan.join(" "), plan, line);
   }
-  assert.equal(decideLine("go: [1 {sofa}] and come back").decision, "reject");
+});
+
+test("for a speaker with no place, a way back ends at the place that the robot sets off from", () => {
+  const line = "go: [1 {sofa}] and come [2 {back=back}]";
+  assert.deepEqual(decideLine(line, { start: { x: 17.5, y: 0 } }).plan, ["sofa_l", "toilet_b"]);
+  assert.equal(decideLine(line, { start: { x: 30, y: 30 } }).decision, "reject");
+});
+
+test("what it cannot do yet is refused by name, and a pause stops it", () => {
+  for (const [line, answer] of Object.entries({
+    "go+later: [1 {sofa}] {time=at 3:30}": /later time \("at 3:30"\)/,
+    "carry+repeat: take this to [1 {sofa}] {time=every hour}": /repeat a trip \("every hour"\)/,
+    "go+if: {time=if it rains}, [1 {sofa}]": /something to happen \("if it rains"\)/,
+    "go: [1 {sofa}] and stay {wait=for an hour}": /time a wait \("for an hour"\)/,
+    "go+add: and come [1 {back=back}]": /add to a trip/,
+    "announce: tell [1 the {kitchen}] {say=lunch is late}": /pass on messages/,
+    "battery: how is your charge": /shows the battery/,
+  })) {
+    const result = decideLine(line, TRAY);
+    assert.deepEqual([result.decision, result.halt], ["reject", false], line);
+    assert.match(result.answer, answer);
+  }
+  assert.ok(decideLine("pause: bear with me").halt);
 });
 
 test('"home" is the home of the policy, unless a place has that name', () => {
   const line = "go: go [1 {home}]";
   assert.deepEqual(decideLine(line, { home: "kitchen" }).plan, ["kitchen"]);
+  assert.deepEqual(decideLine("go: go and [1 {charge}]", { home: "kitchen" }).plan, ["kitchen"]);
   for (const home of [undefined, "gone"]) assert.equal(decideLine(line, { home }).decision, "reject");
   const position = { x: 1, y: 1 };
   const objects = [

@@ -86,9 +86,11 @@ for (const [said, plan] of Object.entries({
   "theatre two": "theatre",
   store: "store",
   "🍕": "pizza",
+  "person=Jo": "jo",
   Jo: "jo",
-  "Professor Ito": "ito",
-  Bartholomew: "reject",
+  "person=Professor Ito": "ito",
+  "person=doctor": "clarify",
+  "person=Bartholomew": "reject",
 })) {
   test(`"${said}" gives ${plan}`, () => {
     const result = decideLine(`go: to [1 {${said}}]`, site);
