@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { loadLexicon } from "../../models/lexicon.ts";
 import { defaultModelFile } from "../../models/manifest.ts";
 import { ModelError } from "../../models/model-error.ts";
@@ -85,7 +86,10 @@ export function assessorOn(model: ModelProcess, onCost?: (cost: Cost) => void): 
       const needsModel = !judgeUnread(request);
       if (needsModel) await Promise.all([model.settled(), indexInTurns(request.places)]);
       const startedMs = performance.now();
-      const assessment = reassess(request, needsModel ? await gather(request) : { guesses: [] });
+      const evidence = needsModel ? await gather(request) : { guesses: [] };
+      // Both halves lay the readings on the map, and a lease may be due between them.
+      if (needsModel) await nextTurn();
+      const assessment = reassess(request, evidence);
       return { ...assessment, ms: performance.now() - startedMs };
     },
     model: () => model.state(),
