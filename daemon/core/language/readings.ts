@@ -60,6 +60,7 @@ const SLOW_WORDS = new Set(["slowly", "slower", "gently"]);
 export const DETERMINERS: ReadonlySet<string> = new Set(["the", "a", "an", "my", "our"]);
 const SOURCE_WORDS = new Set(["from", "off"]);
 const MOSTLY = 0.7;
+const IS_IN = /^((is|are) )?in( the)?$/;
 
 /** The likeliest readings. Whatever their probabilities leave to 1 is doubt. */
 export function readingsOf(tags: Tags): Weighted<Reading>[] {
@@ -95,8 +96,21 @@ export function isOrdered(stops: Stop[]): boolean {
   return stops.some(({ rank }) => rank !== stops[0]?.rank);
 }
 
-function assemble(said: Tags, tags: Tag[], isFetch: boolean): Reading {
+/** In "the kettle is in the pantry", the room says where the thing is, and is no stop of its own. */
+function withRoomsJoined({ words, acts }: Tags, tags: Tag[]): Tag[] {
+  if ((acts.go ?? 0) <= MOSTLY) return tags;
+  return tags.map((tag, at) => {
+    const before = tags.findLastIndex(({ role }, other) => other < at && role !== "none");
+    const between = words.slice(before + 1, at).map(({ word }) => word);
+    const isRoom = words[at]?.named === "room" && tag.role === "name" && tags[at + 1]?.link !== "same";
+    const followsThing = words[before]?.named === "thing" && tags[before]?.role === "name";
+    return isRoom && followsThing && IS_IN.test(between.join(" ")) ? { role: "in", link: "same" } : tag;
+  });
+}
+
+function assemble(said: Tags, tagging: Tag[], isFetch: boolean): Reading {
   const { words } = said;
+  const tags = withRoomsJoined(said, tagging);
   const mentions: Stop[] = [];
   const links: Link[] = [];
   const outside = {

@@ -48,6 +48,18 @@ test("a place whose every mention is taken for an echo of another is still a sto
   assert.deepEqual(decideLine(line, { change }).plan, ["sofa_l", "tv_l", "toilet_b"]);
 });
 
+test("the room that a thing is said to be in is no stop of its own", () => {
+  const change = ({ tags }) => {
+    for (const word of tags.words) word.named = { sink: "thing", kitchen: "room" }[word.word];
+  };
+  const planOf = (line) => decideLine(line, { change }).plan;
+  assert.deepEqual(planOf("go: see if [2 the {sink}] is in [1 the {kitchen}]"), ["sink_k"]);
+  assert.deepEqual(planOf("go: [1 the {bathroom} {sink}] and then in [2 the {kitchen}]"), [
+    "sink_b",
+    "kitchen",
+  ]);
+});
+
 test("the probability of naming something absent is hallucination", () => {
   const doubt = editWord("piano", { roles: { aside: 0.7, near: 0.3 } });
   const result = decideLine("go: [1 {sofa}] {aside=piano}", doubt);

@@ -117,7 +117,7 @@ test("what it cannot do yet is refused by name, and a pause stops it", () => {
     "go: [1 {sofa}] and stay {wait=for an hour}": /time a wait \("for an hour"\)/,
     "go+add: and come [1 {back=back}]": /add to a trip/,
     "announce: tell [1 the {kitchen}] {say=lunch is late}": /pass on messages/,
-    "battery: how is your charge": /shows the battery/,
+    "battery: how is your charge": /how is your battery/,
   })) {
     const result = decideLine(line, TRAY);
     assert.deepEqual([result.decision, result.halt], ["reject", false], line);
