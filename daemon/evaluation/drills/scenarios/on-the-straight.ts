@@ -158,6 +158,9 @@ const SCENARIOS: Scenario[] = [
     target: "guard:standstill",
     needs: { sensors: { obstacles: true }, policy: { max_speed_mps: 0.06 } },
     async play(rig) {
+      // After the leap of a start the power is all but cut, and a board that keeps that has ignored nothing.
+      rig.waitUntil("the wheels to roll", () => rig.motion.simulator.left.speedMps > 0);
+      rig.wait(1.5);
       const cutPower = setUntilMended(rig.motion.simulator, "ignoresZero", true);
       noteFault(rig, BUDGET_S.silence, { reports: ["stop", "stop-unconfirmed"] });
       block(rig, 0.1, 0.4);
