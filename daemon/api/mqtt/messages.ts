@@ -1,9 +1,10 @@
 // What the broker is told. A text that may quote an instruction is used only where the config shares words.
+
 import { isFault, type Stop } from "../../core/contract/stop.ts";
-import { encloses } from "../../core/geometry/geometry.ts";
 import type { Labelled, Reply } from "../../core/messages/replies.ts";
 import type { Notice, Status, TripView } from "../../core/messages/status.ts";
 import type { SemanticMap } from "../../core/world/map-schema.ts";
+import { roomAt } from "../../core/world/places.ts";
 import { plainSentence } from "../../supervisor/dialogue/replies.ts";
 
 export const EVENT_TYPES = [
@@ -48,7 +49,7 @@ export function helpNeeded({ stopUnconfirmed, stop, recovering, model }: Status)
 
 export function statusMessage(status: Status, { rooms }: SemanticMap): object {
   const { state, paused, recovering, pose, poseTrusted, trip, battery, queue, stop } = status;
-  const room = poseTrusted ? rooms.find(({ outline }) => outline && encloses(outline, pose)) : undefined;
+  const room = poseTrusted ? roomAt(rooms, pose) : undefined;
   const share = battery?.share ?? null;
   return {
     state,

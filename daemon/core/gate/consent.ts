@@ -2,11 +2,7 @@
 import { stagingPoseOf } from "../contract/dock.ts";
 import { bodyTouches } from "./clearance.ts";
 import { type Approval, digestOf, type Proposal, poseOf, type Rule } from "./proposal.ts";
-import { type Case, isWaived, keepOutOf, type Problem, startsIn, unless } from "./rules.ts";
-
-function same(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
-}
+import { type Case, isWaived, keepOutOf, type Problem, same, startsIn, unless } from "./rules.ts";
 
 function isFor(approval: Approval, proposal: Proposal): boolean {
   return approval.proposalId === proposal.id && approval.digest === digestOf(proposal);

@@ -5,7 +5,7 @@ import type { Point } from "../geometry/geometry.ts";
 import { restrictionsOf } from "../world/zones.ts";
 import type { Check } from "./checks.ts";
 import { routeTouches } from "./clearance.ts";
-import { expiredCalibration, missingSensor, unless } from "./rules.ts";
+import { expiredCalibration, missingSensor, same, unless } from "./rules.ts";
 import type { Snapshot, Source } from "./snapshot.ts";
 
 export interface DockingRequest extends DockingTerms {
@@ -58,7 +58,7 @@ export const DOCKING_CHECKS: readonly Check<DockingCase>[] = [
     [],
     ({ request: { pose, contacts }, snapshot: { dock } }) =>
       unless(
-        JSON.stringify([pose, contacts]) === JSON.stringify([dock?.pose, dock?.contacts]),
+        same([pose, contacts], [dock?.pose, dock?.contacts]),
         "that is not the dock that the robot was shown",
       ),
     "Mark the dock again.",

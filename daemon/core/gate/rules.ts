@@ -26,6 +26,10 @@ export type Problem = string | undefined;
 const MAX_SHIFT_M = 0.1;
 const MAX_SWING_RAD = 0.35;
 
+export function same(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
 export function unless(holds: boolean, problem: string): Problem {
   return holds ? undefined : problem;
 }

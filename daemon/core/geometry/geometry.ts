@@ -56,3 +56,10 @@ export function encloses(polygon: Polygon, point: Point): boolean {
   }
   return isInside;
 }
+
+/** The mean of the points. */
+export function middleOf(points: readonly Point[]): Point {
+  const mean = (axis: keyof Point): number =>
+    points.reduce((sum, point) => sum + point[axis], 0) / points.length;
+  return { x: mean("x"), y: mean("y") };
+}

@@ -100,11 +100,12 @@ export function isOrdered(stops: Stop[]): boolean {
 function withRoomsJoined({ words, acts }: Tags, tags: Tag[]): Tag[] {
   if ((acts.go ?? 0) <= MOSTLY) return tags;
   return tags.map((tag, at) => {
+    const isRoom = words[at]?.named === "room" && tag.role === "name" && tags[at + 1]?.link !== "same";
+    if (!isRoom) return tag;
     const before = tags.findLastIndex(({ role }, other) => other < at && role !== "none");
     const between = words.slice(before + 1, at).map(({ word }) => word);
-    const isRoom = words[at]?.named === "room" && tag.role === "name" && tags[at + 1]?.link !== "same";
     const followsThing = words[before]?.named === "thing" && tags[before]?.role === "name";
-    return isRoom && followsThing && IS_IN.test(between.join(" ")) ? { role: "in", link: "same" } : tag;
+    return followsThing && IS_IN.test(between.join(" ")) ? { role: "in", link: "same" } : tag;
   });
 }
 

@@ -1,5 +1,5 @@
 // What a lidar saw from one pose, as something to match later scans against.
-import { type Point, quickDistanceM } from "../geometry/geometry.ts";
+import { middleOf, type Point, quickDistanceM } from "../geometry/geometry.ts";
 import type { DistanceField } from "./refine.ts";
 
 const CELL_M = 0.04;
@@ -7,12 +7,6 @@ const CELL_M = 0.04;
 const STEADY_SHARE = 0.4;
 /** The points within this distance give a surface its direction. */
 const SURFACE_M = 0.11;
-
-function middleOf(points: Point[]): Point {
-  const mean = (axis: keyof Point): number =>
-    points.reduce((sum, point) => sum + point[axis], 0) / points.length;
-  return { x: mean("x"), y: mean("y") };
-}
 
 /** The steady part of several scans from a standing robot, nearest first. */
 export function mergedScans(scans: Point[][]): Point[] {

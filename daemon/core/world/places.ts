@@ -1,4 +1,11 @@
-import { crossingsAtY, type Point, type Polygon, type Pose } from "../geometry/geometry.ts";
+import {
+  crossingsAtY,
+  encloses,
+  middleOf,
+  type Point,
+  type Polygon,
+  type Pose,
+} from "../geometry/geometry.ts";
 import type { MapObject, MapRoom, SemanticMap } from "./map-schema.ts";
 
 /** An object or a room: anything that a plan can name. */
@@ -51,10 +58,7 @@ function roomPosition(room: MapRoom, objects: Places): Point | undefined {
   if (room.position) return room.position;
   const points = room.outline ?? room.objects.flatMap((id) => objects.get(id)?.position ?? []);
   if (points.length === 0) return undefined;
-  const middle = {
-    x: points.reduce((sum, point) => sum + point.x, 0) / points.length,
-    y: points.reduce((sum, point) => sum + point.y, 0) / points.length,
-  };
+  const middle = middleOf(points);
   return room.outline ? ontoFloor(middle, room.outline) : middle;
 }
 
@@ -67,6 +71,10 @@ function ontoFloor(middle: Point, outline: Polygon): Point {
     if (right - left > best.widthM) best = { x: (left + right) / 2, widthM: right - left };
   }
   return { x: best.x, y: middle.y };
+}
+
+export function roomAt(rooms: readonly MapRoom[], point: Point): MapRoom | undefined {
+  return rooms.find(({ outline }) => outline && encloses(outline, point));
 }
 
 export function privateRoomsOf(places: Places, placeIds: string[]): string[] {

@@ -1,9 +1,11 @@
 // Answers to questions about the robot. They say no more than the status would.
+
 import { stepsLeft } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
-import { distanceM, encloses } from "../../core/geometry/geometry.ts";
+import { distanceM } from "../../core/geometry/geometry.ts";
 import type { Enquiry } from "../../core/language/short-replies.ts";
 import type { Reply } from "../../core/messages/replies.ts";
+import { roomAt } from "../../core/world/places.ts";
 import type { Services } from "../services.ts";
 
 const NEAR_M = 1.5;
@@ -12,7 +14,7 @@ function where({ situation }: Services): string {
   const { pose, poseTrusted } = situation.motion.status();
   if (!poseTrusted) return "I do not know where I am.";
   const { document, places } = situation.site.map;
-  const room = document.rooms.find(({ outline }) => outline && encloses(outline, pose));
+  const room = roomAt(document.rooms, pose);
   // A nearer one may be beyond a wall.
   const [near] = document.objects
     .filter(({ id, position }) => distanceM(position, pose) <= NEAR_M && places.get(id)?.roomId === room?.id)

@@ -3,8 +3,9 @@ import type { Refusal } from "../../core/contract/refusal.ts";
 import { refusalOf } from "../../core/contract/refusal.ts";
 import { firstThen, remedyWith } from "../../core/contract/remedy.ts";
 import { causesOf, isPassing, operatorStop, type Stop } from "../../core/contract/stop.ts";
-import { distanceM, encloses, type Pose } from "../../core/geometry/geometry.ts";
+import { distanceM, type Pose } from "../../core/geometry/geometry.ts";
 import type { Arming, Candidate } from "../../core/messages/replies.ts";
+import { roomAt } from "../../core/world/places.ts";
 import { causesSinceArming, lastLatch, lastPose, lastPoseAt } from "../../journal/robot-history.ts";
 import type { LidarLink, Located } from "../../lidar/link.ts";
 import type { MotionEvent } from "../../motion/protocol.ts";
@@ -216,6 +217,6 @@ export class Armings {
 
   private roomAt(pose: Pose): string | undefined {
     const { rooms } = this.services.situation.site.map.document;
-    return rooms.find(({ outline }) => outline && encloses(outline, pose))?.type;
+    return roomAt(rooms, pose)?.type;
   }
 }
