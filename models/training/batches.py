@@ -14,8 +14,7 @@ from markup import HEADS
 from words import END, Encoder, Example
 
 ROW_TOKENS = 128
-ROW_COUNT = 6
-KIND_STEP_EVERY = 14
+KIND_STEP_EVERY = 7
 
 Batch = dict[str, Tensor]
 
@@ -58,6 +57,10 @@ def batch_of(examples: list[Example], names: list[list[int]]) -> Batch:
     }
 
 
+def moved(batch: Batch, device: torch.device) -> Batch:
+    return {name: tensor.to(device, non_blocking=True) for name, tensor in batch.items()}
+
+
 def synonym_pairs(concepts: list[Concept], random: Random) -> list[str]:
     """Names, and then a synonym for each of the first two thirds. Some are of one family, and so hard to tell apart."""
     family = random.choice(concepts).parents[:1]
@@ -77,6 +80,7 @@ class Batches:
     alfred: Path | None
     cases: list[Path]
     seed: int
+    row_count: int
 
     def __post_init__(self) -> None:
         self.random = Random()
@@ -85,17 +89,17 @@ class Batches:
         self.marker = Marker(vocabulary)
         self.concepts = [concept for concept in vocabulary.things + vocabulary.rooms if len(concept.names) > 1]
 
-    def draw(self, step: int) -> Batch:
+    def __getitem__(self, step: int) -> Batch:
         self.random.seed(f"{self.seed} {step}")
         pairs = synonym_pairs(self.concepts, self.random) if step % KIND_STEP_EVERY == 0 else []
         names = [self.encoder.name(name) for name in pairs]
         examples: list[Example] = []
-        free_tokens = ROW_COUNT * ROW_TOKENS - sum(map(len, names))
+        free_tokens = self.row_count * ROW_TOKENS - sum(map(len, names))
         while free_tokens > 0:
             example = self.encoder.sentence(self.corpus.sentence(), self.marker)
             if len(example.tokens) <= ROW_TOKENS:
                 examples.append(example)
                 free_tokens -= len(example.tokens)
-        while len(pack([example.tokens for example in examples] + names)[0]["tokens"]) > ROW_COUNT:
+        while len(pack([example.tokens for example in examples] + names)[0]["tokens"]) > self.row_count:
             examples.pop(0)
         return batch_of(examples, names)

@@ -7,22 +7,24 @@ from random import Random
 import torch
 from torch import Tensor
 
-from batches import Batch, batch_of
+from batches import Batch, batch_of, moved
 from corpus import read_voices
 from marks import Marker
 from markup import ACTS, HEADS, ROLES
 from network import Reader
-from objectives import SIZES, name_vectors, tag_logits
+from objectives import SIZES, name_vectors, tag_logits, tag_loss
 from vocabulary import Vocabulary
 from words import Encoder, Example
 
 MAP_KINDS = 30
+# Which words are the map's names is drawn by chance, so each sentence is read this often.
+MARKINGS = 3
 IDLE_ROLES = {ROLES.index(role) for role in ("none", "aside", "again", "load", "who")}
 TRIP_ACTS = {ACTS.index(act) for act in ("go", "carry")}
 
 
 def run(reader: Reader, examples: list[Example], names: list[list[int]]) -> tuple[Tensor, Batch]:
-    batch = batch_of(examples, names)
+    batch = moved(batch_of(examples, names), reader.heads.device)
     return reader(batch["tokens"], batch["positions"]), batch
 
 
@@ -44,8 +46,9 @@ def fault(example: Example, roles: list[int], links: list[int], labels: list[int
 
 def measure_voices(reader: Reader, encoder: Encoder, show_misses: bool) -> None:
     marker = Marker(Vocabulary(Random(1)))
-    examples = [encoder.sentence(sentence, marker) for sentence in read_voices(held_out=True)]
-    roles, links, heads = tag_logits(*run(reader, examples, []))
+    examples = [encoder.sentence(sentence, marker) for sentence in read_voices(held_out=True) * MARKINGS]
+    outputs, batch = run(reader, examples, [])
+    roles, links, heads = tag_logits(outputs, batch)
     sizes = [len(example.words) for example in examples]
     read = (roles.argmax(-1).split(sizes), links.argmax(-1).split(sizes), torch.stack([h.argmax(-1) for h in heads], 1))
     misses = 0
@@ -54,7 +57,8 @@ def measure_voices(reader: Reader, encoder: Encoder, show_misses: bool) -> None:
             misses += 1
             if show_misses:
                 print(f"{' '.join(example.words)}  -- {found}")
-    print(f"held-out voices: {len(examples) - misses} of {len(examples)} read exactly")
+    loss = tag_loss(outputs, batch)
+    print(f"held-out voices: {len(examples) - misses} of {len(examples)} read exactly, loss {loss:.3f}")
 
 
 def measure_kinds(reader: Reader, encoder: Encoder) -> None:
@@ -75,6 +79,14 @@ def measure_kinds(reader: Reader, encoder: Encoder) -> None:
         print(f"  above cosine {cosine}: {found} found, {sum(wrong > cosine for _, wrong in trials)} false matches")
 
 
+@torch.no_grad()
+def measure(reader: Reader, base: Path, show_misses: bool = False) -> None:
+    encoder = Encoder(base)
+    with torch.compiler.set_stance("force_eager"):
+        measure_voices(reader.eval(), encoder, show_misses)
+        measure_kinds(reader, encoder)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--base", type=Path, required=True)
@@ -82,13 +94,11 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
-    state = torch.load(arguments.checkpoint)
+    state = torch.load(arguments.checkpoint, "cpu")
     layer_count = sum(name.endswith("qkv.up") for name in state)
-    reader, encoder = Reader(arguments.base, layer_count, sum(SIZES)).eval(), Encoder(arguments.base)
+    reader = Reader(arguments.base, layer_count, sum(SIZES))
     reader.load_state_dict(state)
-    with torch.no_grad():
-        measure_voices(reader, encoder, arguments.misses)
-        measure_kinds(reader, encoder)
+    measure(reader, arguments.base, arguments.misses)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,11 @@ def as_served(weight: Tensor) -> Tensor:
     return ((blocks / scales.clamp(min=1e-12)).round().clamp(-127, 127) * scales).reshape(weight.shape)
 
 
+def frozen(tensor: Tensor) -> Tensor:
+    """It follows its module to a GPU, and stays out of checkpoints."""
+    return nn.Buffer(tensor, persistent=False)
+
+
 class Adapted(nn.Module):
     """Projections that share an input, fused into one frozen matrix with one low-rank update."""
 
@@ -30,7 +35,7 @@ class Adapted(nn.Module):
         super().__init__()
         self.names = names
         self.sizes = [base[name].shape[0] for name in names]
-        self.weight = torch.cat([base[name] for name in names]).bfloat16()
+        self.weight = frozen(torch.cat([base[name] for name in names]).bfloat16())
         outputs, inputs = self.weight.shape
         self.down = nn.Parameter(torch.randn(RANK, inputs) / inputs**0.5)
         self.up = nn.Parameter(torch.zeros(outputs, RANK))
@@ -50,7 +55,7 @@ class Adapted(nn.Module):
 
 
 class Layer(nn.Module):
-    def __init__(self, base: dict[str, Tensor], index: int, config: dict) -> None:
+    def __init__(self, base: dict[str, Tensor], index: int, config: dict, dropout: float) -> None:
         super().__init__()
         prefix = f"model.layers.{index}"
 
@@ -61,8 +66,9 @@ class Layer(nn.Module):
         self.out = adapted("self_attn.o_proj")
         self.gate_up = adapted("mlp.gate_proj", "mlp.up_proj")
         self.down = adapted("mlp.down_proj")
-        self.attention_norm = base[f"{prefix}.input_layernorm.weight"]
-        self.mlp_norm = base[f"{prefix}.post_attention_layernorm.weight"]
+        self.attention_norm = frozen(base[f"{prefix}.input_layernorm.weight"])
+        self.mlp_norm = frozen(base[f"{prefix}.post_attention_layernorm.weight"])
+        self.dropout = nn.Dropout(dropout)
         self.head_size = config["hidden_size"] // config["num_attention_heads"]
         self.epsilon = config["rms_norm_eps"]
 
@@ -75,20 +81,21 @@ class Layer(nn.Module):
         # The heads that share a key are stacked, which makes fewer and larger products.
         q = rotate(q).unflatten(1, (k.shape[1], -1))
         scores = (q.flatten(2, 3) @ rotate(k).mT).unflatten(2, q.shape[2:4]).float() * self.head_size**-0.5
-        weights = (scores + mask).softmax(-1).bfloat16()
+        weights = self.dropout((scores + mask).softmax(-1)).bfloat16()
         attended = (weights.flatten(2, 3) @ v).view(q.shape).flatten(1, 2)
         x = x + self.out(attended.transpose(1, 2).reshape(x.shape))
         gate, up = self.gate_up(F.rms_norm(x, x.shape[-1:], self.mlp_norm, self.epsilon)).chunk(2, -1)
-        return x + self.down(F.silu(gate) * up)
+        return x + self.down(self.dropout(F.silu(gate) * up))
 
 
 class Reader(nn.Module):
-    def __init__(self, base_dir: Path, layer_count: int, output_count: int) -> None:
+    def __init__(self, base_dir: Path, layer_count: int, output_count: int, dropout: float = 0) -> None:
         super().__init__()
         self.config = json.loads((base_dir / "config.json").read_text())
         base = {name: as_served(tensor) for name, tensor in load_file(base_dir / "model.safetensors").items()}
-        self.embedding = base["model.embed_tokens.weight"]
-        self.layers = nn.ModuleList(Layer(base, index, self.config) for index in range(layer_count))
+        self.embedding = frozen(base["model.embed_tokens.weight"])
+        self.marker_tokens = frozen(torch.tensor(HEADS["markerTokens"]))
+        self.layers = nn.ModuleList(Layer(base, index, self.config, dropout) for index in range(layer_count))
         size = self.config["hidden_size"]
         self.heads = nn.Parameter(torch.randn(output_count, size) * 0.01)
         self.markers = nn.Parameter(torch.randn(len(HEADS["markerTokens"]), size) * 0.1)
@@ -98,10 +105,10 @@ class Reader(nn.Module):
         owner = (positions == 0).cumsum(-1)
         mask = torch.where(owner[:, :, None] == owner[:, None, :], 0, -1e9)[:, None, None]
         half = self.layers[0].head_size // 2
-        rates = self.config["rope_theta"] ** (-torch.arange(half) / half)
+        rates = self.config["rope_theta"] ** (-torch.arange(half, device=tokens.device) / half)
         angles = positions[:, None, :, None] * rates
         cos, sin = torch.cat([angles.cos()] * 2, -1), torch.cat([-angles.sin(), angles.sin()], -1)
-        is_marker = (tokens[..., None] == tokens.new_tensor(HEADS["markerTokens"])).float()
+        is_marker = (tokens[..., None] == self.marker_tokens).float()
         x = self.embedding[tokens] * (1 - is_marker.sum(-1, keepdim=True)) + is_marker @ self.markers
         for layer in self.layers:
             x = layer(x, cos, sin, mask)
@@ -112,4 +119,4 @@ class Reader(nn.Module):
         for module in self.modules():
             if isinstance(module, Adapted):
                 tensors |= module.export()
-        return {name: tensor.detach().bfloat16().clone() for name, tensor in tensors.items()}
+        return {name: tensor.detach().bfloat16().cpu().clone() for name, tensor in tensors.items()}

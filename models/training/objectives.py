@@ -43,4 +43,4 @@ def kind_loss(outputs: Tensor, batch: Batch) -> Tensor:
         return outputs.new_zeros(())
     words, kinds = vectors.split([len(vectors) * 3 // 5, len(vectors) * 2 // 5])
     logits = F.pad((words @ kinds.T - HEADS["noMatchCosine"]) * HEADS["cosineScale"], (0, 1))
-    return KIND_WEIGHT * F.cross_entropy(logits, torch.arange(len(words)).clamp(max=len(kinds)))
+    return KIND_WEIGHT * F.cross_entropy(logits, torch.arange(len(words), device=logits.device).clamp(max=len(kinds)))

@@ -6,19 +6,23 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import save_file
+from torch.utils.data import DataLoader
 
-from batches import Batches
+from batches import Batches, moved
+from measure import measure
 from network import Reader
 from objectives import SIZES, kind_loss, tag_loss
 
 LAYER_COUNT = 18
 STEP_COUNT = 4500
+ROW_COUNT = 48
+DROPOUT = 0.1
 PEAK_RATE = 7e-4
 # A step in the heads moves every logit at once, so they learn more slowly.
 HEAD_RATE_FACTOR = 0.4
 WARMUP_STEPS = 60
 DECAY_SHARE = 0.8
-CHECKPOINT_EVERY = 100
+CHECKPOINT_EVERY = 500
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -29,6 +33,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="case files to keep out of training")
     parser.add_argument("--layers", type=int, default=LAYER_COUNT)
     parser.add_argument("--steps", type=int, default=STEP_COUNT)
+    parser.add_argument("--rows", type=int, default=ROW_COUNT, help="rows of tokens in each step")
+    parser.add_argument("--dropout", type=float, default=DROPOUT)
+    parser.add_argument("--device", default="cuda", help="or cpu")
+    parser.add_argument("--workers", type=int, default=4, help="processes that compose sentences")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     return parser.parse_args()
@@ -50,17 +58,18 @@ def main() -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(arguments.threads)
     torch.manual_seed(arguments.seed)
-    reader = Reader(arguments.base, arguments.layers, sum(SIZES))
+    reader = Reader(arguments.base, arguments.layers, sum(SIZES), arguments.dropout).to(arguments.device)
     groups = [{"params": [reader.heads]}, {"params": [reader.markers, *reader.layers.parameters()]}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     for layer in reader.layers:
         layer.compile()
-    batches = Batches(arguments.base, arguments.alfred, arguments.exclude, arguments.seed)
+    batches = Batches(arguments.base, arguments.alfred, arguments.exclude, arguments.seed, arguments.rows)
+    loader = DataLoader(batches, None, sampler=range(arguments.steps), num_workers=arguments.workers, pin_memory=True)
     recent = []
-    for step in range(arguments.steps):
+    for step, drawn in enumerate(loader):
         for group, factor in zip(optimizer.param_groups, (HEAD_RATE_FACTOR, 1), strict=True):
             group["lr"] = factor * rate_at(step, 1 - step / arguments.steps)
-        batch = batches.draw(step)
+        batch = moved(drawn, arguments.device)
         outputs = reader(batch["tokens"], batch["positions"])
         losses = torch.stack([tag_loss(outputs, batch), kind_loss(outputs, batch)])
         losses.sum().backward()
@@ -73,6 +82,7 @@ def main() -> None:
             tags, kinds = torch.stack(recent).mean(0).tolist()
             print(time.strftime("%T"), step + 1, f"tags {tags:.3f} kinds {kinds:.3f}", flush=True)
             recent = []
+    measure(reader, arguments.base)
 
 
 if __name__ == "__main__":
