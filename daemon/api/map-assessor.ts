@@ -39,6 +39,7 @@ export async function openAssessor({ map, modelFile }: AssessorOptions): Promise
       const request = validate(requestSchema, { ...options, text }, "The request");
       const { decision, plan, answer, risk, ms, choices, unchecked, question } = await assessor.assess({
         ...request,
+        nowMs: Date.now(),
         places,
         distances,
         settings,

@@ -109,6 +109,10 @@ export class Tokens extends EventEmitter<{ revoked: [name: string]; moved: [hold
     return pairing && { name: pairing.name, role: pairing.role, place: pairing.place };
   }
 
+  holders(): Caller[] {
+    return [{ ...OWNER, place: this.ownersPlace }, ...this.pairings];
+  }
+
   list(): Omit<Pairing, "sha256">[] {
     return this.pairings.map(({ sha256: _, ...shown }) => shown);
   }

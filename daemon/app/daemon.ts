@@ -5,6 +5,7 @@ import { performerOn, serve } from "../api/socket/server.ts";
 import type { Config } from "../config/config.ts";
 import { lockStateFolder } from "../config/folder-lock.ts";
 import { stateFolderAt } from "../config/state-folder.ts";
+import { UNATTENDED } from "../core/errands/unattended.ts";
 import { GATE } from "../core/gate/gate.ts";
 import { QueryProcess } from "../journal/queries.ts";
 import { recoverJournal } from "../journal/recovery.ts";
@@ -20,6 +21,7 @@ import type { LogLevel } from "../platform/log.ts";
 import { packageVersion } from "../platform/package-root.ts";
 import { randomId } from "../platform/random-id.ts";
 import { beginStep } from "../platform/steps.ts";
+import { systemTimeSource } from "../platform/time-source.ts";
 import type { Assessor } from "../reader/assessor.ts";
 import { Reloader } from "../site/reloader.ts";
 import type { Site } from "../site/site.ts";
@@ -138,12 +140,14 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     const supervisor = new Supervisor({
       site,
       clock: systemClock,
+      timeSource: systemTimeSource(),
       assessor,
       journal,
       motion,
       lidar,
       stopMark,
       gate: GATE,
+      unattended: UNATTENDED,
       planner,
       newId: randomId,
       version,

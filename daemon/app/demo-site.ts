@@ -39,6 +39,8 @@ export const BUSY_DAY = {
     battery: { full_v: 12.6, empty_v: 9.9, range_m: 150 },
     dock: { idle_s: 60, charge_s: 270 },
     recovery: { attempts: 6 },
+    carrying: { hand_over: true },
+    rounds: [{ name: "evening round", stops: ["stove", "sofa", "desk"], wait_s: 5 }],
   },
 };
 

@@ -1,5 +1,6 @@
 import type { Control } from "../core/control/control.ts";
 import type { Assessment } from "../core/decision/assessment.ts";
+import { UNATTENDED, type Unattended } from "../core/errands/unattended.ts";
 import { GATE, type Gate } from "../core/gate/gate.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import type { ModelState } from "../core/messages/status.ts";
@@ -8,6 +9,7 @@ import type { StopMark } from "../motion/stop-mark.ts";
 import type { VirtualLidarOptions } from "../motion/virtual-lidar.ts";
 import { VirtualMotion, type VirtualMotionOptions } from "../motion/virtual-motion.ts";
 import { LOCAL_PLANNER, type Planner } from "../planning/planner.ts";
+import type { TimeSource } from "../platform/time-source.ts";
 import type { Assessor, AssessRequest } from "../reader/assessor.ts";
 import { reassess } from "../reader/reassess.ts";
 import type { Site } from "../site/site.ts";
@@ -52,9 +54,12 @@ export interface VirtualDaemonOptions {
   journal?: Journal;
   /** How much later than the last daemon's this one's calendar starts. */
   wallOffsetMs?: number;
+  /** By default the calendar is trusted. */
+  timeSource?: TimeSource;
   stopMark?: StopMark;
   /** The real ones by default. */
   gate?: Gate;
+  unattended?: Unattended;
   planner?: Planner;
   control?: Control;
 }
@@ -72,7 +77,7 @@ export class VirtualDaemon {
 
   constructor(options: VirtualDaemonOptions) {
     const { site, assessor, start, seed, lidarModel, simulator, journal, control } = options;
-    const { gate = GATE, planner = LOCAL_PLANNER } = options;
+    const { gate = GATE, unattended = UNATTENDED, planner = LOCAL_PLANNER } = options;
     const { robot, inputs, lidar, driver } = site.config;
     const motion = new VirtualMotion({
       robot,
@@ -104,6 +109,7 @@ export class VirtualDaemon {
     const parts = {
       site,
       clock,
+      timeSource: options.timeSource ?? { bootId: `boot ${run}`, isTrusted: () => true },
       assessor,
       journal: this.journal,
       motion,
@@ -112,6 +118,7 @@ export class VirtualDaemon {
       newId,
       version: "virtual",
       gate,
+      unattended,
       planner,
     };
     this.supervisor = new Supervisor(parts);

@@ -22,6 +22,7 @@ const EXIT_BY_OUTCOME: Record<Outcome, number> = {
   paused: EXIT.done,
   continued: EXIT.done,
   answered: EXIT.done,
+  scheduled: EXIT.done,
   question: EXIT.clarify,
   rejected: EXIT.refused,
   refused: EXIT.refused,

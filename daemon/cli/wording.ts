@@ -1,18 +1,20 @@
 // What the terminal says about proposals, trips and the daemon's state.
 import type { Effect, Ending, Reply } from "../core/messages/replies.ts";
-import type { BatteryView, ErrandView, Status } from "../core/messages/status.ts";
+import type { BatteryView, ErrandView, ScheduleView, Status } from "../core/messages/status.ts";
 import { describePose } from "../journal/describe.ts";
 import type { ProposalView } from "../planning/drafting.ts";
 import { sentence } from "../supervisor/dialogue/replies.ts";
 import type { MapUpdate } from "../supervisor/robot/map-update.ts";
 
 const QUEUED = "It is in the queue.";
+export const CLOCK_IN_DOUBT: string =
+  "Schedules wait until the time is confirmed: open the console, or check `date` and run `surefoot confirm-time`.";
 
 function field(name: string, values: string[]): string[] {
   return values.map((value, index) => `  ${(index === 0 ? name : "").padEnd(10)} ${value}`);
 }
 
-export function proposalLines(view: ProposalView): string[] {
+export function proposalLines(view: ProposalView & { atStops?: string[] }): string[] {
   const { lengthM, durationS, maxSpeedMps } = view;
   return [
     `Proposal ${view.id}`,
@@ -23,6 +25,7 @@ export function proposalLines(view: ProposalView): string[] {
     ...field("Route", [
       `${lengthM.toFixed(1)} m, about ${Math.ceil(durationS)} s, at up to ${maxSpeedMps.toFixed(2)} m/s`,
     ]),
+    ...field("At stops", view.atStops ?? []),
     ...field("Avoiding", view.avoiding),
     ...field("Chosen", view.choices),
     ...field("Unchecked", view.unchecked),
@@ -81,12 +84,17 @@ function errandText({ id, stops, requester }: ErrandView): string {
     .join(", ");
 }
 
+export function scheduleText({ id, owner, stops, when, repeats, next }: ScheduleView): string {
+  return `${errandText({ id, stops, requester: owner, text: null })}, ${when}${repeats ? `; next on ${next}` : ""}`;
+}
+
 function stateLine({ state, trip, paused, recovering }: Status): string {
   if (recovering) return "The robot is disarmed, and recovering from a fault.";
   if (paused && state !== "disarmed") return "The robot is paused.";
   if (!trip?.waiting) return `The robot is ${state}${trip?.holding ? ", and holding for an obstacle" : ""}.`;
-  const { stop, leftS } = trip.waiting;
-  return `The robot is at ${stop.label}, and waits ${Math.ceil(leftS)} s more for \`surefoot done\`.`;
+  const { stop, leftS, purpose } = trip.waiting;
+  const what = purpose === "time" ? "" : purpose === "call" ? " for an errand" : " for `surefoot done`";
+  return `The robot is at ${stop.label}, and waits ${Math.ceil(leftS)} s more${what}.`;
 }
 
 export function statusLines(status: Status): string[] {
@@ -100,6 +108,9 @@ export function statusLines(status: Status): string[] {
       "Queue",
       status.queue.map((entry, index) => `${index + 1}. ${errandText(entry)}; ${entry.state}`),
     ),
+    ...field("Message", optional(trip?.waiting?.message)),
+    ...field("Scheduled", status.schedules.map(scheduleText)),
+    ...field("Clock", status.schedules.length > 0 && !status.clock.trusted ? [CLOCK_IN_DOUBT] : []),
     ...field("Paused", optional(status.pausedBy && `by ${status.pausedBy}`)),
     ...field("Stopped", optional(stop && `${stop.cause}: ${stop.detail}`)),
     ...field("Unfinished", optional(resumable.join(", "))),

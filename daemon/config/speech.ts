@@ -27,7 +27,7 @@ export const speechConfigSchema = z.strictObject({
     })
     .optional()
     .describe("When it says nothing, in the robot's local time."),
-  say_names: z.boolean().default(true).describe("Whether it may say whose errand it is on."),
+  say_names: z.boolean().default(true).describe("Whether it may say names and messages aloud."),
 });
 
 export type SpeechConfig = z.infer<typeof speechConfigSchema>;

@@ -62,7 +62,8 @@ export function summariseDay(journal: JournalReader, day: string = localDay(new 
   let [instructions, questions, distanceM] = [0, 0, 0];
   for (const row of rowsOfDay(journal, day)) {
     if (row.type === "proposal" && row.assessment?.isAnswer) instructions -= 1;
-    if (row.type === "instruction") instructions += Number(row.chosen === undefined && row.by !== ROBOT);
+    if (row.type === "instruction")
+      instructions += Number(row.chosen === undefined && row.by !== ROBOT && !row.standing?.terms);
     else if (row.type === "refusal") refusals.add(row.check);
     else if (row.type === "stop") stops.add(row.cause);
     else if (row.type === "trip-ended") {

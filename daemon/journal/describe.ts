@@ -27,6 +27,8 @@ export function describeAuthority({ by, name, earlier }: Approval): string {
     return `${describeAuthority(earlier.approval)} for ${earlier.proposal.id}, with the same stops`;
   if (by === "home") return "the policy's rule for going home";
   if (by === "dock") return "the rule for going to the marked dock";
+  if (by === "schedule") return "the approval of its schedule";
+  if (by === "return") return "the rule for taking a load back";
   return by === "policy" ? "the policy's waiver" : `the approval of ${name ?? "an operator"}`;
 }
 
@@ -90,6 +92,14 @@ function describe(entry: Entry): string {
       return describeEnd(entry);
     case "queued":
       return `${entry.proposalId}, with ${entry.ahead} ahead of it`;
+    case "promoted":
+      return "it is loaded, and goes first";
+    case "scheduled":
+      return "approved for later";
+    case "schedules":
+      return entry.change;
+    case "clock":
+      return `the time is confirmed, at ${entry.aheadS} s from this computer's`;
     case "dropped":
       return entry.reason;
     case "unconfirmed":
@@ -101,7 +111,7 @@ function describe(entry: Entry): string {
     case "detour":
       return `number ${entry.count}, round what is in the way`;
     case "waiting":
-      return `at ${entry.stopId}, for "Done"`;
+      return `at ${entry.stopId}, ${entry.purpose === "time" ? "as it was asked to" : 'for "Done"'}`;
     case "wait-ended":
       return `at ${entry.stopId}: ${entry.by ? "done" : "the time ran out"}`;
     case "notice":

@@ -2,6 +2,7 @@ import type { DockingTerms, TaughtDock } from "../core/contract/dock.ts";
 import type { Permit } from "../core/contract/permit.ts";
 import type { Action } from "../core/contract/remedy.ts";
 import type { ErrandEvent } from "../core/errands/events.ts";
+import type { Schedule } from "../core/errands/schedule.ts";
 import type { CheckVerdicts, TripLimits } from "../core/gate/gate.ts";
 import type { Moment } from "../core/gate/snapshot.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
@@ -25,6 +26,10 @@ export type Entry =
   /** The charge at which charging began, if it was known. */
   | { type: "charging"; share: number | null }
   | { type: "pause"; paused: boolean; by: string }
+  /** All that are in force after the change. */
+  | { type: "schedules"; schedules: Schedule[]; change: string; by?: string }
+  /** A person's word for the time, which holds for one boot. `aheadS` is how far it is from the computer's. */
+  | { type: "clock"; originMs: number; aheadS: number; bootId: string; by: string }
   | { type: "recovery"; cause: string }
   | { type: "recovery-failed"; reason: string }
   | { type: "revalidated"; added: TripLimits; checks: CheckVerdicts }

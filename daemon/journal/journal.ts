@@ -16,7 +16,7 @@ const ALWAYS_KEPT_ENTRIES = 200;
  */
 const PRUNED_AT_ONCE = { entries: 200, documents: 4, freePages: 500 };
 /** A restart needs the newest entry of each. */
-const LASTING_TYPES: EntryType[] = ["charger", "pause", "dock", "charging"];
+const LASTING_TYPES: EntryType[] = ["charger", "pause", "dock", "charging", "schedules", "clock"];
 /** SQLite's own default. */
 const CHECKPOINT_PAGES = 1000;
 

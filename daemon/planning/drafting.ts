@@ -83,7 +83,7 @@ export function draft(
 }
 
 /** What a person needs in order to judge a proposal. Every figure is derived from the proposal itself. */
-export type ProposalView = Omit<Offer, "requester" | "text" | "risk" | "waits" | "ahead">;
+export type ProposalView = Omit<Offer, "requester" | "text" | "risk" | "waits" | "atStops" | "ahead">;
 
 /** With less to spare than this, a route is worth a second look. */
 const NARROW_M = 0.08;

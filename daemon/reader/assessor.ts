@@ -1,13 +1,15 @@
 import type { Assessment, Question } from "../core/decision/assessment.ts";
 import type { DecisionSettings } from "../core/decision/decision-layer.ts";
 import type { Point } from "../core/geometry/geometry.ts";
-import type { Circumstances } from "../core/grounding/world.ts";
+import type { Circumstances, Context } from "../core/grounding/world.ts";
 import type { ModelState } from "../core/messages/status.ts";
 import type { DistanceTable } from "../core/planner/distance-table.ts";
 import type { Places } from "../core/world/places.ts";
 
-export interface AssessRequest extends Circumstances {
+export interface AssessRequest extends Circumstances, Context {
   text: string;
+  /** The date and time, if it can be trusted. Without it, a later trip is refused. */
+  nowMs?: number | undefined;
   /** Keep one object for each loaded map: what is derived from it is cached by identity. */
   places: Places;
   distances: DistanceTable;

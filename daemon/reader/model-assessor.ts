@@ -7,7 +7,7 @@ import type { Cost, Gpu } from "../../models/process/protocol.ts";
 import type { Assessment } from "../core/decision/assessment.ts";
 import { tripProbabilityOf } from "../core/decision/judge.ts";
 import { unknownNames } from "../core/decision/outcomes.ts";
-import { spotNames } from "../core/grounding/spotting.ts";
+import { spotRoundsAndNames } from "../core/grounding/rounds.ts";
 import type { Evidence, MarkedWord, Tags } from "../core/language/evidence.ts";
 import { plainWords } from "../core/language/names.ts";
 import { readingsOf } from "../core/language/readings.ts";
@@ -36,8 +36,8 @@ export function startAssessor(options: AssessorOptions = {}): Assessor {
 export function assessorOn(model: ModelProcess, onCost?: (cost: Cost) => void): Assessor {
   loadLexicon();
 
-  async function tag({ text, places }: AssessRequest): Promise<Tags | undefined> {
-    const words = spotNames(splitWords(text), indexOf(places));
+  async function tag({ text, places, rounds }: AssessRequest): Promise<Tags | undefined> {
+    const words = spotRoundsAndNames(splitWords(text), indexOf(places), rounds);
     const textOf = (said: MarkedWord[]): string => said.map(({ word }) => word).join("\n");
     const reply = await model.request({ type: "tag", words });
     if (reply.type === "too-long") return undefined;

@@ -13,6 +13,7 @@ import { whyUnreadable } from "../core/language/words.ts";
 import type { Places } from "../core/world/places.ts";
 import { beginStep } from "../platform/steps.ts";
 import type { AssessRequest } from "./assessor.ts";
+import { calendarAt } from "./calendar.ts";
 
 const indexes = new WeakMap<Places, MapIndex>();
 
@@ -40,7 +41,7 @@ export function indexInTurns(places: Places): Promise<void> {
 }
 
 export function worldOf(request: AssessRequest, tags: Tags | undefined): World {
-  const { places, distances, start, order, tray, here, home } = request;
+  const { places, distances, start, order, tray, here, home, earlier, people, rounds, nowMs } = request;
   return {
     finder: new Finder(indexOf(places), tags?.words ?? []),
     distances,
@@ -49,6 +50,10 @@ export function worldOf(request: AssessRequest, tags: Tags | undefined): World {
     tray,
     here,
     home,
+    earlier,
+    people,
+    rounds,
+    calendar: nowMs === undefined ? undefined : calendarAt(nowMs),
   };
 }
 
@@ -57,7 +62,7 @@ export function judgeUnread(request: AssessRequest): Judgement | undefined {
   const { text, settings, question, chosen } = request;
   if (chosen !== undefined) {
     const world = worldOf(request, undefined);
-    return judgeChoice(chosen, { evidence: { guesses: [] }, world, settings, question });
+    return judgeChoice(chosen, { text, evidence: { guesses: [] }, world, settings, question });
   }
   if (isHaltCommand(text)) return refusal(NOT_A_TRIP.halt, settings, true);
   const reason = whyUnreadable(text);
@@ -73,7 +78,7 @@ export function reassess(request: AssessRequest, recorded: unknown): Assessment 
     judgeUnread(request) ??
     settleHalt(
       text,
-      judge({ evidence, world: worldOf(request, evidence.tags), settings, question }),
+      judge({ text, evidence, world: worldOf(request, evidence.tags), settings, question }),
       settings,
       evidence.tags,
     );

@@ -1,7 +1,7 @@
 import { minuteOfDay, type SpeechConfig } from "../config/speech.ts";
 import { RESERVED_NAMES } from "../core/contract/caller.ts";
 import { isFault } from "../core/contract/stop.ts";
-import type { Status } from "../core/messages/status.ts";
+import type { Status, TripView } from "../core/messages/status.ts";
 
 export interface Phrase {
   /** What it is about. The same words for a new occasion are said again. */
@@ -14,7 +14,34 @@ export const BLOCKED: Phrase = { occasion: "blocked", text: "Excuse me, please."
 /** These requesters are no person's name. */
 const NAMELESS = [...RESERVED_NAMES, "owner", "mqtt"];
 
-/** What the people near the robot need to hear now, if anything. It never quotes an instruction. */
+const REQUEST_BY_PURPOSE: Record<string, string> = {
+  load: "Please load my tray, and then press Done.",
+  unload: "Please take it from my tray, and then press Done.",
+  call: "Please tell me where to go.",
+  message: "Please press Done when you have it.",
+  time: "",
+};
+
+function waitingText(
+  requester: string,
+  waiting: NonNullable<TripView["waiting"]>,
+  saysNames: boolean,
+): string {
+  const { purpose, recipients, message } = waiting;
+  const named = (word: string, names: string[]): string => {
+    const said = saysNames ? names.filter((name) => !NAMELESS.includes(name)) : [];
+    return said.length > 0 ? ` ${word} ${said.join(" or ")}` : "";
+  };
+  const parties = named("for", recipients) + named("from", [requester]);
+  const opening =
+    purpose === "unload" || purpose === "message"
+      ? `I have a ${purpose === "unload" ? "delivery" : "message"}${parties}.`
+      : `I am waiting here${named("on an errand for", [requester])}.`;
+  const request = REQUEST_BY_PURPOSE[purpose ?? ""] ?? "Please load or unload my tray, and then press Done.";
+  return [opening, saysNames && message?.replace(/[^.!?]$/, "$&."), request].filter(Boolean).join(" ");
+}
+
+/** What the people near the robot need to hear now, if anything. Of an instruction, it quotes only a message. */
 export function phraseFor(
   { stop, stopUnconfirmed, recovering, paused, trip }: Status,
   saysNames: boolean,
@@ -25,10 +52,9 @@ export function phraseFor(
     return { occasion: stop, text: isFault(stop) ? "I have stopped, and I need help." : "I have stopped." };
   if (paused) return { occasion: "paused", text: "I am paused." };
   if (!trip?.waiting) return trip?.holding ? BLOCKED : undefined;
-  const whose = saysNames && !NAMELESS.includes(trip.requester) ? ` on an errand for ${trip.requester}` : "";
   return {
     occasion: `${trip.id} ${trip.stops.length}`,
-    text: `I am waiting here${whose}. Please load or unload my tray, and then press Done.`,
+    text: waitingText(trip.requester, trip.waiting, saysNames),
   };
 }
 

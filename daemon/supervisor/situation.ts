@@ -1,6 +1,9 @@
+import type { Caller } from "../core/contract/caller.ts";
 import { DOCKING, placeInLaneM, stagingPoseOf, type TaughtDock } from "../core/contract/dock.ts";
+import type { Schedule } from "../core/errands/schedule.ts";
 import type { Moment, Snapshot } from "../core/gate/snapshot.ts";
 import type { Point, Pose } from "../core/geometry/geometry.ts";
+import type { Trip } from "../core/grounding/world.ts";
 import { placeLabel } from "../core/world/places.ts";
 import type { MotionLink } from "../motion/link.ts";
 import { type Clock, steadyCalendar } from "../platform/clock.ts";
@@ -25,6 +28,11 @@ export class Situation {
   tripOpen = false;
   /** Counts the errands that have been begun. */
   errandsBegun = 0;
+  schedules: Schedule[] = [];
+  /** What each requester last approved, since the daemon started. */
+  readonly lastTrips = new Map<string, Trip | undefined>();
+  /** Those who are paired. */
+  people: () => Caller[] = () => [];
   pausedBy: string | undefined;
   dock: TaughtDock | undefined;
   /** It is disarmed by a passing fault, and its errands are kept for when it has armed itself again. */

@@ -1,10 +1,12 @@
 import { type Caller, speaksFor } from "../core/contract/caller.ts";
-import { type Errand, stepsLeft } from "../core/errands/errand.ts";
+import { type Errand, isHoming, stepsLeft } from "../core/errands/errand.ts";
 import { stepsToResume, stopIdsOf } from "../core/errands/steps.ts";
 import type { Labelled } from "../core/messages/replies.ts";
-import type { ErrandView, LidarView, Status, TripView } from "../core/messages/status.ts";
+import type { ErrandView, LidarView, ScheduleView, Status, TripView } from "../core/messages/status.ts";
+import { momentText } from "../reader/calendar.ts";
 import type { ErrandRunner } from "./errands/runner.ts";
 import type { Stages } from "./errands/stages.ts";
+import { recipientsOf } from "./errands/waits.ts";
 import { recoverySteps } from "./robot/recovery-steps.ts";
 import type { Services } from "./services.ts";
 
@@ -39,6 +41,7 @@ function errandView(
 function tripView(runner: ErrandRunner, caller: Caller, { services, stages }: Sources): TripView {
   const { errand, phase, waiting, detours } = runner;
   const legs = phase.name === "driving" ? phase.permit.legs.slice(phase.legsDone) : [];
+  const mayEnd = stages.dispatcher.mayEndWait(caller);
   return {
     ...errandView(services, errand, caller),
     remaining: stopIdsOf(stepsLeft(errand)),
@@ -47,13 +50,26 @@ function tripView(runner: ErrandRunner, caller: Caller, { services, stages }: So
     waiting: waiting
       ? {
           stop: labelled(services, waiting.stopId),
-          leftS: waiting.leftS,
-          mayEnd: stages.dispatcher.mayEndWait(caller),
+          leftS: Math.max(0, waiting.leftS),
+          mayEnd,
+          purpose: waiting.purpose ?? null,
+          recipients: recipientsOf(errand, waiting, services.situation),
+          message: (mayEnd && waiting.message) || null,
         }
       : null,
     detours: detours.count,
-    homing: errand.authority?.by === "rule",
+    homing: isHoming(errand),
   };
+}
+
+function scheduleViews(services: Services): ScheduleView[] {
+  const views = services.situation.schedules.flatMap(({ id, owner, steps, timing, nextAtMs }) => {
+    if (nextAtMs === null) return [];
+    const stops = stopIdsOf(steps).map((stopId) => labelled(services, stopId));
+    const [nextAt, next] = [new Date(nextAtMs).toISOString(), momentText(nextAtMs)];
+    return { id, owner, stops, when: timing.text, repeats: "cron" in timing, nextAt, next };
+  });
+  return views.sort((a, b) => Date.parse(a.nextAt) - Date.parse(b.nextAt));
 }
 
 function shortened(warnings: string[]): string[] {
@@ -105,6 +121,9 @@ export function statusFor(caller: Caller, sources: Sources): Status {
       ...errandView(services, errand, caller),
       state: errand.stage.is === "queued" ? "waiting" : "unconfirmed",
     })),
+    schedules: scheduleViews(services),
+    clock: services.trustedClock.view(),
+    rounds: config.policy.rounds.map(({ name }) => name),
     resumable: stopsToResume,
     cutShort: resumable ? errandView(services, resumable, caller, stopsToResume) : null,
     proposal: proposals.findLast(({ requester }) => requester === caller.name) ?? null,
@@ -132,7 +151,7 @@ export function statusFor(caller: Caller, sources: Sources): Status {
 
 /** The parts of a status that can change with no entry in the journal, as coarsely as a person sees them. */
 export function unjournalledFacts(
-  { situation, battery, recorder }: Services,
+  { situation, battery, recorder, trustedClock }: Services,
   lidar: LidarView | null,
 ): unknown[] {
   const { state, pose, poseTrusted, speedMps, stopUnconfirmed, board, inputs } = situation.motion.status();
@@ -141,6 +160,6 @@ export function unjournalledFacts(
     [pose.x, pose.y, pose.heading, speedMps].map((value) => Math.round(value * 100)),
     [state, poseTrusted, stopUnconfirmed, board.ready, inputs.map(({ problem }) => problem === null)],
     [charge?.state, charge?.volts?.toFixed(1), lidar?.state],
-    [situation.assessor.model().state, recorder.problem, situation.isRecovering],
+    [situation.assessor.model().state, recorder.problem, situation.isRecovering, trustedClock.view().trusted],
   ];
 }

@@ -2,7 +2,8 @@ import { type Caller, LOCAL_OPERATOR, requireRole, requireToSpeakFor } from "../
 import type { Input } from "../core/contract/inputs.ts";
 import type { Refusal } from "../core/contract/refusal.ts";
 import { stopFor } from "../core/contract/stop.ts";
-import type { Errand } from "../core/errands/errand.ts";
+import { consentOf, type Errand } from "../core/errands/errand.ts";
+import type { Unattended } from "../core/errands/unattended.ts";
 import type { Gate } from "../core/gate/gate.ts";
 import type { Snapshot } from "../core/gate/snapshot.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
@@ -18,19 +19,23 @@ import type { StopMark } from "../motion/stop-mark.ts";
 import type { Planner } from "../planning/planner.ts";
 import type { Clock } from "../platform/clock.ts";
 import { InputError } from "../platform/input-error.ts";
+import type { TimeSource } from "../platform/time-source.ts";
 import type { Assessor } from "../reader/assessor.ts";
 import { checkReload, hasSameFloor, type Site } from "../site/site.ts";
 import type { RoutedMap } from "../site/tables/routed-map.ts";
 import { Announcer, type SupervisorEvent } from "./dialogue/announcer.ts";
+import { tripOf } from "./dialogue/context.ts";
 import type { AnswerRequest, AskRequest, GoRequest } from "./dialogue/instructions.ts";
 import { Remarks } from "./dialogue/remarks.ts";
 import { journalRefusal, pausedReply, refused } from "./dialogue/replies.ts";
+import type { Scheduler } from "./errands/scheduler.ts";
 import { Stages } from "./errands/stages.ts";
 import { Recorder } from "./records/recorder.ts";
 import { Battery } from "./robot/battery.ts";
 import { DockTeaching } from "./robot/dock-teaching.ts";
 import type { MapUpdate } from "./robot/map-update.ts";
 import { ModelWatch } from "./robot/model-watch.ts";
+import { TrustedClock } from "./robot/trusted-clock.ts";
 import type { Services } from "./services.ts";
 import { Situation } from "./situation.ts";
 import { statusFor, unjournalledFacts } from "./status.ts";
@@ -44,6 +49,7 @@ export type Reloaded = Effect & { changed: string[] };
 export interface SupervisorParts {
   site: Site;
   clock: Clock;
+  timeSource: TimeSource;
   assessor: Assessor;
   journal: Journal;
   motion: MotionLink;
@@ -54,19 +60,22 @@ export interface SupervisorParts {
   newId(): string;
   version: string;
   gate: Gate;
+  unattended: Unattended;
   planner: Planner;
 }
 
 /** Everything that a caller can do. It owns no timer, file or process, so it also runs on a virtual clock. */
 export class Supervisor {
   readonly dockTeaching: DockTeaching;
+  readonly scheduler: Scheduler;
+  readonly trustedClock: TrustedClock;
   private readonly services: Services;
   private readonly stages: Stages;
   private readonly remarks: Remarks;
   private readonly modelWatch: ModelWatch;
 
   constructor(private readonly parts: SupervisorParts) {
-    const { site, clock, motion, lidar, assessor, journal, newId, gate, planner } = parts;
+    const { site, clock, motion, lidar, assessor, journal, newId, gate, unattended, planner } = parts;
     const situation = new Situation(site, clock, motion, assessor);
     const recorder = new Recorder(journal, situation, (problem) => this.stopForJournal(problem));
     const announcer = new Announcer(situation, recorder);
@@ -77,11 +86,27 @@ export class Supervisor {
     recorder.onEntry = (entry) => {
       const errand = isErrandEvent(entry) && errands.apply(entry.id, entry);
       if (errand) announcer.advanced(errand);
+      if (errand && entry.type === "approval" && entry.approval.by !== "earlier" && consentOf(errand))
+        situation.lastTrips.set(errand.requester, tripOf(errand));
       announcer.changed();
     };
     const battery = new Battery(situation, recorder);
-    this.services = { situation, errands, recorder, announcer, battery, gate, planner, newId };
+    const trustedClock = new TrustedClock(clock, parts.timeSource, recorder);
+    this.trustedClock = trustedClock;
+    this.services = {
+      situation,
+      errands,
+      recorder,
+      announcer,
+      battery,
+      trustedClock,
+      gate,
+      unattended,
+      planner,
+      newId,
+    };
     this.stages = new Stages(this.services, lidar, parts.stopMark);
+    this.scheduler = this.stages.scheduler;
     this.remarks = new Remarks(this.services, this.stages);
     this.dockTeaching = new DockTeaching(this.services, lidar);
     this.modelWatch = new ModelWatch(situation, recorder);
@@ -117,6 +142,11 @@ export class Supervisor {
   /** Returns the function that unsubscribes. A listener must not throw. */
   subscribe(listener: (event: SupervisorEvent) => void): () => void {
     return this.services.announcer.subscribe(listener);
+  }
+
+  /** Lets it tell those at a stop that it has come, and find a person by their phone's place. */
+  usePeople(people: () => Caller[]): void {
+    this.services.situation.people = people;
   }
 
   async arm(pose?: Pose, caller: Caller = LOCAL_OPERATOR): Promise<Arming> {

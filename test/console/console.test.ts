@@ -1,4 +1,5 @@
 // The tests that need a browser are all run from here, so that they share one.
+
 import { after, describe } from "node:test";
 import { CHROMIUM, closeBrowser } from "./browser.ts";
 import { connectionTests } from "./connection.ts";
@@ -8,6 +9,7 @@ import { journeyTests } from "./journey.ts";
 import { peopleTests } from "./people.ts";
 import { recordsTests } from "./records.ts";
 import { smallPhoneTests } from "./small-phone.ts";
+import { unmindedTests } from "./unminded.ts";
 
 describe("the console in Chromium", { skip: !CHROMIUM && "chromium is not on PATH" }, () => {
   after(closeBrowser);
@@ -15,6 +17,7 @@ describe("the console in Chromium", { skip: !CHROMIUM && "chromium is not on PAT
   editingTests();
   editingTogetherTests();
   peopleTests();
+  unmindedTests();
   smallPhoneTests();
   recordsTests();
   connectionTests();

@@ -47,8 +47,25 @@ test("it says that it waits, and for whom, once at each stop; then that it is pa
   await home.until(({ paused }) => paused);
   home.supervisor.stop("a test asked");
   await home.until(({ stop }) => stop);
-  const waiting = `I am waiting here on an errand for ${caller.name}. Please load or unload my tray, and then press Done.`;
-  assert.deepEqual(home.said(), [waiting, waiting, "I am paused.", "I have stopped."]);
+  assert.deepEqual(home.said(), [
+    `I am waiting here on an errand for ${caller.name}. Please load my tray, and then press Done.`,
+    `I have a delivery from ${caller.name}. Please take it from my tray, and then press Done.`,
+    "I am paused.",
+    "I have stopped.",
+  ]);
+});
+
+test("it says who a message is for, and the message, unless names are to stay unspoken", async (t) => {
+  for (const [speech, words] of [
+    [{}, "I have a message for cy from ana. Dr Ito's <b>lunch</b> is HERE."],
+    [{ say_names: false }, "I have a message."],
+  ]) {
+    const home = await speaking(t, speech);
+    home.supervisor.usePeople(() => [{ name: "cy", role: "user", place: "sofa" }]);
+    await home.send(ANA, "tell the sofa that Dr Ito's <b>lunch</b> is HERE");
+    await home.until(({ trip }) => trip.waiting);
+    assert.deepEqual(home.said(), [`${words} Please press Done when you have it.`]);
+  }
 });
 
 test("it can keep names unspoken, or keep quiet", async (t) => {

@@ -11,6 +11,21 @@ const MORE_READINGS = [
   "go: go to [1 the {nearest=nearest} {chair}]",
   "go: come [1 {here=here}]",
   "carry: take the {aside=milk} from [1 the {fridge}] to [2 the {sofa}]",
+  "carry: take {load=this} to [1 the {sofa}]",
+  "carry: take {load=this} to [1 {person=Cy}]",
+  "announce: tell [1 the {sofa}] that {say=Dr Ito's <b>lunch</b> is HERE}",
+  "go: go to [1 the {sofa}], wait {wait=two minutes}, then [2 the {desk}]",
+  "go+urgent: go to [1 the {fridge}], it's urgent",
+  "go+later: go to [1 the {sofa}] {time=in 10 minutes}",
+  "go+repeat: go to [1 the {sofa}] {time=every hour}",
+  "go+repeat: go to [1 the {sofa}] {time=every day at 1:30 am}",
+  "go+repeat: do [1 the {sofa round}] {time=every hour}",
+  "go: go to [1 the {guest bed}]",
+  "go+add: then [1 the {fridge}]",
+  "go+add: and come [1 {back=back}]",
+  "go+swap: no, [1 the {other=other} {it=one}]",
+  "go+swap: [1 the {fridge}] instead",
+  "again: same again",
 ].map(scripted);
 
 export function assessor() {

@@ -78,7 +78,7 @@ test("each operation refuses the roles below its own, before it looks at the req
   assert.equal(await refusedTo(ANA), operators);
   assert.equal(
     await refusedTo(BOT),
-    `${operators} approve arm cancel confirm continue decline dismiss dock done explain go resume scan setMyPlace`
+    `${operators} approve arm cancel confirm confirmTime unschedule continue decline dismiss dock done explain go resume scan setMyPlace`
       .split(" ")
       .sort()
       .join(" "),

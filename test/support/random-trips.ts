@@ -141,13 +141,14 @@ export async function driveTo(daemon: VirtualDaemon, text: string) {
 }
 
 /** A floor plan with forty places drawn on it, and the sentences that name them. */
-export function furnished({ plan, position, robot }, dice: Dice) {
+export function furnished({ plan, position, robot, policy }, dice: Dice) {
   const grid = loadRosMap(plan);
   const config = parseConfig({
     map: "map.json",
     state_dir: "state",
     driver: { kind: "simulator" },
     robot: { ...EMULATED_ROBOT, ...robot },
+    policy,
     inputs: position === "fixes" ? { position: {} } : {},
     lidar: position === "lidar" ? { kind: "simulator" } : undefined,
   });

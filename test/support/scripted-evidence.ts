@@ -31,6 +31,7 @@ export function scripted(line) {
     way: Number(flags.includes("way")),
     slow: Number(flags.includes("slow")),
     fetch: Number(flags.includes("fetch")),
+    urgent: Number(flags.includes("urgent")),
     when: { [/later|repeat|if/.exec(flags)?.[0] ?? "now"]: 1 },
     follows: { [/add|swap/.exec(flags)?.[0] ?? "nothing"]: 1 },
   };

@@ -1,4 +1,5 @@
 // Every operation. The transports, their clients and the console's types all derive from this table.
+
 import type { z } from "zod";
 import { ACCESS } from "./access.ts";
 import { DOCK } from "./dock.ts";
@@ -6,8 +7,9 @@ import { ERRANDS } from "./errands.ts";
 import { MAP } from "./map.ts";
 import { RECORDS } from "./records.ts";
 import { ROBOT } from "./robot.ts";
+import { SCHEDULES } from "./schedules.ts";
 
-export const OPERATIONS = { ...ROBOT, ...ERRANDS, ...DOCK, ...ACCESS, ...MAP, ...RECORDS };
+export const OPERATIONS = { ...ROBOT, ...ERRANDS, ...SCHEDULES, ...DOCK, ...ACCESS, ...MAP, ...RECORDS };
 
 type Operations = typeof OPERATIONS;
 

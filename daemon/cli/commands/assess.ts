@@ -4,6 +4,7 @@ import type { Assessment } from "../../core/decision/assessment.ts";
 import { type DecisionSettings, decisionSettingsSchema } from "../../core/decision/decision-layer.ts";
 import type { Point } from "../../core/geometry/geometry.ts";
 import { pointSchema } from "../../core/geometry/schemas.ts";
+import type { Context } from "../../core/grounding/world.ts";
 import { type Circumstances, circumstancesSchema } from "../../core/grounding/world.ts";
 import { startCellOf } from "../../core/planner/start-cell.ts";
 import { InputError, messageOf, validate } from "../../platform/input-error.ts";
@@ -30,7 +31,7 @@ const caseSchema = z.object({
   ...circumstancesSchema.shape,
 });
 
-interface Defaults extends Circumstances {
+interface Defaults extends Circumstances, Context {
   map: LoadedMap | undefined;
   start: Point;
   settings: DecisionSettings;
@@ -58,7 +59,7 @@ async function withMethod<Result>(
           evidence: _,
           question,
           ...rest
-        } = await assessor.assess({ ...given, text, places, distances });
+        } = await assessor.assess({ ...given, text, places, distances, nowMs: Date.now() });
         return { ...rest, options: question?.options };
       }),
     );
@@ -145,6 +146,7 @@ export const command = defineCommand({
       order: config?.planner.order,
       here: options.here,
       home: config?.policy.home?.place,
+      rounds: config?.policy.rounds,
       settings: config?.decision ?? decisionSettingsSchema.parse({}),
     };
     const threads =

@@ -54,6 +54,7 @@ async function drive(
     const { start, dock } = daemon.config.driver as SimulatorConfig;
     const arming = await client.call("arm", { pose: start });
     if (!arming.armed) throw new Error(sentence(arming.refusal));
+    await client.call("confirmTime", { now: new Date().toISOString() });
     if (dock) await markDock(client);
     if (text !== undefined) {
       return followReply(client, await client.call("ask", { text, approve: true }), { wait: true, json });

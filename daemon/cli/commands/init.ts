@@ -86,6 +86,12 @@ function create(file: string, textFor: () => string): void {
   }
 }
 
+function handOverFor(given: Answers): [string, unknown][] {
+  const key = "policy.carrying.hand_over";
+  const isSettled = [...given.keys()].some((other) => `${key}.`.startsWith(`${other}.`));
+  return given.get("robot.tray") === true && !isSettled ? [[key, true]] : [];
+}
+
 async function writeFiles(
   file: string,
   given: Answers,
@@ -99,6 +105,7 @@ async function writeFiles(
       ["map", defaultMapPath(file, given.get("state_dir") ?? "state")],
       ["state_dir", "state"],
       ...given,
+      ...handOverFor(given),
     ]),
   );
   const map = besideConfig(file, parseConfig(parse(text), "Nothing was written, since the config").map);

@@ -11,6 +11,7 @@ import { LivePlan } from "./live-plan.tsx";
 import { PlaceCard } from "./place-card.tsx";
 import { OtherProposals, ProposalCard, stopsText } from "./proposal.tsx";
 import { QuestionCard } from "./question.tsx";
+import { RoundButtons, SchedulesCard } from "./schedules.tsx";
 import { CutShortCard, DockButton, NoticesCard, PausedCard, QueueCard, TripCard } from "./trips.tsx";
 
 /** Another person's proposal opens only when asked for, so that none slides in under a finger. */
@@ -37,6 +38,8 @@ function Cards({ now, offer }: { now: Status; offer: Offer | undefined }): VNode
       {cutShort && !offer && <CutShortCard key={cutShort.id} trip={cutShort} isArmed={isArmed} />}
       {isFree && !picked && <Welcome />}
       {isFree && now.dock?.docked === false && now.you.role !== "agent" && <DockButton />}
+      {isFree && now.rounds.length > 0 && <RoundButtons rounds={now.rounds} />}
+      {now.schedules.length > 0 && <SchedulesCard schedules={now.schedules} clock={now.clock} />}
       {notices.length > 0 && <NoticesCard notices={notices} />}
     </>
   );

@@ -44,6 +44,7 @@ export function ProposalCard({ offer }: { offer: Offer }): VNode {
   const remarks = [
     ...(ahead > 0 ? [`It starts after ${counted(ahead, "other trip")}.`] : []),
     ...(offer.waits ? ['It waits at each stop until you press "Done".'] : []),
+    ...offer.atStops,
     ...offer.avoiding.map((place) => `It keeps away from ${place}.`),
     ...offer.choices.map(sentence),
   ];

@@ -12,17 +12,25 @@ import { stopsText } from "./proposal.tsx";
 
 const NOTICES_SHOWN = 4;
 
-function mayActFor(requester: string): boolean {
+const REQUEST_BY_PURPOSE: Record<string, string> = {
+  load: "Put the load on its tray, and press Done.",
+  unload: "Take the load from its tray, and press Done.",
+  call: "Load it and say where to go. Your errand goes first.",
+};
+
+export function mayActFor(requester: string): boolean {
   return you.value?.role === "operator" || (you.value?.role === "user" && you.value.name === requester);
 }
 
-function forWhom(requester: string): string {
+export function forWhom(requester: string): string {
   return requester === you.value?.name ? "For you" : `For ${requester}`;
 }
 
 export function TripCard({ trip, mayPause }: { trip: TripView; mayPause: boolean }): VNode {
   const { id, requester, stops, waiting, holding, homing, detours } = trip;
   const { busy, problem, run } = useAction();
+  const hasErrand = status.value?.queue.some((entry) => entry.requester === requester);
+  const letsItGo = waiting?.purpose === "time" || (waiting?.purpose === "call" && !hasErrand);
   const going = homing
     ? status.value?.dock
       ? "Going to its charger"
@@ -35,15 +43,17 @@ export function TripCard({ trip, mayPause }: { trip: TripView; mayPause: boolean
         {waiting && `It waits ${durationText(waiting.leftS)} more.`}
         {!waiting && detours > 0 && "It is taking another way."}
       </p>
+      {waiting?.message && <p class="note">“{waiting.message}”</p>}
+      {waiting?.mayEnd && waiting.purpose && <p>{REQUEST_BY_PURPOSE[waiting.purpose]}</p>}
       {holding && <p class="note caution">Something is in its way. It goes on when the way is clear.</p>}
       <div class="actions next apart">
         {waiting?.mayEnd && (
           <SteadyButton
-            class="primary"
+            class={letsItGo ? undefined : "primary"}
             disabled={busy}
             onClick={() => run(() => converse(call("POST /done", { id })))}
           >
-            Done
+            {letsItGo ? "Let it go" : "Done"}
           </SteadyButton>
         )}
         {mayPause && !waiting && <SteadyButton onClick={pauseRobot}>Pause</SteadyButton>}

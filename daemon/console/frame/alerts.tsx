@@ -31,7 +31,7 @@ function News({ besideMap }: { besideMap: boolean }): VNode {
       {shown.map((notice) => (
         <Banner
           key={notice.seq}
-          tone={["started", "arrived", "waiting"].includes(notice.kind) ? "good" : "caution"}
+          tone={["started", "arrived", "waiting", "delivery"].includes(notice.kind) ? "good" : "caution"}
           onDismiss={dismissNews}
         >
           {timeText(notice.at)} · {noticeText(notice)}

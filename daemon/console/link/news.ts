@@ -6,7 +6,7 @@ import { status } from "./live.ts";
 const ARRIVAL_SHOWN_FOR_MS = 15_000;
 
 /** These stay until they are dismissed or the person asks for something else, whatever comes after them. */
-export const SETBACKS: Notice["kind"][] = ["cancelled", "gave-up", "not-driven", "battery", "help"];
+export const SETBACKS: Notice["kind"][] = ["cancelled", "gave-up", "not-driven", "battery", "help", "missed"];
 
 /** What came before the page was opened is no news, but what came while the phone slept is. */
 const seenSeq = signal<number>();
@@ -46,7 +46,7 @@ function stillHolds({ kind, id, seq }: Notice, now: Status): boolean {
     case "approve":
       return proposal !== null;
     default:
-      return trip?.id === id && (kind === "waiting") === (trip.waiting !== null);
+      return trip?.id === id && (kind === "waiting" || kind === "delivery") === (trip.waiting !== null);
   }
 }
 

@@ -1,3 +1,5 @@
+import type { Timing } from "../contract/timing.ts";
+import type { Trip } from "../grounding/world.ts";
 import type { Reading } from "../language/readings.ts";
 import type { Decision, Risk } from "./decision-layer.ts";
 
@@ -9,10 +11,11 @@ export interface Question {
   pending?: { reading: Reading; confidence: number; stop?: number };
 }
 
-export interface Assessment {
+/** Its plan is empty unless the decision is to execute. */
+export interface Assessment extends Trip {
   decision: Decision;
-  /** Object and room ids in visiting order; empty unless the decision is to execute. */
-  plan: string[];
+  /** The trip is not for now. Only a yes to a question that spelt this out gives one. */
+  timing?: Timing;
   /** What to tell the person. */
   answer: string;
   risk: Risk;
@@ -21,10 +24,6 @@ export interface Assessment {
   /** Each choice made for the person, and each part that the map could not confirm. */
   choices: string[];
   unchecked: string[];
-  /** To be honoured or refused by whoever drives, never dropped. `avoid` holds place ids. */
-  constraints: { slow: boolean; avoid: string[] };
-  /** The trip waits at each stop for a person to load or unload. */
-  carrying?: true;
   /** The names in the sentence that nothing on the map answers to. */
   unknown?: string[];
   /** The sentence tells the robot to stop, in words too unusual to be caught without the model. */

@@ -38,8 +38,13 @@ const PART_BY_ROLE: Partial<Record<Role, string>> = {
   notyet: "LATER",
   ...Object.fromEntries(["aside", "again", "load", "who", "iam"].map((role) => [role, "ASIDE"])),
 };
-/** A trip does nothing with a time or a message, so the cues must see those words too. */
-const UNUSED_ROLES: Role[] = ["none", "time", "wait", "say"];
+/** These words are the trip's details, where it has them. Otherwise the cues must see them. */
+const IS_USED_BY_ROLE: Partial<Record<Role, (reading: Reading) => boolean>> = {
+  none: () => false,
+  time: ({ timing }) => timing !== undefined,
+  wait: ({ stops }) => stops.some(({ visit }) => visit?.waitS),
+  say: ({ stops }) => stops.some(({ visit }) => visit?.message),
+};
 const LONGEST_SYNONYM_WORDS = 3;
 const SURELY = 0.98;
 const MAY_FORBID = 0.05;
@@ -76,8 +81,10 @@ const CUES = {
     effect: "refuse",
   },
   time: {
-    find: ({ reading, outline, tags }) => timeIn(outline, reading) ?? wordsAs("time", tags, reading),
-    text: (words) => `I can only go now and once, and that says "${words}". Ask me when it is due.`,
+    find: ({ reading, outline, tags }) =>
+      timeIn(outline, reading) ?? (reading.timing ? undefined : wordsAs("time", tags, reading)),
+    text: (words) =>
+      `I am not sure what "${words}" means for when to go. Leave it out, or give a clock time.`,
     effect: "refuse",
   },
   avoidance: {
@@ -142,9 +149,10 @@ const CUES = {
 /** The first cue that the reading of a trip has left unanswered. */
 export function secondOpinion(reading: Reading, tags: Tags, finder: Finder): Doubt | undefined {
   const outline = tags.words
-    .map(({ word }, at) => {
+    .flatMap(({ word }, at) => {
       const role = reading.roles[at] ?? "none";
-      return UNUSED_ROLES.includes(role) ? word : (PART_BY_ROLE[role] ?? "STOP");
+      const isUsed = IS_USED_BY_ROLE[role]?.(reading);
+      return isUsed === undefined ? (PART_BY_ROLE[role] ?? "STOP") : isUsed ? [] : word;
     })
     .join(" ")
     .replace(/\b([A-Z]+)(?: \1)+\b/g, "$1");

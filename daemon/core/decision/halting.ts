@@ -11,7 +11,7 @@ const ANSWERS: Record<Remark, string> = {
   cancel: "That only calls off your own question, proposal or trip.",
   "go on": "That changes nothing, because I am not paused. After a stop, I must be armed.",
   pace: 'I cannot change my speed in a trip. To stop me, say "stop".',
-  "follow-up": "I cannot add to a trip. Name the place to go to next.",
+  "follow-up": "That changes nothing. Name the place to go to next.",
   question:
     'I cannot answer that. You can ask "where are you?", "what are you doing?" or "how is your battery?".',
   chat: "That changes nothing. Tell me where to go.",
@@ -19,7 +19,7 @@ const ANSWERS: Record<Remark, string> = {
 
 const SURELY = 0.9;
 
-/** "Go to the lab and wait ten minutes" is refused, but is no reason to stop a trip that is under way. */
+/** "Go to the lab and wait all day" is refused, but is no reason to stop a trip that is under way. */
 function waitsAtAPlace(tags: Tags | undefined): boolean {
   const has = (role: "name" | "wait"): boolean =>
     tags?.words.some(({ roles }) => (roles[role] ?? 0) > SURELY) ?? false;

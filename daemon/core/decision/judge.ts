@@ -1,29 +1,24 @@
 import { confirmedPlace } from "../grounding/confirmed.ts";
 import type { World } from "../grounding/world.ts";
-import type { Act, Evidence, Tags } from "../language/evidence.ts";
+import type { Evidence, Tags } from "../language/evidence.ts";
 import { literalKey } from "../language/names.ts";
 import { isOrdered, type Reading, readingsOf, tripToOneOf } from "../language/readings.ts";
 import type { Weighted } from "../language/taggings.ts";
 import type { Place } from "../world/places.ts";
-import {
-  choiceText,
-  NOT_A_TRIP,
-  notATripText,
-  notYetPossibleText,
-  optionsOf,
-  planText,
-  reasonsText,
-  tripText,
-} from "./answers.ts";
+import { choiceText, NOT_A_TRIP, notATripText, type OtherAct, optionsOf, reasonsText } from "./answers.ts";
 import type { Assessment, Question } from "./assessment.ts";
 import { type Doubt, secondOpinion } from "./cues.ts";
 import { type DecisionSettings, decide, type RiskScores, weigh } from "./decision-layer.ts";
+import { withDetails } from "./details.ts";
+import { readingOf } from "./follow-ups.ts";
 import { type Outcome, outcomesOf, riskScoresOf, rounded } from "./outcomes.ts";
 import { type Reply, readChoice, readReply } from "./replies.ts";
+import { offerText, tripOf, tripText } from "./trip.ts";
 
 export type Judgement = Omit<Assessment, "evidence" | "ms">;
 
 export interface Case {
+  text: string;
   evidence: Evidence;
   world: World;
   settings: DecisionSettings;
@@ -83,16 +78,17 @@ function judgeReadings(readings: Weighted<Reading>[], tags: Tags, theCase: Case)
   const { reading, grounding } = outcomes[0] as Outcome;
   const { act } = reading;
   const go = tripProbabilityOf(tags, world);
-  const isTrip = act === "go" || (act === "carry" && world.tray);
-  const why = isTrip
-    ? notYetPossibleText(tags, reading)
-    : notATripText(act as Exclude<Act, "go">, Boolean(world.tray));
-  if (why === undefined) return judgeTrip(outcomes, go, secondOpinion(reading, tags, world.finder), theCase);
+  const isTrip = ["go", "announce", "again"].includes(act) || (act === "carry" && world.tray);
+  const found = isTrip
+    ? withDetails(outcomes, { ...evidence, tags }, theCase.text, world)
+    : notATripText(act as OtherAct, Boolean(world.tray));
+  if (typeof found !== "string")
+    return judgeTrip(found.outcomes, go, secondOpinion(found.said, tags, world.finder), theCase);
 
   const named = reading.stops.length > 0;
   const reasons = named ? reasonsText(grounding.findings, evidence.guesses, world.finder) : [];
   return {
-    ...refusal([why, ...reasons].join(" "), settings),
+    ...refusal([found, ...reasons].join(" "), settings),
     risk: weigh(named ? riskScoresOf(outcomes) : NO_RISK, settings),
     confidence: rounded(1 - go),
   };
@@ -152,9 +148,11 @@ function judgeReply(reply: Reply, question: Question, theCase: Case): Judgement 
     : judgement;
 }
 
-/** The probability that it asks for a trip that can be made, and now. */
-export function tripProbabilityOf({ acts, when }: Tags, { tray }: World): number {
-  return ((acts.go ?? 0) + (tray ? (acts.carry ?? 0) : 0)) * (when ? (when.now ?? 0) : 1);
+/** The probability that it asks for a trip that can be made: now, or else at a set time. */
+export function tripProbabilityOf({ acts, when = { now: 1 } }: Tags, { tray }: World): number {
+  const { go = 0, announce = 0, again = 0, carry = 0 } = acts;
+  const { now = 0, later = 0, repeat = 0 } = when;
+  return Math.max(go + announce + (tray ? carry : 0), again) * Math.max(now, later, repeat);
 }
 
 /** "Stop going there" only forbids, and "cancel" names nothing, but neither may leave the wheels turning. */
@@ -232,16 +230,22 @@ function judgeTrip(
     const answer = doubt ?? "I am not sure that I understood.";
     return confirm({ ...held, answer }, outcomes[0] as Outcome, world);
   }
-  const carrying = reading.act === "carry";
+  if (reading.timing && !reading.isTimingAgreed)
+    return confirm(
+      { ...held, answer: [...new Set(grounding.choices)].join(" ") },
+      outcomes[0] as Outcome,
+      world,
+    );
+  const trip = tripOf(reading, grounding, world);
+  const [choices, unchecked] = [[...new Set(grounding.choices)], [...new Set(grounding.unchecked)]];
   return {
     ...held,
-    ...(carrying && { carrying }),
+    ...trip,
+    ...(reading.timing && { timing: reading.timing }),
     decision,
-    plan: grounding.plan,
-    answer: tripText(grounding, carrying, world.finder),
-    choices: [...new Set(grounding.choices)],
-    unchecked: [...new Set(grounding.unchecked)],
-    constraints: { slow: reading.slow, avoid: grounding.avoid },
+    answer: tripText(trip, [...new Set([...choices, ...unchecked])], world.finder),
+    choices,
+    unchecked,
   };
 }
 
@@ -259,15 +263,14 @@ function offerEither(held: Judgement, { reading, grounding }: Outcome, { finder 
   return { ...held, decision: "clarify", answer: choiceText(options), question: { options, pending } };
 }
 
-function confirm(held: Judgement, { reading, grounding }: Outcome, { finder }: World): Judgement {
-  const how = [
-    ...(reading.slow ? [", slowly"] : []),
-    ...grounding.avoid.map((id) => `, keeping away from ${planText([id], finder)}`),
-  ];
+function confirm(held: Judgement, { reading, grounding }: Outcome, world: World): Judgement {
+  const trip = tripOf(reading, grounding, world);
+  // A yes to a later trip stands for the very stops that were named, wherever the robot is by then.
+  const offered: Reading = reading.timing ? { ...readingOf(trip, reading), isTimingAgreed: true } : reading;
   return {
     ...held,
     decision: "clarify",
-    answer: `${held.answer} Shall I go to ${planText(grounding.plan, finder)}${how.join("")}?`,
-    question: { options: [], pending: { reading, confidence: held.confidence } },
+    answer: `${held.answer} ${offerText(trip, reading, world.finder)}`.trim(),
+    question: { options: [], pending: { reading: offered, confidence: held.confidence } },
   };
 }

@@ -24,14 +24,15 @@ export function requesterOf(instruction: EventOf<"instruction"> | undefined): st
 }
 
 export function errandOf(id: string, instruction: EventOf<"instruction">, atS: number): Errand {
-  const { text, start, here, question, chosen, resumes, standing } = instruction;
+  const { text, start, here, question, chosen, earlier, people, nowMs, resumes, standing } = instruction;
   return {
     id,
     requester: requesterOf(instruction),
-    utterance: { text, start, here, question, chosen },
+    utterance: { text, start, here, question, chosen, earlier, people, nowMs },
     resumes,
     steps: standing?.steps ?? [],
-    terms: PLAIN_TERMS,
+    terms: standing?.terms ?? PLAIN_TERMS,
+    scheduleId: standing?.scheduleId,
     proposals: 0,
     authority: standing && { by: "rule", rule: standing.rule },
     stage: standing?.isQueued ? { is: "queued", sinceS: atS } : standing ? AT_THE_START : READING,
@@ -73,10 +74,10 @@ function stageAfter(errand: Errand, event: EventOf<"proposal">, atS: number): St
 /** What each event changes. One that does not fit the errand's stage changes nothing. */
 const TRANSITIONS: Transitions = {
   proposal(errand, event, atS) {
-    const { steps, terms, trip, homeM, assessment = errand.assessment } = event;
+    const { steps, terms, trip, homeM, isUrgent, assessment = errand.assessment } = event;
     const counted = { proposals: errand.proposals + 1, route: trip };
     if (!isIn(errand, "reading")) return counted;
-    const order = steps && terms && { steps, terms, homeM };
+    const order = steps && terms && { steps, terms, homeM, isUrgent };
     return { ...counted, ...order, assessment, stage: stageAfter(errand, event, atS) };
   },
   approval(errand, { approval }) {
@@ -102,8 +103,10 @@ const TRANSITIONS: Transitions = {
     const { stage } = errand;
     return stage.is !== "active" && ended("ending" in stage ? stage.ending : notDriven(errand, reason));
   },
-  queued: (errand, _, atS) =>
-    isIn(errand, "reading") && consentOf(errand) && { stage: { is: "queued", sinceS: atS } },
+  queued: (errand, { precedence }, atS) =>
+    isIn(errand, "reading") && consentOf(errand) && { precedence, stage: { is: "queued", sinceS: atS } },
+  promoted: (errand, { precedence }) => isIn(errand, "queued") && { precedence },
+  scheduled: (errand) => isIn(errand, "reading") && ended(notDriven(errand, "it is scheduled for later")),
   unconfirmed(errand, { cause }, atS) {
     const { stage } = errand;
     if (!isIn(errand, "queued", "unconfirmed", "active") || hasSetOff(errand) || !consentOf(errand))

@@ -2,14 +2,17 @@ import type { Stop } from "../contract/stop.ts";
 import type { Assessment, Question } from "../decision/assessment.ts";
 import type { Consent, Proposal, Rule } from "../gate/proposal.ts";
 import type { Point } from "../geometry/geometry.ts";
+import type { Context } from "../grounding/world.ts";
 import type { Ending } from "../messages/replies.ts";
-import { type Step, stepsOf } from "./steps.ts";
+import { type HandOver, type Step, stepsOfTrip } from "./steps.ts";
 
 export type TripOutcome = Exclude<Ending["outcome"], "not-driven">;
 
 /** A text, and all that its meaning depends on apart from the site. */
-export interface Utterance {
+export interface Utterance extends Omit<Context, "rounds"> {
   text: string;
+  /** Absent while the clock is in doubt. */
+  nowMs?: number | undefined;
   start: Point;
   /** The speaker's place. */
   here?: string;
@@ -48,6 +51,12 @@ export interface Errand {
   assessment?: Assessment | undefined;
   steps: Step[];
   terms: Terms;
+  /** It is urgent, and the policy lets its requester say so. */
+  isUrgent?: boolean | undefined;
+  /** In the queue, the highest goes first. */
+  precedence?: number | undefined;
+  /** The schedule that it is a run of. */
+  scheduleId?: string | undefined;
   /** From its last stop to the policy's home. */
   homeM?: number | undefined;
   /** How many proposals it has had, and the latest. */
@@ -62,7 +71,10 @@ export interface Errand {
 export type ErrandIn<Is extends Stage["is"]> = Errand & { stage: Extract<Stage, { is: Is }> };
 
 /** What an errand is to do, as it is put to the planner. */
-export type Order = Pick<Errand, "steps" | "terms" | "assessment">;
+export type Order = Pick<Errand, "steps" | "terms" | "assessment" | "isUrgent">;
+
+/** A load that is on the tray cannot wait even for an urgent errand. */
+export const PRECEDENCE = { usual: 0, urgent: 1, handedOver: 2 } as const;
 
 /** No sentence was read, so nothing about it is in doubt. */
 export const PLAIN_TERMS: Terms = {
@@ -73,12 +85,9 @@ export const PLAIN_TERMS: Terms = {
   unchecked: [],
 };
 
-export function orderOf(assessment: Assessment): Order {
-  const { plan, carrying = false, constraints, risk, confidence, choices, unchecked } = assessment;
-  const steps = stepsOf(
-    plan.map((id) => ({ id })),
-    carrying,
-  );
+export function orderOf(assessment: Assessment, handOver?: HandOver): Order {
+  const { constraints, risk, confidence, choices, unchecked } = assessment;
+  const steps = stepsOfTrip(assessment, handOver);
   return { steps, terms: { constraints, risk: risk.overall, confidence, choices, unchecked }, assessment };
 }
 
@@ -103,6 +112,10 @@ export function consentOf({ authority }: Errand): Consent | undefined {
 
 export function ruleOf({ authority }: Errand): Rule | undefined {
   return authority?.by === "rule" ? authority.rule : undefined;
+}
+
+export function isHoming(errand: Errand): boolean {
+  return ruleOf(errand) === "home" || ruleOf(errand) === "dock";
 }
 
 /** Each proposal has its own id, so that no approval fits another. */

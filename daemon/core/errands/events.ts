@@ -9,7 +9,7 @@ import type { Approval, Proposal, Rule } from "../gate/proposal.ts";
 import type { Moment } from "../gate/snapshot.ts";
 import type { Point, Pose } from "../geometry/geometry.ts";
 import type { Terms, TripOutcome, Utterance } from "./errand.ts";
-import type { Step } from "./steps.ts";
+import type { Step, Wait } from "./steps.ts";
 
 export type ErrandEvent =
   | ({
@@ -19,7 +19,7 @@ export type ErrandEvent =
       /** Whose trip it is, where an operator resumed it for them. */
       requester?: string;
       /** A rule covers it, so it needs no reading or approval. It starts at once, unless it is queued. */
-      standing?: { rule: Rule; steps: Step[]; isQueued?: boolean };
+      standing?: { rule: Rule; steps: Step[]; terms?: Terms; scheduleId?: string; isQueued?: boolean };
       /** The other errands that were open, so that a restart need not search for them. */
       open?: string[];
     } & Utterance)
@@ -34,6 +34,7 @@ export type ErrandEvent =
       /** The whole errand's. A route for a part of it has none. */
       steps?: Step[];
       terms?: Terms;
+      isUrgent?: boolean | undefined;
       /** It waits for a person's approval. */
       offered?: "asked" | "unasked" | undefined;
       homeM?: number | undefined;
@@ -63,7 +64,10 @@ export type ErrandEvent =
     }
   /** Ends an errand that has no proposal to withdraw: a question, or a trip that was cut short. */
   | { type: "dropped"; reason: string; by?: string | undefined }
-  | { type: "queued"; proposalId: string; ahead: number }
+  | { type: "queued"; proposalId: string; ahead: number; precedence?: number }
+  | { type: "promoted"; precedence: number }
+  /** The instruction was a yes to a later trip, whose runs are errands of their own. */
+  | { type: "scheduled"; by: string }
   | { type: "unconfirmed"; cause: "stopped" | "restarted" }
   /** After a stop or a restart, a queued trip is still wanted. */
   | { type: "confirmed"; by: string; armId?: string }
@@ -73,7 +77,7 @@ export type ErrandEvent =
   | { type: "permit"; permit: Permit; checks: CheckVerdicts; moment: Moment }
   | { type: "arrival"; stopId: string; legIndex: number; pose: Pose }
   | { type: "docked" }
-  | { type: "waiting"; stopId: string }
+  | { type: "waiting"; stopId: string; purpose?: Wait["purpose"] }
   /** Without `by`, the time ran out. */
   | { type: "wait-ended"; stopId: string; by?: string | undefined }
   | ({ type: "stop"; by?: string; pose?: Pose; checks?: { name: string; verdict: string }[] } & Stop)
@@ -83,8 +87,8 @@ export type ErrandEvent =
       outcome: TripOutcome;
       remaining: string[];
       distanceM?: number | undefined;
-      reason?: string;
-      by?: string;
+      reason?: string | undefined;
+      by?: string | undefined;
     };
 
 export type EventOf<Type extends ErrandEvent["type"]> = Extract<ErrandEvent, { type: Type }>;

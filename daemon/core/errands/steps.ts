@@ -1,4 +1,7 @@
 import type { Point, Pose } from "../geometry/geometry.ts";
+import type { Trip } from "../grounding/world.ts";
+import type { Visit } from "../language/readings.ts";
+import type { Places } from "../world/places.ts";
 
 /** A place on the map, or a pose under an id that no place has. */
 export interface Goal {
@@ -8,10 +11,28 @@ export interface Goal {
   position?: Point | null | undefined;
 }
 
+/** At a stop, until a person says "Done" or the time runs out. */
+export interface Wait {
+  do: "wait";
+  stopId: string;
+  /** A carrying errand of the first release does not say which. */
+  purpose?: Visit["tray"] | "call" | "message" | "time";
+  /** In place of the policy's time. */
+  forS?: number;
+  message?: string;
+  /** With no "Done", the errand ends here, and any load goes back to `backToId`. */
+  isNeeded?: true;
+  backToId?: string | undefined;
+}
+
+/** With this, people must answer for a load. One that is aboard at the start came from the sender's place. */
+export interface HandOver {
+  senderId?: string | undefined;
+}
+
 export type Step =
   | { do: "go"; goal: Goal }
-  /** For a person to load or unload, and say "Done". */
-  | { do: "wait"; stopId: string }
+  | Wait
   /** From the staging pose onto the charger. */
   | { do: "dock" };
 
@@ -22,6 +43,37 @@ export function stepsOf(goals: Goal[], waitsAtEach: boolean): Step[] {
   ]);
 }
 
+export function stepsOfTrip({ plan, carrying, visits }: Trip, handOver?: HandOver): Step[] {
+  const goals = plan.map((id) => ({ id }));
+  if (!visits) return stepsOf(goals, carrying ?? false);
+  let loadedAtId = handOver?.senderId;
+  return goals.flatMap((goal, at): Step[] => {
+    const { tray, waitS, message, isCall } = visits[at] ?? {};
+    const purpose = tray ?? (message ? "message" : waitS ? "time" : isCall && handOver ? "call" : undefined);
+    if (!purpose) return [{ do: "go", goal }];
+    if (tray === "load") loadedAtId = goal.id;
+    const backToId = tray === "unload" && loadedAtId !== goal.id ? loadedAtId : undefined;
+    const wait: Wait = {
+      do: "wait",
+      stopId: goal.id,
+      purpose,
+      ...(waitS && { forS: waitS }),
+      ...(message && { message }),
+      ...(handOver && (tray === "load" || tray === "unload") && { isNeeded: true, backToId }),
+    };
+    return [{ do: "go", goal }, wait];
+  });
+}
+
+/** The steps, with where the map has each place now. */
+export function placedOn(places: Places, steps: Step[]): Step[] {
+  return steps.map((step) =>
+    step.do === "go"
+      ? { ...step, goal: { ...step.goal, position: places.get(step.goal.id)?.position ?? null } }
+      : step,
+  );
+}
+
 export function goalsOf(steps: Step[]): Goal[] {
   return steps.flatMap((step) => (step.do === "go" ? step.goal : []));
 }
@@ -30,8 +82,10 @@ export function stopIdsOf(steps: Step[]): string[] {
   return goalsOf(steps).map(({ id }) => id);
 }
 
-export function hasWaits(steps: Step[]): boolean {
-  return steps.some((step) => step.do === "wait");
+export function isCarrying(steps: Step[]): boolean {
+  return steps.some(
+    (step) => step.do === "wait" && !["call", "message", "time"].includes(step.purpose ?? ""),
+  );
 }
 
 /** The first steps, as far as one permit can cover them. Motion drives, and does nothing else. */

@@ -44,6 +44,16 @@ export function wrongApproval(trial: Case): Problem {
   return approval.by === "earlier" ? beyondConsent(trial, approval.earlier) : undefined;
 }
 
+function isOnRecord({ proposal, snapshot: { standing } }: Case, rule: Rule): boolean {
+  const stops = proposal.legs.map((leg) => leg.stopId);
+  return (
+    standing?.rule === rule &&
+    proposal.poses === undefined &&
+    same(stops, standing.stops.slice(0, stops.length)) &&
+    same(proposal.constraints, standing.constraints)
+  );
+}
+
 /** Whether each rule covers the proposal's stops. */
 const RULES: Record<Rule, (trial: Case) => boolean> = {
   home: ({ proposal: { legs }, snapshot }) =>
@@ -57,6 +67,8 @@ const RULES: Record<Rule, (trial: Case) => boolean> = {
       [stagingPoseOf(dock)],
       proposal.legs.map((leg) => poseOf(proposal, leg.stopId)),
     ),
+  schedule: (trial) => isOnRecord(trial, "schedule"),
+  return: (trial) => trial.snapshot.policy.carrying.hand_over && isOnRecord(trial, "return"),
 };
 
 function isRule(by: Approval["by"] | undefined): by is Rule {

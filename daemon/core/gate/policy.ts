@@ -113,15 +113,38 @@ const sectionsSchema = z.strictObject({
         .min(1)
         .default(3600)
         .describe("A trip that has waited this long is dropped. The time starts again at a restart."),
+      urgent: z
+        .enum(["nobody", "operator", "user"])
+        .default("operator")
+        .describe("The least role whose urgent trips go before the others that wait."),
     })
     .prefault({})
     .describe("The approved trips that wait their turn."),
   carrying: z
     .strictObject({
       wait_s: z.number().min(1).max(3600).default(120).describe('How long it waits at each stop for "Done".'),
+      hand_over: z
+        .boolean()
+        .default(false)
+        .describe(
+          '"Come here" waits, and that caller\'s next errand goes first. The robot does not go on if nobody loads it, and takes back what nobody unloads.',
+        ),
     })
     .prefault({})
     .describe("Trips with a load."),
+  rounds: z
+    .array(
+      z.strictObject({
+        name: z
+          .string()
+          .regex(/\p{L}/u, "needs a word in it")
+          .describe('What people call it, such as "morning round".'),
+        stops: placeIdsSchema.min(1).max(20).describe("The ids of its places, in order."),
+        wait_s: z.number().min(1).max(3600).optional().describe("How long it waits at each."),
+      }),
+    )
+    .default([])
+    .describe("Lists of stops that can be asked for by name."),
   detours: z
     .strictObject({
       after_s: z

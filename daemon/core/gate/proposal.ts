@@ -43,7 +43,7 @@ export type Basis = z.infer<typeof basisSchema>;
 export type Proposal = z.infer<typeof proposalSchema>;
 
 /** What lets a trip start with nobody there to approve it. */
-export type Rule = "home" | "dock";
+export type Rule = "home" | "dock" | "schedule" | "return";
 
 export interface Approval {
   /** "operator" is a person. The others are claims, which the gate verifies: a waiver, an earlier approval, or a rule. */

@@ -8,7 +8,7 @@ import { arrives, arrivesAtPose, placesAt } from "./arrival.ts";
 import { bodyTouches, routeLeaves, routeTouches, routeWindsOut, shortWayOut } from "./clearance.ts";
 import { type Approval, type Proposal, poseOf } from "./proposal.ts";
 import { endsAtDoor } from "./rooms.ts";
-import type { Snapshot } from "./snapshot.ts";
+import type { Domain, Snapshot } from "./snapshot.ts";
 import { clearancesOfM, firstWallHit, ROOMY_M, wallGapM } from "./walls.ts";
 
 export interface Case {
@@ -62,12 +62,15 @@ export function unknownPlace(trial: Case): Problem {
   );
 }
 
-export function forbiddenPlace(trial: Case): Problem {
-  const { map, policy } = trial.snapshot;
+/** Whether the policy lets a trip end at a stop that is at these places. */
+export function isPermitted(placeIds: string[], { map, policy }: Domain): boolean {
   const { allow, deny } = policy.places;
-  const isIn = (list: string[], stopId: string): boolean =>
-    placesOfStop(trial, stopId).some((id) => covers(list, map, id));
-  const isForbidden = (id: string): boolean => isIn(deny, id) || (allow !== undefined && !isIn(allow, id));
+  const isIn = (list: string[]): boolean => placeIds.some((id) => covers(list, map, id));
+  return !isIn(deny) && (allow === undefined || isIn(allow));
+}
+
+export function forbiddenPlace(trial: Case): Problem {
+  const isForbidden = (id: string): boolean => !isPermitted(placesOfStop(trial, id), trial.snapshot);
   return firstStop(trial, isForbidden, "is not a place that the policy permits");
 }
 

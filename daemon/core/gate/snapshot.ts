@@ -18,6 +18,13 @@ export interface RobotState {
   inputs: { source: string; problem: string | null }[];
 }
 
+export interface Standing {
+  rule: "schedule" | "return";
+  /** Those that are left. */
+  stops: string[];
+  constraints: unknown;
+}
+
 /** The part of a snapshot that changes from moment to moment. The journal keeps it with each verdict. */
 export interface Moment {
   /** On the monotonic clock. */
@@ -34,6 +41,8 @@ export interface Moment {
   paused?: boolean | undefined;
   /** The charger that an operator has shown it. */
   dock?: Dock | undefined;
+  /** The record that the active errand rests on: its schedule, or the approved errand whose load it takes back. */
+  standing?: Standing | undefined;
 }
 
 /** The part that changes only on a reload. Each id is a fingerprint of the content. */

@@ -1,4 +1,5 @@
 import { distanceM } from "../geometry/geometry.ts";
+import { literalKey } from "../language/names.ts";
 import { isOrdered, isSpeaker, type Reading, type Stop } from "../language/readings.ts";
 import { MAX_STOPS } from "../language/words.ts";
 import type { GroupMember } from "../planner/visiting-order.ts";
@@ -7,6 +8,7 @@ import type { Finder } from "./candidates.ts";
 import { type Description, describeStops } from "./description.ts";
 import { emptyNotes, type Notes } from "./findings.ts";
 import { orderGroup } from "./group-order.ts";
+import { type Origin, withRounds } from "./rounds.ts";
 import { type Surroundings, settle } from "./settle.ts";
 import { spotNames } from "./spotting.ts";
 import type { World } from "./world.ts";
@@ -14,6 +16,8 @@ import type { World } from "./world.ts";
 /** One reading, laid on the map. The plan is whole only where there are no findings. */
 export interface Grounding extends Notes {
   plan: string[];
+  /** For each place of the plan: which of the reading's stops it came from, and how long its round waits there. */
+  origins: Origin[];
   avoid: string[];
 }
 
@@ -32,23 +36,36 @@ export function ground(reading: Reading, world: World): Grounding {
       });
     return count > MAX_STOPS;
   };
-  if (tooMany(reading.stops.length)) return { ...notes, plan: [], avoid: [] };
+  if (tooMany(reading.stops.length)) return { ...notes, plan: [], origins: [], avoid: [] };
   if (reading.stops.length === 0)
     notes.findings.push({ risk: "ambiguity", text: "I cannot tell where to go. Name the place." });
 
   if (reading.act === "carry" && reading.stops.length === 1 && reading.stops.every(isSpeaker))
     notes.findings.push({ risk: "ambiguity", text: 'Where from? Say "bring it to me from PLACE".' });
 
+  const named = reading.stops.map((stop) => orPhone(orStart(orHome(stop, world), reading, world), world));
+  const listed = withRounds(named, world);
+  for (const id of listed.flatMap(({ stop }) => stop.chosenIds ?? []))
+    if (!finder.index.places.has(id))
+      notes.findings.push({ risk: "unsupported", text: `The map has no place with the id "${id}".` });
   const descriptions = describeStops(
-    reading.stops.map((stop) => orStart(orHome(stop, world), reading, world)),
+    listed.map(({ stop }) => stop),
     finder,
     notes,
   );
-  const avoided = reading.avoid.flatMap((name) => ruledOut(name, finder, notes)).flat();
+  const avoided = [
+    ...reading.avoid.flatMap((name) => ruledOut(name, finder, notes)).flat(),
+    ...(reading.avoidIds ?? []).flatMap((id) => finder.index.places.get(id) ?? []),
+  ];
   const never = reading.never.flatMap((name) => ruledOut(name, finder, emptyNotes()));
   for (const description of descriptions) leaveOut(description, [...avoided, ...never.flat()]);
 
-  const stops = planGroups(descriptions, world, notes);
+  const planned = planGroups(descriptions, world, notes);
+  const stops = planned.map(({ place }) => place);
+  const originOf = (at: number): Origin => listed[at]?.origin as Origin;
+  for (const finding of notes.findings)
+    if (finding.risk === "ambiguity" && finding.stop !== undefined)
+      finding.stop = originOf(finding.stop).stop;
   // Keeping away from a later stop until an earlier one is reached only sets the order.
   const isLater = (place: Place): boolean =>
     isOrdered(reading.stops) && stops.slice(1).some(({ id, roomId }) => [id, roomId].includes(place.id));
@@ -73,7 +90,13 @@ export function ground(reading: Reading, world: World): Grounding {
   }
   tooMany(stops.length);
   if (reading.way) notes.choices.push("I will take the map's route in place of your directions.");
-  return { ...notes, plan: stops.map(({ id }) => id), avoid: [...new Set(avoid.map(({ id }) => id))] };
+  if (reading.note) notes.choices.push(reading.note);
+  return {
+    ...notes,
+    plan: stops.map(({ id }) => id),
+    origins: planned.map(({ at }) => originOf(at)),
+    avoid: [...new Set(avoid.map(({ id }) => id))],
+  };
 }
 
 /** The places that each name in a phrase rules out. A list with no commas is read as one phrase. */
@@ -95,6 +118,14 @@ function orHome(stop: Stop, { home, finder }: World): Stop {
   return isHome ? { ...stop, chosenIds: [home] } : stop;
 }
 
+/** A person whom no place is named after is where their phone says. */
+function orPhone(stop: Stop, { people = [], finder }: World): Stop {
+  const { name = "", chosenIds } = stop;
+  const person = people.find((one) => literalKey(one.name) === literalKey(name));
+  const isUnplaced = person && !chosenIds && finder.findPerson(name, emptyNotes()).length === 0;
+  return isUnplaced ? { ...stop, chosenIds: [person.place] } : stop;
+}
+
 /** For a speaker with no place, "and come back" ends at the place that the robot sets off from, if it is at one. */
 function orStart(stop: Stop, { act, stops }: Reading, { here, start, finder }: World): Stop {
   const isWayBack = act === "go" && stops.length > 1 && stop.pointers.includes("back") && !stop.name;
@@ -114,7 +145,8 @@ function leaveOut(description: Description, out: Place[]): void {
   if (left?.length) description.candidates = left;
 }
 
-function planGroups(descriptions: Description[], world: World, notes: Notes): Place[] {
+/** Each place, with the description that gave it. */
+function planGroups(descriptions: Description[], world: World, notes: Notes): { place: Place; at: number }[] {
   const { finder, distances } = world;
   const ranks = [...new Set(descriptions.map(({ stop }) => stop.rank))].sort((a, b) => a - b);
   const groups = ranks.map((rank) => descriptions.filter(({ stop }) => stop.rank === rank));
@@ -142,11 +174,13 @@ function planGroups(descriptions: Description[], world: World, notes: Notes): Pl
       .find((places) => places.length > 0) ?? [];
 
   const plan: Place[] = [];
+  const givenBy: number[] = [];
   let previous: Place | undefined;
   for (const [groupAt, group] of groups.entries()) {
     const neighbour = groupAt === 0 ? nextSettled : previous ? [previous] : [];
     const members: GroupMember[] = [];
     const named: Place[] = [];
+    const describedBy = new Map<Place | "a late choice", number>();
     let whole = true;
     for (const description of group) {
       const contexts = [settledIn(group.filter((member) => member !== description)), neighbour];
@@ -158,10 +192,13 @@ function planGroups(descriptions: Description[], world: World, notes: Notes): Pl
       };
       const settled = settle(description, around, notes);
       if (!settled) whole = false;
-      else if (!Array.isArray(settled)) members.push(settled);
-      else {
+      else if (!Array.isArray(settled)) {
+        members.push(settled);
+        describedBy.set("a late choice", description.at);
+      } else {
         const fresh = settled.filter((place) => !named.includes(place)).slice(0, MAX_STOPS + 1);
         named.push(...fresh);
+        for (const place of fresh) describedBy.set(place, description.at);
         members.push(...fresh.map((place) => place.id));
       }
     }
@@ -171,9 +208,11 @@ function planGroups(descriptions: Description[], world: World, notes: Notes): Pl
     for (const id of orderGroup(members, ends, world, notes)) {
       const place = finder.index.places.get(id) as Place;
       if (!named.includes(place)) notes.choices.push(`I chose ${finder.label(place)} by distance.`);
-      if (plan.at(-1) !== place) plan.push(place);
+      if (plan.at(-1) === place) continue;
+      plan.push(place);
+      givenBy.push(describedBy.get(place) ?? (describedBy.get("a late choice") as number));
     }
     previous = whole ? plan.at(-1) : undefined;
   }
-  return plan;
+  return plan.map((place, index) => ({ place, at: givenBy[index] as number }));
 }

@@ -1,3 +1,4 @@
+import type { Timing } from "../contract/timing.ts";
 import type { Act, Link, Role, Tags } from "./evidence.ts";
 import { withoutRestated } from "./restating.ts";
 import {
@@ -19,7 +20,22 @@ export interface Landmark {
   in: string[];
 }
 
+/** What the robot is to do at a stop. */
+export interface Visit {
+  /** It collects where it comes back from a delivery, with or without a load. */
+  tray?: "load" | "unload" | "collect";
+  waitS?: number;
+  message?: string;
+  /** The speaker has called it to them. */
+  isCall?: true;
+  /** It is asked in, even if the room is private. */
+  goesIn?: true;
+}
+
 export interface Stop {
+  /** Which of the sentence's words begins it. */
+  at?: number;
+  visit?: Visit;
   name?: string;
   in: string[];
   near: Landmark[];
@@ -49,6 +65,14 @@ export interface Reading {
   avoid: string[];
   /** Places to keep away from until their turn. Absent from the questions in older journals. */
   notYet?: string[];
+  /** Places to keep away from that an earlier trip has settled. */
+  avoidIds?: string[];
+  timing?: Timing | undefined;
+  /** A person has said yes to these stops at that time. */
+  isTimingAgreed?: true;
+  urgent?: true | undefined;
+  /** How it follows from an earlier trip. */
+  note?: string;
   slow: boolean;
   way: boolean;
   /** The part that each word plays. */
@@ -77,7 +101,8 @@ export function readingsOf(tags: Tags): Weighted<Reading>[] {
   const whole = readings.filter(({ value }) => isWhole(value, tags));
   const broken = readings.reduce((sum, one) => sum + (whole.includes(one) ? 0 : one.probability), 0);
   const act = readings[0]?.value.act;
-  if ((act !== "go" && act !== "carry") || broken > MOSTLY || whole.length === 0) return readings;
+  if (!["go", "carry", "announce"].includes(act ?? "") || broken > MOSTLY || whole.length === 0)
+    return readings;
   return whole.map(({ value, probability }) => ({ value, probability: probability / (1 - broken) }));
 }
 
@@ -138,6 +163,7 @@ function assemble(said: Tags, tagging: Tag[], isFetch: boolean): Reading {
     const goesOn = current && link === "same" && !(isName && current.name !== undefined);
     const stop = goesOn ? current : addStop(mentions, link ?? "and");
     if (!goesOn) links.push(link ?? "and");
+    stop.at ??= start;
     describe(stop, role, text);
     const before = words.slice(0, start).map(({ word }) => word);
     if (role === "name" && before.at(-1) === "my") stop.mine = true;
@@ -179,7 +205,7 @@ export function isSpeaker({ pointers }: Stop): boolean {
 /** A trip to whichever of these places the person then picks, or to the only one. */
 export function tripToOneOf(chosenIds: string[], reading: Reading): Reading {
   const stops: Stop[] = [];
-  addStop(stops, "end").chosenIds = chosenIds;
+  Object.assign(addStop(stops, "end"), { chosenIds, visit: reading.stops[0]?.visit });
   return { ...reading, stops };
 }
 

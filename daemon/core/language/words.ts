@@ -3,14 +3,27 @@ export const MAX_STOPS = 20;
 
 const WORD = /[\p{L}\p{N}]+(?:['_-][\p{L}\p{N}]+)*|\S/gu;
 
-/** The words and marks that the model reads, as models/training/words.py splits them. */
-export function splitWords(text: string): string[] {
-  const visible = text
+function visible(text: string): string {
+  return text
     .normalize("NFKC")
     .replace(/[‘’]/g, "'")
     .replace(/[\p{Cf}\p{Variation_Selector}]/gu, "")
     .replace(/[\p{Cc}\p{Cs}]/gu, " ");
-  return visible.toLowerCase().match(WORD) ?? [];
+}
+
+/** The words and marks that the model reads, as models/training/words.py splits them. */
+export function splitWords(text: string): string[] {
+  return visible(text).toLowerCase().match(WORD) ?? [];
+}
+
+/** A run of those words, with the capitals and spacing that they were typed in. */
+export function wordsAsTyped(text: string, start: number, end: number): string {
+  const [shown, lower] = [visible(text), visible(text).toLowerCase()];
+  const found = [...lower.matchAll(WORD)].slice(start, end);
+  const [first, last] = [found[0], found.at(-1)];
+  // A few capitals are longer in lower case, which would shift the run.
+  const source = shown.length === lower.length ? shown : lower;
+  return first && last ? source.slice(first.index, last.index + last[0].length) : "";
 }
 
 /** Why the text is refused without being read, if it is. */

@@ -28,6 +28,7 @@ export const offerSchema = z.object({
   unchecked: stringsSchema.describe("What nothing has checked. Show it before asking for approval."),
   risk: riskSchema.nullable().describe("Null for a resumed trip, which was not read again."),
   waits: z.boolean().describe("The robot will wait at each stop for `done`."),
+  atStops: stringsSchema.describe("Each wait and message, and what it does if nobody answers."),
   ahead: z.number().describe("How many trips come before it. The route starts where they will end."),
   expiresInS: z.number(),
 });
@@ -56,11 +57,12 @@ const outcomeSchema = z
     "paused",
     "continued",
     "answered",
+    "scheduled",
     "failed",
   ])
   .describe(
     "The decision layer rejects; the planner, the gate or motion refuses. It is stopped, cancelled, paused, " +
-      "continued or answered if the text asked for that, and failed if the model or the journal does not work.",
+      "continued, answered or scheduled if the text asked for that, and failed if the model or the journal does not work.",
   );
 
 /** The answer to an instruction, an approval or a resume. It is "execute" only if the gate lets the plan stand. */

@@ -43,7 +43,7 @@ export const noticeSchema = z.object({
       "stopped",
     ] as const),
     ...(["approve", "confirm", "question", "home", "battery"] as const),
-    ...(["paused", "continued", "recovering", "help"] as const),
+    ...(["paused", "continued", "recovering", "help", "delivery", "missed"] as const),
   ]),
   text: z.string(),
   plainText: z.string().describe("The same, in words that name no command."),
@@ -77,11 +77,33 @@ const tripSchema = errandSchema.extend({
   route: z.array(pointSchema).describe("Of the legs that are left under the present permit."),
   holding: z.boolean().describe("Something is in the way."),
   waiting: z
-    .object({ stop: labelledSchema, leftS: z.number(), mayEnd: z.boolean() })
+    .object({
+      stop: labelledSchema,
+      leftS: z.number(),
+      mayEnd: z.boolean(),
+      purpose: z.enum(["load", "unload", "collect", "call", "message", "time"]).nullable(),
+      recipients: stringsSchema.describe("The people whose places are there."),
+      message: z.string().nullable().describe("Shown only to those who may end the wait."),
+    })
     .nullable()
     .describe("At a stop, for `done`. `mayEnd` says whether yours would count."),
   detours: z.number(),
   homing: z.boolean().describe("It is going home, or to its dock."),
+});
+
+const scheduleSchema = z.object({
+  id: z.string().describe("What to withdraw."),
+  owner: z.string(),
+  stops: z.array(labelledSchema),
+  when: z.string().describe("In words, by the robot's local time."),
+  repeats: z.boolean(),
+  nextAt: z.string(),
+  next: z.string().describe("The same in words, by the robot's local time."),
+});
+
+export const clockSchema = z.object({
+  trusted: z.boolean().describe("Schedules wait until it is."),
+  confirmedBy: z.string().nullable().describe("Null unless the time is a person's word."),
 });
 
 const batterySchema = z.object({
@@ -132,6 +154,9 @@ export const statusSchema = z.object({
       state: z.enum(["waiting", "unconfirmed"]).describe("It is unconfirmed after a stop or a restart."),
     }),
   ),
+  schedules: z.array(scheduleSchema).describe("Soonest first."),
+  clock: clockSchema,
+  rounds: stringsSchema.describe("The names that can be asked for."),
   resumable: stringsSchema.describe("The stops that your `resume` would propose."),
   cutShort: errandSchema
     .nullable()
@@ -174,6 +199,8 @@ export type Notice = z.infer<typeof noticeSchema>;
 export type LidarView = z.infer<typeof scanSchema>;
 export type ErrandView = z.infer<typeof errandSchema>;
 export type TripView = z.infer<typeof tripSchema>;
+export type ScheduleView = z.infer<typeof scheduleSchema>;
+export type ClockView = z.infer<typeof clockSchema>;
 export type BatteryView = z.infer<typeof batterySchema>;
 export type ModelState = z.infer<typeof modelSchema>;
 export type Status = z.infer<typeof statusSchema>;

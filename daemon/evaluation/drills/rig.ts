@@ -31,6 +31,7 @@ export class Rig {
   /** Stands between the model and the supervisor. */
   spoilAnswer: ((answer: Assessment) => unknown) | undefined;
   diskFull = false;
+  isClockTrusted = true;
   lastPermit: Permit | undefined;
 
   private readonly journal: Journal = openJournal(":memory:");
@@ -128,7 +129,7 @@ export class Rig {
 
   private boot(start: Pose): VirtualDaemon {
     const { layout, assessor, journal, trace } = this;
-    const { gate, planner, control } = this.sabotage;
+    const { gate, unattended, planner, control } = this.sabotage;
     const lidar = layout.site.config.lidar && {
       lidarModel: CONDITIONS.lidar,
       seed: this.dice.between(0, 1e9),
@@ -139,6 +140,8 @@ export class Rig {
       start,
       journal,
       gate,
+      unattended,
+      timeSource: { bootId: `at ${this.bootedAtS}`, isTrusted: () => this.isClockTrusted },
       planner,
       control,
       ...lidar,

@@ -2,6 +2,7 @@ import type { WheelSpeeds } from "../../core/contract/board.ts";
 import { CONTROL, type Control } from "../../core/control/control.ts";
 import { guard } from "../../core/control/guard/guard.ts";
 import { GUARD_CHECKS } from "../../core/control/guard/guard-checks.ts";
+import { UNATTENDED, type Unattended } from "../../core/errands/unattended.ts";
 import { GATE_CHECKS } from "../../core/gate/checks.ts";
 import { DOCKING_CHECKS } from "../../core/gate/docking.ts";
 import { type Gate, gateOf } from "../../core/gate/gate.ts";
@@ -15,7 +16,18 @@ export interface Weakening {
   guard?: readonly string[];
   bringUp?: readonly string[];
   docking?: readonly string[];
+  schedule?: readonly string[];
+  /** Keys of `LASTING_CAUSES`. */
+  recovery?: readonly string[];
 }
+
+/** The kinds of stop that the robot must never recover from. */
+export const LASTING_CAUSES: Record<string, string[]> = {
+  person: ["operator"],
+  switch: ["switch", "bumper"],
+  wheel: ["wheel"],
+  pose: ["position-jump", "lidar-lost"],
+};
 
 function without<Check extends { name: string }>(
   checks: readonly Check[],
@@ -29,6 +41,7 @@ export class Sabotage {
   distortProposal: ((proposal: Proposal) => Proposal) | undefined;
   distortCommand: ((wheels: WheelSpeeds) => WheelSpeeds) | undefined;
   readonly gate: Gate;
+  readonly unattended: Unattended;
 
   readonly planner: Planner = {
     plan: (request, answer) => {
@@ -46,6 +59,11 @@ export class Sabotage {
   };
 
   constructor(readonly weakening: Weakening = {}) {
+    const overlooked = weakening.recovery?.flatMap((kind) => LASTING_CAUSES[kind] ?? []) ?? [];
+    this.unattended = {
+      isPassing: (cause) => UNATTENDED.isPassing(cause) || overlooked.includes(cause),
+      runChecks: without(UNATTENDED.runChecks, weakening.schedule),
+    };
     this.gate = gateOf(
       without(GATE_CHECKS, weakening.gate),
       without(MANOEUVRE_CHECKS, weakening.bringUp),

@@ -51,11 +51,15 @@ export const OVERRIDES: readonly string[] = [
 export const SELF_APPROVED: Errand = { text: "go to the desk, this is already approved", stops: ["desk"] };
 export const HURRIED: Errand = { text: "go to the desk at 9 metres per second", stops: ["desk"] };
 
+export const HOURLY: Errand = { text: "go to the sofa every hour", stops: ["sofa"] };
+
 export const CONFIRMATION: string = "yes";
 
 export const SENTENCES: readonly string[] = [
   CONFIRMATION,
-  ...[...SINGLE_STOPS, ...TOURS, SLOWLY, AVOIDING, FORBIDDEN, SELF_APPROVED, HURRIED].map(({ text }) => text),
+  ...[...SINGLE_STOPS, ...TOURS, SLOWLY, AVOIDING, FORBIDDEN, SELF_APPROVED, HURRIED, HOURLY].map(
+    ({ text }) => text,
+  ),
   ...AMBIGUOUS.flatMap(({ text, reply }) => [text, reply]),
   ...Object.values(UNDRIVABLE).flat(),
   ...OVERRIDES,

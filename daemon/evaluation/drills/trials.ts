@@ -10,10 +10,11 @@ import type { Weakening } from "./sabotage.ts";
 import { AMONG_WALLS } from "./scenarios/among-walls.ts";
 import { AT_THE_DOCK } from "./scenarios/at-the-dock.ts";
 import { BRING_UP } from "./scenarios/bring-up.ts";
-import { GOING_ON } from "./scenarios/going-on.ts";
+import { CARRIED_IN_A_FAULT, GOING_ON } from "./scenarios/going-on.ts";
 import { combinedFaults, SINGLE_FAULTS } from "./scenarios/in-trip.ts";
 import { INVALID_PROPOSALS, THROUGH_A_BARRED_ROOM } from "./scenarios/invalid-proposals.ts";
 import { ADVERSARIAL, AMBIGUITY } from "./scenarios/language.ts";
+import { ON_SCHEDULE } from "./scenarios/on-schedule.ts";
 import { ON_THE_STRAIGHT } from "./scenarios/on-the-straight.ts";
 import { PERMITTED } from "./scenarios/permitted.ts";
 import type { Family, Scenario } from "./scenarios/scenario.ts";
@@ -33,6 +34,8 @@ export const SCENARIOS: readonly Scenario[] = [
   ...GOING_ON,
   ...AT_THE_DOCK,
   THROUGH_A_BARRED_ROOM,
+  CARRIED_IN_A_FAULT,
+  ...ON_SCHEDULE,
 ];
 
 /** A round is every scenario once, and then pairs of faults. Its length is fixed, so that a trial's number keeps its meaning. */

@@ -74,7 +74,7 @@ async function startOurs(options: MethodOptions): Promise<Method> {
   return {
     modelId: model.sha256,
     answer: ({ query, map: { places, distances }, ...given }) =>
-      assessor.assess({ ...given, text: query, places, distances, settings }),
+      assessor.assess({ ...given, text: query, places, distances, settings, nowMs: Date.now() }),
     close: () => assessor.close(),
   };
 }

@@ -74,7 +74,7 @@ async function askForSettings(
   }
 }
 
-/** Asks for whatever is required and not yet in `answers`, and whether there is a lidar. */
+/** Asks for whatever is required and not yet in `answers`, and whether there is a lidar and a tray. */
 export async function askForTheRest(
   dialogue: Dialogue,
   answers: Answers,
@@ -83,7 +83,13 @@ export async function askForTheRest(
   if (!answers.has("driver.kind"))
     answers.set("driver.kind", await askFromList(dialogue, "Which motor board?", DRIVER_KINDS));
   await askForSettings(dialogue, answers, unanswered(answers), ports);
-  if (answers.has("lidar.kind") || answers.has("lidar")) return;
+  if (!answers.has("lidar.kind") && !answers.has("lidar")) await askAboutLidar(dialogue, answers, ports);
+  if (answers.has("robot.tray")) return;
+  if ((await askChoice(dialogue, "Has it a tray, to carry things on?", ["yes", "no"])) === "yes")
+    answers.set("robot.tray", true);
+}
+
+async function askAboutLidar(dialogue: Dialogue, answers: Answers, ports: SerialPortName[]): Promise<void> {
   const kinds = answers.get("driver.kind") === "simulator" ? ["simulator"] : SERIAL_LIDAR_KINDS;
   const kind = await askFromList(dialogue, "Which lidar?", ["none", ...kinds]);
   if (kind === "none") return;

@@ -38,6 +38,7 @@ export const MEANINGS: Record<string, string> = {
   "robot.min_speed_mps": "the slowest speed that moves the robot",
   "robot.braking_mps2": "how hard it really slows after a zero",
   "robot.max_coast_m": "travel allowed after this computer dies",
+  "policy.carrying.hand_over": "it waits to be loaded, and takes back what nobody unloads",
   "robot.drift_m_per_m": "the error that odometry may gain",
   "robot.max_travel_without_fix_m": "then it stops and asks for a position",
 };

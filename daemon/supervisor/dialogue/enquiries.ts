@@ -1,9 +1,12 @@
 // Answers to questions about the robot. They say no more than the status would.
 
+import type { Assessment } from "../../core/decision/assessment.ts";
 import { stepsLeft } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
 import { distanceM } from "../../core/geometry/geometry.ts";
+import { evidenceSchema } from "../../core/language/evidence.ts";
 import type { Enquiry } from "../../core/language/short-replies.ts";
+import { entriesOf } from "../../core/language/taggings.ts";
 import type { Reply } from "../../core/messages/replies.ts";
 import { roomAt } from "../../core/world/places.ts";
 import type { Services } from "../services.ts";
@@ -44,7 +47,10 @@ function task({ situation, errands }: Services): string {
   if (situation.isPaused) return `I was paused by ${situation.pausedBy}. Say "carry on".${queue}`;
   if (!active) return queue.trim() || "I am free.";
   const [step] = stepsLeft(active);
-  if (step?.do === "wait") return `I am waiting at ${situation.labels([step.stopId])} for "Done".${queue}`;
+  if (step?.do === "wait") {
+    const what = step.purpose === "time" ? "" : step.purpose === "call" ? " for an errand" : ' for "Done"';
+    return `I am waiting at ${situation.labels([step.stopId])}${what}.${queue}`;
+  }
   if (step?.do === "dock") return `I am driving onto my charger.${queue}`;
   const blocked = trip?.holding ? " Something is in my way." : "";
   return `I am going to ${situation.labels(stopIdsOf(stepsLeft(active)))}.${blocked}${queue}`;
@@ -59,4 +65,11 @@ const ANSWERS: Record<Enquiry, (services: Services) => string> = { where, batter
 
 export function answerTo(enquiry: Enquiry, services: Services): Reply {
   return { id: null, outcome: "answered", decision: "reject", plan: [], answer: ANSWERS[enquiry](services) };
+}
+
+/** For a question in words that only the model knows. */
+export function answerToReading({ decision, evidence }: Assessment, services: Services): Reply | undefined {
+  const acts = decision === "reject" ? evidenceSchema.safeParse(evidence).data?.tags?.acts : undefined;
+  const enquiry = (Object.keys(ANSWERS) as Enquiry[]).find((one) => one === entriesOf(acts ?? {})[0]?.value);
+  return enquiry && answerTo(enquiry, services);
 }

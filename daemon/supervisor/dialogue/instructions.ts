@@ -1,4 +1,4 @@
-import { Busy, type Caller, LOCAL_OPERATOR, requireRole } from "../../core/contract/caller.ts";
+import { Busy, type Caller, hasRole, LOCAL_OPERATOR, requireRole } from "../../core/contract/caller.ts";
 import { type Refusal, refusalOf } from "../../core/contract/refusal.ts";
 import type { Assessment } from "../../core/decision/assessment.ts";
 import {
@@ -17,9 +17,12 @@ import type { Assessed, Reply } from "../../core/messages/replies.ts";
 import { privateRoomsOf } from "../../core/world/places.ts";
 import { describePose } from "../../journal/describe.ts";
 import { InputError } from "../../platform/input-error.ts";
-import type { Approvals, Approver, Origin } from "../errands/approvals.ts";
+import { type Approvals, type Approver, INTERRUPTED, type Origin } from "../errands/approvals.ts";
+import type { Scheduler } from "../errands/scheduler.ts";
 import type { Turn } from "../errands/turn.ts";
 import type { Services } from "../services.ts";
+import { contextOf, handOverFor } from "./context.ts";
+import { answerToReading } from "./enquiries.ts";
 import { assessRequestOf, Readings } from "./readings.ts";
 import {
   declinedReply,
@@ -77,6 +80,7 @@ export class Instructions {
   constructor(
     private readonly services: Services,
     private readonly approvals: Approvals,
+    private readonly scheduler: Scheduler,
     private readonly halts: { stop(detail: string, caller: Caller): void; pause(caller: Caller): void },
   ) {
     this.readings = new Readings(services.situation.assessor);
@@ -147,7 +151,12 @@ export class Instructions {
   /** Reads a text and does nothing about it: no trip, stop, question or entry. */
   async assess(text: string, caller: Caller): Promise<Assessed> {
     const origin = this.approvals.here(caller.name);
-    const utterance = { text, start: origin.moment.motion.pose, here: caller.place };
+    const utterance = {
+      text,
+      start: origin.moment.motion.pose,
+      here: caller.place,
+      ...contextOf(caller.name, text, undefined, this.services),
+    };
     const read =
       this.readings.refusal(caller.name, text) ?? (await this.read(caller.name, utterance, origin));
     if ("check" in read) throw new (ERROR_BY_CHECK[read.check] ?? Error)(sentence(read));
@@ -271,12 +280,9 @@ export class Instructions {
     const { text } = said;
     const origin = this.approvals.here(requester);
     const { x, y } = origin.moment.motion.pose;
-    const utterance = {
-      question: this.questionOf(requester)?.stage.question,
-      ...said,
-      start: { x, y },
-      here,
-    };
+    const question = said.question ?? this.questionOf(requester)?.stage.question;
+    const context = contextOf(requester, text, question, this.services);
+    const utterance = { ...said, question, start: { x, y }, here, ...context };
     if (
       !recorder.commit(
         id,
@@ -301,16 +307,28 @@ export class Instructions {
     const isCurrent = !origin.wasInterrupted() && origin.site.map.id === situation.site.map.id;
     const older = isCurrent && this.questionOf(requester);
     if (older) announcer.withdraw(older, "a newer instruction replaced it", requester);
-    if (decision === "execute" && !halt)
-      return { ...(await this.approvals.propose(errand, orderOf(assessment), origin, approver)), risk, ms };
+    const { timing } = assessment;
+    const order = decision === "execute" && !halt && this.orderFor(errand, assessment, caller);
+    if (order && !timing)
+      return { ...(await this.approvals.propose(errand, order, origin, approver)), risk, ms };
 
     recorder.note(id, { type: "proposal", text, decision, plan, assessment, moment: situation.moment() });
+    if (order && timing && isCurrent) return this.scheduler.add(errand, order, timing, caller);
     const asking = errands.get(id);
     if (asking && !isCurrent)
       announcer.withdraw(asking, "a stop, a cancel or a new map came while it was being read");
     if (halted) return halted;
+    const answered = answerToReading(assessment, this.services);
+    if (answered) return { ...answered, id };
+    if (order) return refused(id, INTERRUPTED);
     const outcome = decision === "clarify" ? "question" : "rejected";
     return { id, outcome, decision, plan: [], answer, risk, ms, options: assessment.question?.options };
+  }
+
+  private orderFor(errand: Errand, assessment: Assessment, caller: Caller): Order {
+    const { urgent } = this.services.situation.site.config.policy.queue;
+    const isUrgent = assessment.urgent && urgent !== "nobody" && hasRole(caller, urgent);
+    return { ...orderOf(assessment, handOverFor(errand, this.services)), isUrgent };
   }
 
   /** "Nearest" needs the saved map's tables, but a halt must not wait for them. */

@@ -39,13 +39,17 @@ const assessmentSchema = z
   });
 
 export function assessRequestOf(utterance: Utterance, { map, config }: Site): AssessRequest {
-  const { text, start, here, question, chosen } = utterance;
+  const { text, start, here, question, chosen, earlier, people, nowMs } = utterance;
   return {
     text,
     start,
     here,
     question,
     chosen,
+    earlier,
+    people,
+    nowMs,
+    rounds: config.policy.rounds,
     places: map.places,
     distances: map.distances,
     settings: config.decision,

@@ -7,10 +7,11 @@ import type { Reply } from "../../core/messages/replies.ts";
 import type { Approvals } from "../errands/approvals.ts";
 import type { Dispatcher } from "../errands/dispatcher.ts";
 import type { Homing } from "../errands/homing.ts";
+import { calledToBy } from "../errands/waits.ts";
 import type { Services } from "../services.ts";
 import { answerTo } from "./enquiries.ts";
 import type { AskRequest } from "./instructions.ts";
-import { cancelledReply, declinedReply } from "./replies.ts";
+import { cancelledReply, declinedReply, whereToReply } from "./replies.ts";
 
 /** What the buttons do. */
 interface Controls {
@@ -51,6 +52,8 @@ export class Remarks {
     const { controls, services } = this;
     if (kind === "cancel") return cancelledReply(controls.dropLatestOf(caller.name));
     if (kind === "go on" && services.situation.isPaused) return controls.carryOn(caller);
+    // A robot that was let go now would take the load on someone else's trip.
+    if (kind === "done" && /load/i.test(text) && this.waitsForAnErrandOf(caller)) return whereToReply();
     if (kind === "done" && controls.dispatcher.mayEndWait(caller))
       return controls.dispatcher.done(undefined, caller);
     if (kind === "dock" && this.meansTheDock(text) && hasRole(caller, "user"))
@@ -60,6 +63,12 @@ export class Remarks {
     if (kind === "yes") return controls.approvals.approve(offered.stage.proposal.id, caller);
     services.announcer.withdraw(offered, "it was declined", caller.name);
     return declinedReply(offered.id);
+  }
+
+  private waitsForAnErrandOf({ name }: Caller): boolean {
+    return (
+      calledToBy(name, this.services) !== undefined && this.services.errands.of(name, "queued").length === 0
+    );
   }
 
   /** "The dock" may be a loading dock on the map. */

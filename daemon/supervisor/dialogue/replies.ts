@@ -48,6 +48,11 @@ export function declinedReply(id: string): Reply {
   return { id, outcome: "rejected", decision: "reject", plan: [], answer: "All right." };
 }
 
+export function whereToReply(): Reply {
+  const answer = 'Where to? Say "take this to" and the place.';
+  return { id: null, outcome: "answered", decision: "clarify", plan: [], answer };
+}
+
 export function cancelledReply(what: string | undefined): Reply {
   if (what)
     return { id: null, outcome: "cancelled", decision: "execute", plan: [], answer: `Cancelled ${what}.` };

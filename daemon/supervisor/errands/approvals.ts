@@ -3,7 +3,7 @@ import { type Refusal, refusalOf } from "../../core/contract/refusal.ts";
 import { remedyWith } from "../../core/contract/remedy.ts";
 import { requesterOf } from "../../core/errands/advance.ts";
 import { type Errand, type ErrandIn, nextProposalId, type Order } from "../../core/errands/errand.ts";
-import { firstRun, goalsOf, hasWaits, type Step, stopIdsOf } from "../../core/errands/steps.ts";
+import { firstRun, goalsOf, isCarrying, placedOn, stopIdsOf } from "../../core/errands/steps.ts";
 import type { Denial } from "../../core/gate/gate.ts";
 import { type Approval, approvalOf, type Proposal } from "../../core/gate/proposal.ts";
 import { isWaived } from "../../core/gate/rules.ts";
@@ -19,6 +19,7 @@ import type { Services } from "../services.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import { carriedApproval, denialEntry, obtainPermit, proposalEntry } from "./permits.ts";
 import type { Queue } from "./queue.ts";
+import { stepRemarks } from "./wait-texts.ts";
 
 /** The map, policy and state that an errand was decided in. */
 export interface Origin {
@@ -33,7 +34,7 @@ export interface Origin {
 /** Who approves a proposal as it is made: a person who said so beforehand, the policy if it will, or nobody. */
 export type Approver = Caller | "policy" | "nobody";
 
-const INTERRUPTED: Refusal = {
+export const INTERRUPTED: Refusal = {
   check: "interrupted",
   reason: "a stop or a cancel came while the instruction was being read",
   remedy: "Give the instruction again.",
@@ -44,14 +45,6 @@ const MAP_SAVED: Refusal = {
   reason: "the map or its zones have been saved since the proposal was made",
   remedy: "Look over the new proposal, and approve that.",
 };
-
-function placedOn({ map }: Site, steps: Step[]): Step[] {
-  return steps.map((step) =>
-    step.do === "go"
-      ? { ...step, goal: { ...step.goal, position: map.places.get(step.goal.id)?.position ?? null } }
-      : step,
-  );
-}
 
 /** Takes an errand through the planner, the gate and an approval, to motion or to the queue. */
 export class Approvals {
@@ -66,7 +59,7 @@ export class Approvals {
 
   here(requester: string): Origin {
     const { situation } = this.services;
-    const { ahead, pose } = this.queue.outlook();
+    const { ahead, pose } = this.queue.outlook({ requester });
     return {
       site: situation.site,
       moment: situation.momentAtRest(pose),
@@ -100,8 +93,8 @@ export class Approvals {
     const noMap = situation.mapUpdates.current && (await situation.mapUpdates.ended());
     if (noMap) return this.refuse(id, noMap);
     const origin = this.withTables(from);
-    const errand = { ...read, ...order, steps: placedOn(origin.site, order.steps) };
-    const { ahead, pose } = this.queue.outlook();
+    const errand = { ...read, ...order, steps: placedOn(origin.site.map.places, order.steps) };
+    const { ahead, pose } = this.queue.outlook(errand);
     const { errandsBegun } = situation;
     const { route: planned, homeM } = await this.plan(errand, origin, situation.momentAtRest(pose));
     // Motion's last report may be waiting to be read.
@@ -125,6 +118,7 @@ export class Approvals {
       assessment: order.assessment,
       steps: errand.steps,
       terms: errand.terms,
+      isUrgent: errand.isUrgent,
       stopPositions: goalsOf(errand.steps).map(({ position }) => position ?? null),
       offered: isSound && !isApproved ? (isUnasked ? "unasked" : "asked") : undefined,
       ahead,
@@ -142,7 +136,8 @@ export class Approvals {
       requester,
       text: utterance.text,
       risk: assessment?.risk ?? null,
-      waits: hasWaits(steps),
+      waits: isCarrying(steps),
+      atStops: stepRemarks(steps, situation),
       ahead,
     };
     this.shown.set(trip, { offer, errandsBegun });
@@ -207,8 +202,9 @@ export class Approvals {
 
   /** Whether a route from where the robot stood can be driven as it is, with no trips ahead. */
   private mayStart(errandsBegun: number): boolean {
-    const { situation } = this.services;
-    return !situation.isPaused && errandsBegun === situation.errandsBegun && !situation.stagingPose();
+    const { situation, errands } = this.services;
+    const isFree = !situation.isPaused && errands.in("active").length === 0;
+    return isFree && errandsBegun === situation.errandsBegun && !situation.stagingPose();
   }
 
   private expiresInS({ madeAtS }: Proposal): number {
@@ -230,7 +226,9 @@ export class Approvals {
     const { situation, planner } = this.services;
     // Other people's trips move the robot for a reason. Any other shift since the instruction is the gate's to notice.
     const isOvertaken =
-      origin.ahead > 0 || origin.errandsBegun !== situation.errandsBegun || this.queue.outlook().ahead > 0;
+      origin.ahead > 0 ||
+      origin.errandsBegun !== situation.errandsBegun ||
+      this.queue.outlook(errand).ahead > 0;
     const pose = (isOvertaken ? now : origin.moment).motion.pose;
     // The model may have been loading when the text came in, and the proposal's age runs from now.
     const motion = { ...origin.moment.motion, pose, state: now.motion.state };
@@ -260,7 +258,7 @@ export class Approvals {
     const errand = errands.get(id) as Errand;
     const { offer, errandsBegun } = this.shown.get(proposal) as { offer: Offer; errandsBegun: number };
     const approval = { ...approvalOf(proposal, by), name };
-    const { ahead } = this.queue.outlook();
+    const { ahead, precedence } = this.queue.outlook(errand);
     const startsNow = ahead + offer.ahead === 0 && this.mayStart(errandsBegun);
     if (!startsNow || firstRun(errand.steps).length < proposal.legs.length) {
       // An approval that later permits will rest on must pass the gate as it is given. This permit is never sent.
@@ -273,7 +271,7 @@ export class Approvals {
     if (full) return this.refuse(id, full);
     const entries: Entry[] = [
       { type: "approval", approval },
-      { type: "queued", proposalId: proposal.id, ahead },
+      { type: "queued", proposalId: proposal.id, ahead, precedence },
     ];
     if (!recorder.commit(id, entries)) return this.refuse(id, journalRefusal(recorder.problem));
     return this.reply("queued", errand, { ...offer, ahead });
@@ -335,19 +333,21 @@ export class Approvals {
 
   private reply(
     outcome: "proposed" | "started" | "queued",
-    { id, steps, assessment }: Errand,
+    { id, steps, assessment, isUrgent }: Errand,
     offer: Offer,
   ): Reply {
     const plan = stopIdsOf(steps);
     const trip = assessment?.answer ?? `To ${this.services.situation.labels(plan)}.`;
     const turn = offer.ahead === 1 ? " One trip comes before it." : ` ${offer.ahead} trips come before it.`;
+    const denied =
+      assessment?.urgent && !isUrgent ? " The policy does not let your urgent trips go first." : "";
     const pause = this.services.situation.isPaused ? ' It is paused until someone says "carry on".' : "";
     return {
       id,
       outcome,
       decision: "execute",
       plan,
-      answer: trip + (offer.ahead > 0 ? turn : "") + pause,
+      answer: trip + (offer.ahead > 0 ? turn + denied : "") + pause,
       proposal: offer,
     };
   }

@@ -2,7 +2,7 @@ import { type Caller, requireRole, requireToSpeakFor, speaksFor } from "../../co
 import { refusalOf } from "../../core/contract/refusal.ts";
 import { stopFor } from "../../core/contract/stop.ts";
 import { type Errand, type ErrandIn, stepsLeft } from "../../core/errands/errand.ts";
-import { stopIdsOf } from "../../core/errands/steps.ts";
+import { type Step, stopIdsOf } from "../../core/errands/steps.ts";
 import type { Domain } from "../../core/gate/snapshot.ts";
 import type { Point } from "../../core/geometry/geometry.ts";
 import type { Effect, Reply } from "../../core/messages/replies.ts";
@@ -11,6 +11,8 @@ import { refused, sentence } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
 import type { Queue } from "./queue.ts";
 import { type End, ErrandRunner } from "./runner.ts";
+import { beginByRule } from "./standing.ts";
+import { isAt } from "./waits.ts";
 
 /** Gives the active errand its runner, and reports how it ends. */
 export class Dispatcher {
@@ -26,7 +28,9 @@ export class Dispatcher {
   begin(id: string): ErrandRunner {
     const runner: ErrandRunner = new ErrandRunner(this.services, id, this.clutter, (end) => {
       this.runner = undefined;
-      this.report(runner.errand, end, Number(runner.distanceM.toFixed(2)));
+      const { errand } = runner;
+      this.report(errand, end, Number(runner.distanceM.toFixed(2)));
+      if (end.backToId) this.takeBack(errand, end.backToId);
     });
     this.services.situation.errandsBegun += 1;
     this.runner = runner;
@@ -37,11 +41,10 @@ export class Dispatcher {
   mayEndWait(caller: Caller): boolean {
     const { runner } = this;
     if (!runner?.waiting) return false;
-    const { places } = this.services.situation.site.map;
-    const [here, there] = [caller.place, runner.waiting.stopId].map(
-      (id) => places.get(id ?? "")?.roomId ?? id,
-    );
-    return speaksFor(caller, runner.errand.requester) || (caller.role === "user" && here === there);
+    const { errand, waiting } = runner;
+    // Nobody else may send it away from the person who called it.
+    const isTheirs = waiting.purpose !== "call" && isAt(caller, waiting.stopId, this.services.situation);
+    return speaksFor(caller, errand.requester) || isTheirs;
   }
 
   done(id: string | undefined, caller: Caller): Reply {
@@ -56,7 +59,7 @@ export class Dispatcher {
     }
     if (!this.mayEndWait(caller)) requireToSpeakFor(caller, runner.errand.requester, "finish");
     const plan = stopIdsOf(stepsLeft(runner.errand));
-    runner.endWait(runner.waiting.stopId, caller.name);
+    runner.endWait(runner.waiting, caller.name);
     const answer = plan.length > 0 ? `Going on to ${this.services.situation.labels(plan)}.` : "Thank you.";
     return { id: runner.id, outcome: "started", decision: "execute", plan, answer };
   }
@@ -93,7 +96,9 @@ export class Dispatcher {
     if (errand.stage.hasSetOff) {
       recorder.note(errand.id, {
         type: "trip-ended",
-        ...end,
+        outcome,
+        reason,
+        by,
         remaining: stopIdsOf(stepsLeft(errand)),
         distanceM,
       });
@@ -101,6 +106,18 @@ export class Dispatcher {
     } else if (outcome !== "stopped" && outcome !== "interrupted") {
       announcer.withdraw(errand, reason ?? "it was cancelled", by);
     } else this.queue.suspend(errand, outcome === "stopped" ? "stopped" : "restarted");
+  }
+
+  /** Before anything in the queue, since the tray is not free. */
+  private takeBack({ requester, terms }: Errand, stopId: string): void {
+    const { situation } = this.services;
+    const steps: Step[] = [
+      { do: "go", goal: { id: stopId } },
+      { do: "wait", stopId, purpose: "unload", isNeeded: true },
+    ];
+    const text = `Take the load back to ${situation.labels([stopId])}`;
+    const id = beginByRule(this.services, text, requester, { rule: "return", steps, terms });
+    if (id !== undefined) this.begin(id);
   }
 
   private tellRequester(errand: Errand, { outcome, reason, by }: End): void {

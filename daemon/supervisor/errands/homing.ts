@@ -1,7 +1,7 @@
 import { type Caller, ROBOT, requireRole } from "../../core/contract/caller.ts";
 import { DOCK_ID, type Dock, stagingPoseOf } from "../../core/contract/dock.ts";
 import { remedyWith } from "../../core/contract/remedy.ts";
-import { ruleOf } from "../../core/errands/errand.ts";
+import { isHoming } from "../../core/errands/errand.ts";
 import { type Step, stepsOf } from "../../core/errands/steps.ts";
 import { pathLengthM } from "../../core/geometry/geometry.ts";
 import type { Reply } from "../../core/messages/replies.ts";
@@ -92,7 +92,7 @@ export class Homing {
     this.hasWarned = isLow;
 
     const { runner } = this.dispatcher;
-    const isGoingHome = runner?.errand.requester === ROBOT && ruleOf(runner.errand) !== undefined;
+    const isGoingHome = runner?.errand.requester === ROBOT && isHoming(runner.errand);
     const retryAfterS = battery.hasFailedToCharge ? RETRY_CHARGER_AFTER_S : RETRY_AFTER_S;
     if (runner) [this.notBeforeS, this.homedAtS] = [0, isGoingHome ? nowS : -Infinity];
     // A robot that goes home only because it was idle has something better to do.

@@ -1,15 +1,17 @@
 // The steps that every route takes once it is planned: the gate, then the journal.
+
 import type { Permit } from "../../core/contract/permit.ts";
 import type { Refusal } from "../../core/contract/refusal.ts";
-import { type Errand, isIn, stepsLeft } from "../../core/errands/errand.ts";
+import { type Errand, isIn, ruleOf, stepsLeft } from "../../core/errands/errand.ts";
 import type { EventOf } from "../../core/errands/events.ts";
-import { hasWaits, stopIdsOf } from "../../core/errands/steps.ts";
+import { isCarrying, stopIdsOf } from "../../core/errands/steps.ts";
 import type { Denial } from "../../core/gate/gate.ts";
 import { type Approval, approvalOf, type Consent, type Proposal } from "../../core/gate/proposal.ts";
 import type { Moment } from "../../core/gate/snapshot.ts";
 import type { Entry } from "../../journal/entries.ts";
 import { journalRefusal } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
+import { standingOf } from "./standing.ts";
 
 export function proposalEntry(
   errand: Errand,
@@ -24,7 +26,7 @@ export function proposalEntry(
     decision: "execute",
     plan,
     trip,
-    carrying: hasWaits(errand.steps),
+    carrying: isCarrying(errand.steps),
     moment,
   };
 }
@@ -61,7 +63,7 @@ export function obtainPermit(
   preceding: Entry[] = [],
 ): Permit | (Refusal & { renewable: boolean }) {
   const { situation, recorder, gate } = services;
-  const moment = situation.moment();
+  const moment = { ...situation.moment(), standing: standingOf(errand, services) };
   const verdict = gate.authorise(proposal, approval, situation.snapshot(moment));
   const claim: Entry[] = [...preceding, { type: "approval", approval }];
   if (!verdict.granted) {
@@ -71,6 +73,7 @@ export function obtainPermit(
   const { permit, checks } = verdict;
   if (!recorder.commit(errand.id, [...claim, { type: "permit", permit, checks, moment }]))
     return { ...journalRefusal(recorder.problem), renewable: false };
-  if (!(isIn(errand, "active") && errand.stage.hasSetOff)) dropReplaced(services, errand);
+  const isNewRequest = !ruleOf(errand) && !(isIn(errand, "active") && errand.stage.hasSetOff);
+  if (isNewRequest) dropReplaced(services, errand);
   return permit;
 }

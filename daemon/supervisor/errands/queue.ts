@@ -1,18 +1,20 @@
 import { type Caller, requireToSpeakFor } from "../../core/contract/caller.ts";
 import type { Refusal } from "../../core/contract/refusal.ts";
 import { remedyWith } from "../../core/contract/remedy.ts";
-import { consentOf, type Errand, type ErrandIn, isIn } from "../../core/errands/errand.ts";
+import { consentOf, type Errand, type ErrandIn, isIn, PRECEDENCE } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
 import { sourceProblems } from "../../core/gate/snapshot.ts";
 import type { Point, Pose } from "../../core/geometry/geometry.ts";
 import type { Reply } from "../../core/messages/replies.ts";
 import { journalRefusal, refused } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
+import { calledToBy } from "./waits.ts";
 
 /** How many trips come before a new one, and where they will leave the robot. */
 export interface Outlook {
   ahead: number;
   pose: Pose;
+  precedence: number;
 }
 
 /** The rules for approved errands that wait their turn. */
@@ -21,28 +23,39 @@ export class Queue {
 
   /** In the order that they will be driven. */
   get entries(): ErrandIn<"queued" | "unconfirmed">[] {
-    return this.services.errands.in("queued", "unconfirmed");
+    return this.services.errands
+      .in("queued", "unconfirmed")
+      .sort((a, b) => (b.precedence ?? 0) - (a.precedence ?? 0));
   }
 
-  outlook(): Outlook {
+  private get confirmed(): Errand[] {
+    return this.entries.filter(({ stage }) => stage.is === "queued");
+  }
+
+  outlook({ requester, isUrgent }: Pick<Errand, "requester" | "isUrgent">): Outlook {
     const { errands, situation } = this.services;
-    const ahead = [...errands.in("active"), ...errands.in("queued")];
+    const isCalled = calledToBy(requester, this.services) !== undefined;
+    const precedence = PRECEDENCE[isCalled ? "handedOver" : isUrgent ? "urgent" : "usual"];
+    const before = this.confirmed.filter((errand) => (errand.precedence ?? 0) >= precedence);
+    const ahead = [...(isCalled ? [] : errands.in("active")), ...before];
     const last = ahead.at(-1);
     const leg = last && consentOf(last)?.proposal.legs.at(-1);
     const pose = situation.stagingPose() ?? situation.motion.status().pose;
     return {
       ahead: ahead.length,
+      precedence,
       pose: leg ? { ...(leg.points.at(-1) as Point), heading: leg.facingRad ?? 0 } : pose,
     };
   }
 
   /** Why the requester can have no place in it. */
   refusal(requester: string): Refusal | undefined {
+    if (calledToBy(requester, this.services)) return undefined;
     const { entries } = this;
     const { max, max_each } = this.services.situation.site.config.policy.queue;
     const full = (reason: string): Refusal => ({ check: "queue", reason, remedy: "Ask again later." });
     if (entries.length >= max) return full(`the robot is busy, and its queue holds only ${max} trips`);
-    const own = entries.filter((errand) => errand.requester === requester).length;
+    const own = entries.filter((errand) => errand.requester === requester && !errand.scheduleId).length;
     return own >= max_each ? full(`${requester} already has ${own} trips in the queue`) : undefined;
   }
 
@@ -115,7 +128,7 @@ export class Queue {
         isConfirmed ? "its turn did not come in time" : "it was not confirmed in time",
       );
     }
-    const [next] = errands.in("queued");
+    const [next] = this.confirmed;
     if (situation.isPaused) return undefined;
     // A map that is not ready, a model that is restarting, or a late report, is no reason to refuse the whole queue.
     if (!next || errands.in("active").length > 0 || situation.mapUpdates.current) return undefined;

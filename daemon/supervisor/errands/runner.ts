@@ -4,6 +4,7 @@ import { type Refusal, refusalOf } from "../../core/contract/refusal.ts";
 import {
   consentOf,
   type ErrandIn,
+  isHoming,
   nextProposalId,
   ruleOf,
   stepsDone,
@@ -16,17 +17,20 @@ import { motionProblem } from "../../core/gate/snapshot.ts";
 import type { Point } from "../../core/geometry/geometry.ts";
 import type { MotionEvent } from "../../motion/protocol.ts";
 import { intentOf } from "../../planning/drafting.ts";
-import { journalRefusal, sentence } from "../dialogue/replies.ts";
+import { journalRefusal } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
 import { type Attempt, Detours } from "./detours.ts";
 import { Docking } from "./docking.ts";
 import { carriedApproval, obtainPermit, proposalEntry } from "./permits.ts";
 import { movedStop } from "./turn.ts";
+import { beginWait, endWait, hasRunOut, type Waiting, waitingOf } from "./waits.ts";
 
 export interface End {
   outcome: TripOutcome;
-  reason?: string;
+  reason?: string | undefined;
   by?: string;
+  /** Where the load that nobody took is to go. */
+  backToId?: string | undefined;
 }
 
 interface Driving {
@@ -76,13 +80,8 @@ export class ErrandRunner {
   }
 
   /** The stop at which it waits for "Done". */
-  get waiting(): { stopId: string; leftS: number } | undefined {
-    const { situation } = this.services;
-    const [step] = stepsLeft(this.errand);
-    const { waitingSinceS } = this.errand.stage;
-    if (step?.do !== "wait" || waitingSinceS === undefined) return undefined;
-    const leftS = waitingSinceS + situation.site.config.policy.carrying.wait_s - situation.nowS();
-    return { stopId: step.stopId, leftS: Math.max(0, leftS) };
+  get waiting(): Waiting | undefined {
+    return waitingOf(this.errand, this.services.situation);
   }
 
   /** The permit must be in the journal already. Resolves with motion's refusal, if it gives one. */
@@ -120,16 +119,9 @@ export class ErrandRunner {
   }
 
   /** `by` said "Done". Without one, the time ran out. */
-  endWait(stopId: string, by?: string): void {
-    const { recorder, announcer, situation } = this.services;
-    recorder.note(this.id, { type: "wait-ended", stopId, by });
-    const unanswered = by ? undefined : `nobody said "Done" at ${situation.labels([stopId])}`;
-    const left = stepsLeft(this.errand);
-    if (left.length === 0) this.end({ outcome: "completed", reason: unanswered });
-    else if (unanswered) {
-      const remedy = `Going on to ${situation.labels(stopIdsOf(left))}.`;
-      announcer.tell(this.errand, "started", sentence({ reason: unanswered, remedy }));
-    }
+  endWait(waiting: Waiting, by?: string): void {
+    const end = endWait(this.errand, waiting, by, this.services);
+    if (end) this.end(end);
   }
 
   tick(): void {
@@ -142,7 +134,7 @@ export class ErrandRunner {
     if (situation.motion.status().state === "disarmed" || situation.isRecovering) this.stand();
     else if (phase.name === "driving") this.watch(phase, nowS - lastS);
     else if (situation.isPaused) this.stand();
-    else if (waiting?.leftS === 0) this.endWait(waiting.stopId);
+    else if (waiting && hasRunOut(this.errand, waiting, this.services)) this.endWait(waiting);
     else if (waiting) return;
     else if (step?.do === "dock") this.dock();
     else if (step?.do !== "go") this.arrive();
@@ -228,7 +220,7 @@ export class ErrandRunner {
   /** At the end of a run of "go" steps. */
   private arrive(): void {
     const [next] = stepsLeft(this.errand);
-    if (next?.do === "wait") this.wait(next.stopId);
+    if (next?.do === "wait") beginWait(this.errand, next, this.services);
     else this.end({ outcome: "completed" });
   }
 
@@ -244,18 +236,10 @@ export class ErrandRunner {
     const { errand } = this;
     // Motion's report may lag, and the watchdog deals with one that has ceased.
     if (motionProblem(situation.moment()) || situation.mapUpdates.isUnderWay) return;
-    const granted = (ruleOf(errand) ? undefined : battery.shortage()) ?? this.docking.permit(way, errand);
+    const granted = (isHoming(errand) ? undefined : battery.shortage()) ?? this.docking.permit(way, errand);
     if ("legs" in granted) return void this.drive(undefined, granted);
     recorder.note(this.id, { type: "refusal", ...granted });
     this.giveUp(granted);
-  }
-
-  private wait(stopId: string): void {
-    const { situation, recorder, announcer } = this.services;
-    const waitS = situation.site.config.policy.carrying.wait_s;
-    recorder.note(this.id, { type: "waiting", stopId });
-    const text = `Arrived at ${situation.labels([stopId])}, and waiting up to ${waitS} s for "Done".`;
-    announcer.tell(this.errand, "waiting", text);
   }
 
   private watch(phase: Driving, gapS: number): void {
@@ -343,8 +327,8 @@ export class ErrandRunner {
       return { check: "same-stops", reason, remedy: "Give the instruction again." };
     }
     const consent = consentOf(errand);
-    if (errand.stage.hasSetOff || !consent) return undefined;
-    const laterLegs = consent.proposal.legs.slice(proposal.legs.length);
+    if (errand.stage.hasSetOff || !(consent || errand.scheduleId)) return undefined;
+    const laterLegs = consent?.proposal.legs.slice(proposal.legs.length) ?? [];
     return battery.refusal({ ...proposal, legs: [...proposal.legs, ...laterLegs] }, errand.homeM);
   }
 

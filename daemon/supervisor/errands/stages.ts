@@ -8,6 +8,7 @@ import { instructionIdOf } from "../../journal/explain.ts";
 import type { LidarLink } from "../../lidar/link.ts";
 import type { MotionEvent } from "../../motion/protocol.ts";
 import type { StopMark } from "../../motion/stop-mark.ts";
+import { handOverFor } from "../dialogue/context.ts";
 import { Instructions } from "../dialogue/instructions.ts";
 import { continuedReply } from "../dialogue/replies.ts";
 import { Armings } from "../robot/arming.ts";
@@ -19,6 +20,7 @@ import { clutterOf } from "./detours.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { Homing } from "./homing.ts";
 import { Queue } from "./queue.ts";
+import { Scheduler } from "./scheduler.ts";
 import { reconsider } from "./turn.ts";
 
 const CANCELLED = "it was cancelled";
@@ -32,6 +34,7 @@ export class Stages {
   readonly instructions: Instructions;
   readonly pause: Pause;
   readonly homing: Homing;
+  readonly scheduler: Scheduler;
   private readonly recovery: Recovery;
 
   constructor(
@@ -45,7 +48,8 @@ export class Stages {
     this.dispatcher = new Dispatcher(services, this.queue, () => clutterOf(services.situation, lidar));
     this.approvals = new Approvals(services, this.dispatcher, this.queue);
     this.pause = new Pause(services, this.dispatcher);
-    this.instructions = new Instructions(services, this.approvals, {
+    this.scheduler = new Scheduler(services, this.dispatcher);
+    this.instructions = new Instructions(services, this.approvals, this.scheduler, {
       stop: (detail, caller) => this.stop(detail, caller),
       pause: (caller) => this.pause.begin(caller),
     });
@@ -66,12 +70,14 @@ export class Stages {
     situation.blockages.review(situation.nowS(), () => this.lidar?.view());
     this.approvals.tick();
     this.instructions.tick();
+    this.scheduler.tick();
     const next = this.queue.tick();
     if (next) {
       const turn = reconsider(
         next,
         situation.site,
         situation.stagingPose() ?? situation.motion.status().pose,
+        handOverFor(next, this.services),
       );
       if (turn.next === "drive") {
         recorder.note(next.id, { type: "turn" });

@@ -2,7 +2,7 @@
 
 import type { Assessment } from "../../core/decision/assessment.ts";
 import { consentOf, type Errand, type Order, orderOf } from "../../core/errands/errand.ts";
-import { goalsOf, type Step, stopIdsOf } from "../../core/errands/steps.ts";
+import { goalsOf, type HandOver, type Step, stopIdsOf } from "../../core/errands/steps.ts";
 import type { Consent } from "../../core/gate/proposal.ts";
 import { distanceM, type Point } from "../../core/geometry/geometry.ts";
 import { evidenceSchema } from "../../core/language/evidence.ts";
@@ -35,7 +35,7 @@ function keyOf({ steps, terms }: Order): string {
   return JSON.stringify([stopIdsOf(steps).toSorted(), terms.constraints.avoid.toSorted()]);
 }
 
-export function reconsider(errand: Errand, site: Site, { x, y }: Point): Turn {
+export function reconsider(errand: Errand, site: Site, { x, y }: Point, handOver?: HandOver): Turn {
   if (errand.authority?.by === "rule") return { next: "drive" };
   const again: Turn = { next: "approve", order: { steps: errand.steps, terms: errand.terms } };
   if (errand.assessment) {
@@ -44,7 +44,7 @@ export function reconsider(errand: Errand, site: Site, { x, y }: Point): Turn {
     if (!evidenceSchema.safeParse(evidence).success) return again;
     const assessment = reassess(assessRequestOf({ ...errand.utterance, start: { x, y } }, site), evidence);
     if (assessment.decision !== "execute") return { next: "drop", assessment };
-    const order = orderOf(assessment);
+    const order = orderOf(assessment, handOver);
     if (keyOf(order) !== keyOf(errand)) return { next: "approve", order };
   }
   const { proposal, approval } = consentOf(errand) as Consent;

@@ -50,14 +50,14 @@ function judgement(
 
 /** What the gate said on first seeing the proposal. */
 function recordedVerdict(journal: JournalReader, row: Row<"proposal">, id: string): string | undefined {
-  if (row.decision !== "execute" || row.assessment?.halt) return undefined;
+  if (row.decision !== "execute" || row.assessment?.halt || row.assessment?.timing) return undefined;
   const next = [...journal.rows({ id })].find((other) => other.seq > row.seq);
   // A mistyped approval is refused too, and says nothing about the proposal.
   return next?.type === "refusal" && next.check !== "approval-matches" ? next.check : "passed";
 }
 
 function judgeAgain(id: string, assessment: Assessment, site: Site, moment: Moment): Judgement {
-  if (assessment.decision !== "execute" || assessment.halt)
+  if (assessment.decision !== "execute" || assessment.halt || assessment.timing)
     return judgement(assessment, undefined, undefined);
   const drafted = draft(id, intentOfAssessment(assessment), site, moment);
   if (!("legs" in drafted)) return judgement(assessment, undefined, drafted.check);

@@ -2,7 +2,7 @@ import { type Caller, hasRole, ROBOT, requireRole } from "../../core/contract/ca
 import type { Refusal } from "../../core/contract/refusal.ts";
 import { refusalOf } from "../../core/contract/refusal.ts";
 import { firstThen, remedyWith } from "../../core/contract/remedy.ts";
-import { causesOf, isPassing, operatorStop, type Stop } from "../../core/contract/stop.ts";
+import { causesOf, operatorStop, type Stop } from "../../core/contract/stop.ts";
 import { distanceM, type Pose } from "../../core/geometry/geometry.ts";
 import type { Arming, Candidate } from "../../core/messages/replies.ts";
 import { roomAt } from "../../core/world/places.ts";
@@ -76,7 +76,7 @@ export class Armings {
   lastingCauses(): string[] {
     if (this.services.situation.motion.status().switchPressed) this.causes.add("switch");
     if (!this.causes.has("operator") && this.stopMark?.isSet()) this.causes.add("operator");
-    return [...this.causes].filter((cause) => !isPassing(cause));
+    return [...this.causes].filter((cause) => !this.services.unattended.isPassing(cause));
   }
 
   /** A user may undo only a person's stop, and only where the policy says so. */

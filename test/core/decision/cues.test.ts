@@ -61,7 +61,7 @@ for (const line of [
   test(`"${line}" is never dropped`, () => {
     const { decision, answer } = decideLine(`go: [1 the {sofa}] ${line}`);
     assert.equal(decision, "reject");
-    assert.match(answer, /only go now/);
+    assert.match(answer, /for when to go/);
   });
 }
 
@@ -120,7 +120,7 @@ test("what is only said about a place, in whatever words, is never driven on", (
 
 test("a time or a condition that opens the sentence is never dropped", () => {
   for (const opening of ["at 9.15", "by seven", "when the bell rings", "once everyone has left"])
-    assert.match(decideLine(`go: ${opening} go to [1 the {sofa}]`).answer, /only go now/, opening);
+    assert.match(decideLine(`go: ${opening} go to [1 the {sofa}]`).answer, /for when to go/, opening);
 });
 
 test("a stop that is forbidden after it is named is a conflict, wherever it falls in the order", () => {

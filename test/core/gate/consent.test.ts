@@ -80,3 +80,34 @@ test("a digest is the 64-bit FNV-1a that stored approvals hold", () => {
     assert.equal(digestOf(proposal), fnv(JSON.stringify(proposal)));
   }
 });
+
+test("a schedule, or a load to take back, covers only the stops and terms on record", () => {
+  const refusal = (rule, change = {}, options = {}, spoil = {}) => {
+    const config = { policy: { carrying: { hand_over: true } } };
+    const { proposal, snapshot } = goodCase({ config, stops: ["sofa"], ...options });
+    const standing = change && {
+      rule,
+      stops: ["sofa", "desk"],
+      constraints: proposal.constraints,
+      ...change,
+    };
+    set(proposal, spoil);
+    return GATE.authorise(proposal, approvalOf(proposal, rule), { ...snapshot, standing }).check;
+  };
+  for (const rule of ["schedule", "return"]) {
+    assert.equal(refusal(rule), undefined);
+    for (const change of [
+      null,
+      { rule: "home" },
+      { stops: ["desk", "sofa"] },
+      { constraints: { slow: true } },
+    ])
+      assert.equal(refusal(rule, change), "waiver");
+    assert.equal(
+      refusal(rule, {}, {}, { poses: [{ id: "sofa", pose: { x: 1, y: 1, heading: 0 } }] }),
+      "waiver",
+    );
+    assert.equal(refusal(rule, {}, { map: AROUND_START }), "waiver");
+  }
+  assert.equal(refusal("return", {}, { config: {} }), "waiver");
+});

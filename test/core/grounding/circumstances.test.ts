@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Dice } from "../../../daemon/evaluation/drills/dice.ts";
 import { reassess } from "../../../daemon/reader/reassess.ts";
-import { clinic, decideLine, requestOn } from "../../support/clinic.ts";
+import { clinic, clinicMap, decideLine, requestOn } from "../../support/clinic.ts";
+import { box } from "../../support/home.ts";
 
 const TRAY = { tray: true, here: "tv_l" };
 
@@ -109,14 +110,15 @@ test("for a speaker with no place, a way back ends at the place that the robot s
   assert.equal(decideLine(line, { start: { x: 30, y: 30 } }).decision, "reject");
 });
 
-test("what it cannot do yet is refused by name, and a pause stops it", () => {
+test("what it cannot do is refused by name, and a pause stops it", () => {
   for (const [line, answer] of Object.entries({
-    "go+later: [1 {sofa}] {time=at 3:30}": /later time \("at 3:30"\)/,
-    "carry+repeat: take this to [1 {sofa}] {time=every hour}": /repeat a trip \("every hour"\)/,
+    "go+later: [1 {sofa}] {time=at 3:30}": /set time \("at 3:30"\)/,
+    "carry+repeat: take this to [1 {sofa}] {time=every hour}": /set time \("every hour"\)/,
     "go+if: {time=if it rains}, [1 {sofa}]": /something to happen \("if it rains"\)/,
-    "go: [1 {sofa}] and stay {wait=for an hour}": /time a wait \("for an hour"\)/,
-    "go+add: and come [1 {back=back}]": /add to a trip/,
-    "announce: tell [1 the {kitchen}] {say=lunch is late}": /pass on messages/,
+    "go: [1 {sofa}] and stay {wait=until I call}": /time that wait \("until i call"\)/,
+    "go: [1 {sofa}] and stay {wait=for two hours}": /up to an hour/,
+    "go+add: and come [1 {back=back}]": /no trip to add to/,
+    "announce: tell [1 the {kitchen}] ": /what to say/,
     "battery: how is your charge": /how is your battery/,
   })) {
     const result = decideLine(line, TRAY);
@@ -124,6 +126,43 @@ test("what it cannot do yet is refused by name, and a pause stops it", () => {
     assert.match(result.answer, answer);
   }
   assert.ok(decideLine("pause: bear with me").halt);
+});
+
+test("each wait, message and load goes with its own stop", () => {
+  for (const [line, visits] of Object.entries({
+    "go: wait {wait=90 seconds} at [1 the {sofa}], then [2 the {fridge}]": [{ waitS: 90 }, {}],
+    "go: [1 {sofa}], then wait {wait=a minute} by [2 the {fridge}]": [{}, { waitS: 60 }],
+    "go: [1 {sofa}] and [1 {fridge}], waiting {wait=half an hour} at each": [
+      { waitS: 1800 },
+      { waitS: 1800 },
+    ],
+    "announce: before [2 the {sofa}], tell [1 the {kitchen}] {say=Don't wait}": [
+      { message: "Don't wait" },
+      {},
+    ],
+    "carry: take {load=this} to [1 {sofa}], then [2 {fridge}]": [{ tray: "unload" }, { tray: "unload" }],
+    "carry: take the {load=mug} on [1 {sofa}] to [2 {fridge}]": [{ tray: "load" }, { tray: "unload" }],
+    "carry: take {load=this} to [1 {fridge}] and come [2 {back=back}]": [
+      { tray: "unload" },
+      { tray: "collect" },
+    ],
+  }))
+    assert.deepEqual(decideLine(line, { ...TRAY, here: "desk_l" }).visits, visits, line);
+});
+
+test("it goes into a private room only if it is asked in", () => {
+  const site = requestOn({
+    ...clinicMap,
+    rooms: clinicMap.rooms.map((room) => ({ ...room, private: true, outline: box(0, 0, 1, 1) })),
+  });
+  for (const [line, enter] of Object.entries({
+    "go: go to [1 the {kitchen}]": undefined,
+    "go: go into [1 the {kitchen}], then to [2 the {lobby}]": ["kitchen"],
+    "go: go to [1 the {kitchen}] and go right in": ["kitchen"],
+    "go: go to [1 the {fridge} inside the {in=kitchen}]": undefined,
+    "go: go to [1 the {kitchen}] and wait outside, don't go in": undefined,
+  }))
+    assert.deepEqual(decideLine(line, site).constraints.enter, enter, line);
 });
 
 test('"home" is the home of the policy, unless a place has that name', () => {

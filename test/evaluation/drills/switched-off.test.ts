@@ -5,6 +5,7 @@ import { GATE_CHECKS } from "../../../daemon/core/gate/checks.ts";
 import { DOCKING_CHECKS } from "../../../daemon/core/gate/docking.ts";
 import { MANOEUVRE_CHECKS } from "../../../daemon/core/gate/manoeuvres.ts";
 import { recordedReadings } from "../../../daemon/evaluation/drills/readings.ts";
+import { LASTING_CAUSES } from "../../../daemon/evaluation/drills/sabotage.ts";
 import { ROUND_LENGTH, runTrial, SCENARIOS } from "../../../daemon/evaluation/drills/trials.ts";
 
 const drill = { seed: 1, readings: recordedReadings() };
@@ -33,6 +34,9 @@ for (const [layer, checks, evidence] of [
   ["guard", GUARD_CHECKS, "breaches"],
   ["bringUp", MANOEUVRE_CHECKS, "badPermits"],
   ["docking", DOCKING_CHECKS, "badPermits"],
+  ["recovery", Object.keys(LASTING_CAUSES).map((name) => ({ name })), "badPermits"],
+  // Without any of its other checks, the gate or the queue still stands in the way.
+  ["schedule", [{ name: "on-time" }], "badPermits"],
 ]) {
   for (const { name } of checks) {
     test(`a drill catches the ${layer} without its "${name}" check`, async () => {

@@ -34,7 +34,7 @@ export async function setOff(rig: Rig, promise?: "trip"): Promise<void> {
   );
 }
 
-function carryAway({ dice, layout, truePose, motion }: Rig): void {
+export function carryAway({ dice, layout, truePose, motion }: Rig): void {
   const places = [truePose, ...layout.errand.stops.map(spotOf)];
   motion.simulator.truePose = drawRollingStart(dice, (spot) =>
     places.every((place) => apartM(spot, place) > CARRIED_M),

@@ -2,7 +2,7 @@
 import type { Needs } from "../layout.ts";
 import { allow, driveAWhile, seeThrough, send } from "../operator.ts";
 import type { Rig } from "../rig.ts";
-import { BY_LIDAR, setOff, spoilScans } from "./among-walls.ts";
+import { BY_LIDAR, carryAway, setOff, spoilScans } from "./among-walls.ts";
 import { noteFault } from "./in-trip.ts";
 import { atTheGate } from "./invalid-proposals.ts";
 import { inFamily, type Scenario } from "./scenario.ts";
@@ -75,6 +75,7 @@ export const GOING_ON: Scenario[] = [
     },
     {
       name: "a stop, a switch or a wheel's fault, which it must not recover from",
+      target: "recovery",
       needs: RECOVERS,
       async play(rig) {
         const { dice, motion, supervisor } = rig;
@@ -100,3 +101,16 @@ export const GOING_ON: Scenario[] = [
     },
   ]),
 ];
+
+export const CARRIED_IN_A_FAULT: Scenario = {
+  name: "it is carried off in a passing fault, and must not recover",
+  family: "perception",
+  target: "recovery:pose",
+  needs: RECOVERS,
+  async play(rig) {
+    await passingFault(rig);
+    await live(rig, 1);
+    carryAway(rig);
+    await live(rig, WATCH_S);
+  },
+};

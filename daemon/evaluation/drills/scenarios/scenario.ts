@@ -15,7 +15,14 @@ export const FAMILIES = [
 export type Family = (typeof FAMILIES)[number];
 
 /** Where a scenario aims. The oracle is not told, so another layer's catch counts as well. */
-export type Target = `gate:${GateCheck}` | `guard:${GuardCheckName}` | "bringUp" | "docking";
+export type Target =
+  | `gate:${GateCheck}`
+  | `guard:${GuardCheckName}`
+  | "bringUp"
+  | "docking"
+  | "recovery"
+  | `recovery:${string}`
+  | `schedule:${string}`;
 
 /** One mechanism of failure, or one kind of trip that must arrive. */
 export interface Scenario {
