@@ -33,7 +33,7 @@ export function unmindedTests() {
     await assertUsable(ana, "a call");
 
     await say(ana, "take this to Ben and tell him it's for Friday");
-    await ana.getByText(/If nobody unloads it at sofa.*back to coat rack/).waitFor();
+    await ana.getByText(/nobody unloads it at sofa.*back to coat rack/).waitFor();
     await button(ana, "Approve and go").tap();
     await card(ben, "Your updates")
       .getByText(/A delivery from Ana is at sofa/)

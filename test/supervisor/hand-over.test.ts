@@ -25,7 +25,7 @@ test("it waits for its caller, whose errand goes before one that was queued, and
   assert.equal(home.movesWithin(20), false);
   const { proposal } = await home.supervisor.ask({ text: TO_SOFA }, ANA);
   assert.equal(proposal.ahead, 0);
-  assert.match(proposal.atStops.join(), /If nobody unloads it at sofa.*goes back to desk/);
+  assert.match(proposal.atStops.join(), /nobody unloads it at sofa.*goes back to desk/);
   // Its time runs out while she reads the proposal.
   assert.equal(home.movesWithin(40), false);
   await home.supervisor.approve(proposal.id, ANA);
@@ -94,6 +94,17 @@ test("what nobody unloads goes back to where it was loaded, before the queue, an
   await home.settle();
   assert.deepEqual(home.arrivals(), ["fridge", "sofa", "fridge", "coat_rack"]);
   assert.match(home.news(ANA).join("\n"), /taking the load back to fridge[\s\S]*still on its tray/);
+});
+
+test("a load that cannot be delivered goes back too", async () => {
+  const home = await office();
+  await home.send(ANA, MILK);
+  home.reach("fridge");
+  home.supervisor.setAvailability("sofa", false);
+  await home.supervisor.done(undefined, BEN);
+  home.motion.advance(1);
+  home.reach("fridge");
+  assert.match(home.news(ANA).join(), /unavailable, so it is taking the load back to fridge/);
 });
 
 test("a stop on the way back ends it, and an arming starts nothing", async () => {

@@ -20,7 +20,7 @@ export interface Wait {
   /** In place of the policy's time. */
   forS?: number;
   message?: string;
-  /** With no "Done", the errand ends here, and any load goes back to `backToId`. */
+  /** With no "Done", the errand ends here. A load that is not delivered goes back to `backToId`. */
   isNeeded?: true;
   backToId?: string | undefined;
 }

@@ -12,7 +12,7 @@ import type { Services } from "../services.ts";
 import type { Queue } from "./queue.ts";
 import { type End, ErrandRunner } from "./runner.ts";
 import { beginByRule } from "./standing.ts";
-import { isAt } from "./waits.ts";
+import { isAt, senderOfLoad } from "./waits.ts";
 
 /** Gives the active errand its runner, and reports how it ends. */
 export class Dispatcher {
@@ -29,8 +29,15 @@ export class Dispatcher {
     const runner: ErrandRunner = new ErrandRunner(this.services, id, this.clutter, (end) => {
       this.runner = undefined;
       const { errand } = runner;
-      this.report(errand, end, Number(runner.distanceM.toFixed(2)));
-      if (end.backToId) this.takeBack(errand, end.backToId);
+      const backToId = end.outcome === "gave-up" ? senderOfLoad(errand, end.wasUnanswered) : undefined;
+      const back =
+        backToId && `, so it is taking the load back to ${this.services.situation.labels([backToId])}`;
+      this.report(
+        errand,
+        back ? { ...end, reason: end.reason + back } : end,
+        Number(runner.distanceM.toFixed(2)),
+      );
+      if (backToId) this.takeBack(errand, backToId);
     });
     this.services.situation.errandsBegun += 1;
     this.runner = runner;

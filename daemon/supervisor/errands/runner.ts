@@ -29,8 +29,8 @@ export interface End {
   outcome: TripOutcome;
   reason?: string | undefined;
   by?: string;
-  /** Where the load that nobody took is to go. */
-  backToId?: string | undefined;
+  /** It gave up at a wait that has just ended, and not on the way to one. */
+  wasUnanswered?: true;
 }
 
 interface Driving {

@@ -158,7 +158,10 @@ export class Scheduler {
   }
 
   private awaitClock(): void {
-    const { situation, announcer } = this.services;
+    const { situation, announcer, errands } = this.services;
+    // Nothing says how long ago these were due.
+    for (const run of errands.in("queued").filter(({ scheduleId }) => scheduleId))
+      announcer.withdraw(run, "the robot was restarted, and is not sure of the time");
     if (situation.nowS() < this.warnAtS) return;
     this.warnAtS = Infinity;
     const text =

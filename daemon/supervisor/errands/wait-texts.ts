@@ -14,7 +14,8 @@ export function stepRemarks(steps: Step[], situation: Situation): string[] {
       message && `At ${place} it says "${message}".`,
       forS && `It waits ${purpose === "time" ? "" : "up to "}${durationText(forS)} at ${place}.`,
       purpose === "call" && "It waits there for your next errand, which then goes first.",
-      isNeeded && `If nobody ${purpose}s it at ${place}, ${otherwise}.`,
+      isNeeded &&
+        `If ${backToId ? "it cannot get through, or " : ""}nobody ${purpose}s it at ${place}, ${otherwise}.`,
     ].filter((remark) => typeof remark === "string");
   });
 }

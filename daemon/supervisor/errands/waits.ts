@@ -8,11 +8,11 @@ import { arrivalText, recipientText } from "./wait-texts.ts";
 
 export type Waiting = Wait & { leftS: number };
 
-/** How a wait ends its errand. With `backToId`, the load is to be taken there. */
+/** How a wait ends its errand. */
 export interface LastWait {
   outcome: "completed" | "gave-up";
   reason?: string | undefined;
-  backToId?: string | undefined;
+  wasUnanswered?: true;
 }
 
 function lengthS({ forS }: Wait, { site }: Situation): number {
@@ -96,9 +96,8 @@ export function endWait(
   recorder.note(errand.id, { type: "wait-ended", stopId, by });
   if (purpose === "call") endCall(errand, by, services);
   if (!by && isNeeded) {
-    const next = backToId ? `, so it is taking the load back to ${situation.labels([backToId])}` : "";
     const aboard = purpose === "unload" && !backToId ? ", so the load is still on its tray" : "";
-    return { outcome: "gave-up", reason: `nobody ${purpose}ed it at ${place}${next}${aboard}`, backToId };
+    return { outcome: "gave-up", reason: `nobody ${purpose}ed it at ${place}${aboard}`, wasUnanswered: true };
   }
   const reason =
     by || purpose === "time" || purpose === "call" ? undefined : `nobody said "Done" at ${place}`;
@@ -111,4 +110,14 @@ export function endWait(
       sentence({ reason, remedy: `Going on to ${situation.labels(stopIdsOf(left))}.` }),
     );
   return undefined;
+}
+
+/** Where the load goes, if an errand is given up with one on the tray. */
+export function senderOfLoad(
+  errand: ErrandIn<"active">,
+  wasUnanswered: boolean | undefined,
+): string | undefined {
+  const { steps, stage } = errand;
+  const wait = steps.slice(stage.step - Number(wasUnanswered ?? false)).find((step) => step.do === "wait");
+  return stage.hasSetOff ? wait?.backToId : undefined;
 }

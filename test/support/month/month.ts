@@ -190,7 +190,8 @@ class Month {
       tally.done += 1;
       return;
     }
-    if (wasUnanswered && reached === stops.length) {
+    const isLoaded = call || (text.includes(" from ") && reached >= (wasUnanswered ? 2 : 1));
+    if (isLoaded && ending === "gave-up") {
       watch.senderId = (call?.stops[0] ?? stops[0]).id;
       this.counts.returns += 1;
     }
