@@ -10,10 +10,12 @@ import { plainSentence } from "../../supervisor/dialogue/replies.ts";
 export const EVENT_TYPES = [
   "proposed",
   "queued",
+  "scheduled",
   "question",
   "refused",
   "started",
   "waiting",
+  "delivery",
   "arrived",
   "cancelled",
   "paused",
@@ -99,6 +101,10 @@ export function noticeEvent(
   switch (kind) {
     case "waiting":
       return event("waiting", `Waiting at ${there} for "Done".`, reached?.id);
+    case "delivery":
+      return event("delivery", `It waits for ${to} at ${there}.`, reached?.id);
+    case "missed":
+      return event("refused", "A scheduled trip was not made.");
     case "arrived":
       return event("arrived", `Arrived at ${there}.`, reached?.id);
     case "cancelled":
@@ -121,8 +127,9 @@ export function noticeEvent(
   }
 }
 
-function questionText({ options = [] }: Reply): string {
-  if (options.length === 0) return "It is not sure what was meant. Say it another way.";
+function questionText({ options }: Reply): string {
+  if (options?.length === 0) return "It asks whether it has understood. Say yes or no.";
+  if (!options) return "It is not sure what was meant. Say it another way.";
   if (options.length === 1) return `Do you mean ${options[0]?.label}?`;
   return `Which one: ${options.map(({ label }, index) => `(${index + 1}) ${label}`).join(" or ")}?`;
 }
@@ -140,6 +147,8 @@ export function replyEvent(reply: Reply, sharesWords: boolean): MqttEvent | unde
       const text = `A trip to ${labelsOf(proposal?.stops ?? [])} waits for an operator's approval.`;
       return { event_type: "proposed", text, id: proposal?.id };
     }
+    case "scheduled":
+      return event("scheduled", "The trip is scheduled.");
     case "queued":
       return event("queued", "The trip waits its turn.");
     case "question":
