@@ -4,9 +4,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { BUSY_DAY } from "../../daemon/app/demo-site.ts";
 import { isMoving } from "../support/board-emulator.ts";
 import { installation } from "../support/built-daemon.ts";
-import { positionOf } from "../support/home.ts";
+import { HOME_WALLS, positionOf } from "../support/home.ts";
 import { LOGIN, startMosquitto, writeCertificate } from "../support/mosquitto.ts";
 import { atSpeed, eventually, ORIGIN } from "../support/motion-process-rig.ts";
 
@@ -261,6 +262,43 @@ test("as an agent, over TLS and with a password, it only proposes and stops, and
   for (const text of [...stored, ...published, stdout, stderr, command]) {
     assert.ok(!text.includes(LOGIN.password) && !text.includes("not the password"));
   }
+});
+
+test("two robots share a broker, and only the one that is named sets off for its dock or stops", async (t) => {
+  const broker = await startMosquitto(t);
+  const house = await houseOn(broker);
+  const { driver, lidar, policy } = BUSY_DAY;
+  const config = {
+    driver: { ...driver, people: 0, doors: [] },
+    lidar,
+    policy,
+    mqtt: { url: broker.url, name: "ada", role: "user" },
+  };
+  const ada = await (await installation(t, { config, map: { walls: HOME_WALLS } })).start();
+  const bob = await (await robotOn(t, broker, { name: "bob" }, false)).start();
+  const other = await broker.watch(["surefoot/bob/availability"]);
+  await house.becomes("online");
+  await eventually("the other robot", () => other.last("surefoot/bob/availability") === "online");
+  const announced = () => house.heard.filter(({ topic }) => topic.endsWith("/stop/config"));
+  await eventually("both stop buttons", () => announced().length >= 2);
+  assert.deepEqual(
+    announced()
+      .map(({ text }) => JSON.parse(text))
+      .map(({ unique_id, device, command_topic }) => `${unique_id} ${device.identifiers} ${command_topic}`)
+      .sort(),
+    ["surefoot_ada.stop surefoot_ada surefoot/ada/stop", "surefoot_bob.stop surefoot_bob surefoot/bob/stop"],
+  );
+
+  await bob.api.call("arm", { pose: ORIGIN });
+  await eventually("it to arm", async () => (await ada.api.call("arm", { pose: driver.start })).armed);
+  await ada.api.call("markDock", {});
+  await house.send("go", "coat_rack");
+  await house.next("arrived");
+  await house.send("dock");
+  assert.match((await house.next("started")).text, /dock|charger/);
+  await house.send("stop");
+  await house.next("stopped");
+  assert.equal((await bob.status()).state, "idle");
 });
 
 test("with no broker in the config there is no MQTT process, and adding one needs a restart", async (t) => {
