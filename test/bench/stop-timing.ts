@@ -38,8 +38,8 @@ export function processorTimeS(pid: number) {
 }
 
 /** `finish` ends the daemon, and gives the jitter since `fromS`. */
-export async function probedDaemon(owner) {
-  const site = await installation(owner, { board: true, model: true });
+export async function probedDaemon(owner, config = {}) {
+  const site = await installation(owner, { board: true, model: true, config });
   if (WITH_LIDAR) fitLidar(owner, site);
   process.env.TICK_FOLDER = site.folder;
   const emptyLoop = fork(PROBE, { execArgv: [], detached: true });
