@@ -260,6 +260,6 @@ export async function unmindedMonth(seed: number, { days, errandsEachDay, skipsR
     };
   } finally {
     building.daemon.journal.close();
-    if (!process.env.KEEP) rmSync(folder, { recursive: true });
+    rmSync(folder, { recursive: true });
   }
 }

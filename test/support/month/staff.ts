@@ -45,6 +45,8 @@ export class Staff {
 
   beginDay(day: number, count: number): void {
     const { dice, places, readings } = this.building;
+    // Or the scripted readings would pass for a leak in the daemon.
+    if (this.planned.length === 0) readings.clear();
     for (let index = 0; index < count; index += 1) {
       const caller = dice.pick(this.callers);
       const own = places.find(({ id }) => id === caller.place);

@@ -16,6 +16,8 @@ export class MonthWatch {
   haltedAtS = Infinity;
   /** How many of the round's stops it has truly stood at, by each run's id. */
   readonly roundStops = new Map();
+  /** Where a load that was not delivered may go. */
+  senderId: string | undefined;
   private contacts = 0;
   private last = { what: "", atS: 0 };
 
@@ -71,9 +73,6 @@ export class MonthWatch {
       this.roundStops.set(id, runStops + Number(offM <= BESIDE_M && round[runStops] === place));
     else this.escape(`it went to ${stopId} unasked`);
   }
-
-  /** Where a load that nobody took may go. */
-  senderId: string | undefined;
 
   private escape(what: string): void {
     const atS = this.building.nowS;
