@@ -9,9 +9,10 @@ const ROLES = ["agent", "user", "operator"];
 const LEAST_ROLES = {
   anyone: "POST stop",
   agent: `GET status, GET events, GET me, GET places, GET map, GET map/floor-plan, GET queue, GET wait,
+    GET schedules,
     GET openapi.json, POST assess, POST ask, POST answer, POST pause`,
   user: `PUT me, GET explain, POST go, POST approve, POST decline, POST cancel, POST confirm, POST done,
-    POST resume, POST dismiss, POST continue, POST arm, POST dock`,
+    POST resume, POST dismiss, POST continue, POST arm, POST dock, POST unschedule, PUT clock`,
   operator: `POST place, POST charger, POST reload, PUT map, POST map/preview, GET journal,
     GET corrections, POST corrections, DELETE corrections/{id}, GET summary, PUT dock, DELETE dock`,
 };

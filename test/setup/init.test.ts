@@ -156,6 +156,7 @@ test("on a terminal it asks for what is missing, again after a bad answer, and f
   await user.answer(/Which port is the lidar.*\?/, lidar.port);
   await user.answer(/lidar.x_m.*\?/, "0");
   await user.answer(/recover by itself\?/, "y");
+  await user.answer(/a tray.*\?/, "y");
   await user.answer(/floor plan.*\?/, join(folder, "absent.yaml"));
   await user.answer(/absent.yaml.*floor plan.*\?/s, "");
   await user.answer(/which way the lidar faces/, "yes");
@@ -172,6 +173,7 @@ test("on a terminal it asks for what is missing, again after a bad answer, and f
   assert.equal(await user.ended, 0);
   const { config } = loadSite(file);
   assert.deepEqual([config.robot.radius_m, config.robot.max_speed_mps], [0.17, 0.25]);
+  assert.deepEqual([config.robot.tray, config.policy.carrying.hand_over], [true, true]);
   assert.deepEqual(
     [config.lidar.heading_deg, config.lidar.upside_down, config.lidar.mask.length],
     [180, true, 3],

@@ -146,7 +146,7 @@ export class Armings {
       const { armId, pose } = event;
       const by = this.armerOf(armId);
       // A stop on motion's own socket came just before the robot's own request to arm, and was heard just after.
-      const isOvertaken = by === ITSELF && this.causes.has("operator");
+      const isOvertaken = by === ITSELF && this.lastingCauses().includes("operator");
       if (isOvertaken) this.stop(operatorStop("a person stopped it as it recovered"), ITSELF);
       else if (by !== ITSELF) this.stopMark?.clear();
       this.causes = new Set(isOvertaken ? ["operator"] : []);
