@@ -28,9 +28,18 @@ const LAYERS = [
   "drivers/",
   "daemon/platform/",
   "models/",
-  ...["config", "site", "journal", "reader", "planning", "lidar", "motion", "supervisor", "api"].map(
-    (name) => `daemon/${name}/`,
-  ),
+  ...[
+    "config",
+    "site",
+    "journal",
+    "reader",
+    "planning",
+    "lidar",
+    "mapping",
+    "motion",
+    "supervisor",
+    "api",
+  ].map((name) => `daemon/${name}/`),
   ...["speech", "console", "app", "setup", "evaluation", "cli"].map((name) => `daemon/${name}/`),
   "daemon/index.ts",
 ];

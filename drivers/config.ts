@@ -32,6 +32,13 @@ export const simulatorSchema = z.strictObject({
     .strictObject({ ...poseSchema.shape, heading: poseSchema.shape.heading.default(0) })
     .default({ x: 0, y: 0, heading: 0 })
     .describe("Where the simulated robot starts, as `x`, `y` and `heading`."),
+  world: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      "A map's file or a ROS map's `.yaml`, whose walls the simulated lidar sees. By default it sees the map's own.",
+    ),
   people: z.int().min(0).max(20).optional().describe("How many people walk about. Only a lidar sees them."),
   doors: z
     .array(

@@ -10,6 +10,8 @@ import { GATE } from "../core/gate/gate.ts";
 import { QueryProcess } from "../journal/queries.ts";
 import { recoverJournal } from "../journal/recovery.ts";
 import { type LidarProcess, startLidarProcess } from "../lidar/process-link.ts";
+import { MappingProcess } from "../mapping/link.ts";
+import { runFolderOf } from "../mapping/run-folder.ts";
 import type { MotionLink } from "../motion/link.ts";
 import { startMotionProcess } from "../motion/process-link.ts";
 import type { MotionEvent } from "../motion/protocol.ts";
@@ -24,7 +26,7 @@ import { beginStep } from "../platform/steps.ts";
 import { systemTimeSource } from "../platform/time-source.ts";
 import type { Assessor } from "../reader/assessor.ts";
 import { Reloader } from "../site/reloader.ts";
-import type { Site } from "../site/site.ts";
+import { type Site, simulatedWorld } from "../site/site.ts";
 import { MapWorkers } from "../site/workers.ts";
 import { Speaker } from "../speech/speaker.ts";
 import { Supervisor } from "../supervisor/supervisor.ts";
@@ -109,6 +111,8 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     undo.push(() => assessor.close());
     const planner = new PlanningProcess();
     undo.push(() => planner.close());
+    const mapping = new MappingProcess(runFolderOf(state_dir));
+    undo.push(() => mapping.close());
     const prepare = (ready: Site): void => {
       assessor.prepare?.(ready.map.places);
       planner.prepare(ready);
@@ -130,7 +134,8 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     // Motion first, so that the stop is put down to the shutdown and not to a blind lidar.
     const closeRobot = (): Promise<void> => motion.close().then(() => lidar?.close());
     undo.push(closeRobot);
-    if (lidarSettings) lidar = await startLidarProcess(lidarSettings, site.map.lidarGrid ?? null);
+    if (lidarSettings)
+      lidar = await startLidarProcess(lidarSettings, site.map.lidarGrid ?? null, simulatedWorld(site.config));
     motion.subscribe((event) => {
       const line = logLine(event);
       if (line) log(line, event.type === "stopped" ? "warning" : "critical");
@@ -149,6 +154,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       gate: GATE,
       unattended: UNATTENDED,
       planner,
+      mapping,
       newId: randomId,
       version,
     });

@@ -1,4 +1,4 @@
-import { copyFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { packageFile } from "../platform/package-root.ts";
@@ -44,10 +44,18 @@ export const BUSY_DAY = {
   },
 };
 
+/** A robot with no map, in a world that has the home's walls. It explores faster than a real one should. */
+export const UNMAPPED = {
+  driver: { kind: "simulator", world: HOME_FILE, people: 1 },
+  lidar: { kind: "simulator" },
+  policy: { mapping: { speed_mps: 0.4 } },
+};
+
 /** Writes the built-in home, and a config for a simulated robot in it. Gives the config's file. */
-export function writeDemoSite(folder: string, sections: object): string {
+export function writeDemoSite(folder: string, sections: object, hasMap = true): string {
   const configFile = join(folder, "surefoot.yaml");
-  copyFileSync(HOME_FILE, join(folder, DEMO_CONFIG.map));
+  const map = hasMap ? readFileSync(HOME_FILE) : '{ "rooms": [], "objects": [] }\n';
+  writeFileSync(join(folder, DEMO_CONFIG.map), map);
   writeFileSync(configFile, stringify({ ...DEMO_CONFIG, ...sections }));
   return configFile;
 }

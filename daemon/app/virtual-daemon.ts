@@ -5,6 +5,7 @@ import { GATE, type Gate } from "../core/gate/gate.ts";
 import type { Pose } from "../core/geometry/geometry.ts";
 import type { ModelState } from "../core/messages/status.ts";
 import { type Journal, openJournal } from "../journal/journal.ts";
+import { LocalMapping } from "../mapping/link.ts";
 import type { StopMark } from "../motion/stop-mark.ts";
 import type { VirtualLidarOptions } from "../motion/virtual-lidar.ts";
 import { VirtualMotion, type VirtualMotionOptions } from "../motion/virtual-motion.ts";
@@ -12,7 +13,7 @@ import { LOCAL_PLANNER, type Planner } from "../planning/planner.ts";
 import type { TimeSource } from "../platform/time-source.ts";
 import type { Assessor, AssessRequest } from "../reader/assessor.ts";
 import { reassess } from "../reader/reassess.ts";
-import type { Site } from "../site/site.ts";
+import { type Site, simulatedWorld } from "../site/site.ts";
 import { Supervisor, TICK_S } from "../supervisor/supervisor.ts";
 
 const EPOCH_MS = Date.UTC(2026, 0, 1);
@@ -57,6 +58,8 @@ export interface VirtualDaemonOptions {
   /** By default the calendar is trusted. */
   timeSource?: TimeSource;
   stopMark?: StopMark;
+  /** It can make a map only if it has a folder for that. */
+  mappingFolder?: string;
   /** The real ones by default. */
   gate?: Gate;
   unattended?: Unattended;
@@ -86,7 +89,7 @@ export class VirtualDaemon {
       seed,
       simulator,
       control,
-      walls: site.map.grid,
+      walls: simulatedWorld(site.config) ?? site.map.grid,
       scene: driver.kind === "simulator" ? driver : undefined,
       lidar: lidar && {
         floorPlan: site.map.lidarGrid ?? null,
@@ -120,6 +123,7 @@ export class VirtualDaemon {
       gate,
       unattended,
       planner,
+      mapping: new LocalMapping(options.mappingFolder ?? ""),
     };
     this.supervisor = new Supervisor(parts);
 

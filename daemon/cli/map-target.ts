@@ -169,16 +169,22 @@ export async function saveAndReload(target: MapTarget, saving: Saving): Promise<
 }
 
 /** From the running daemon. `otherwise` says how to do without. */
+export class MapInTheMaking extends Error {}
+
 export async function robotPose({ file, config, isInUse }: MapTarget, otherwise: string): Promise<Pose> {
   if (!config || !isInUse)
     throw new InputError(`Name the config whose robot drives on ${file} with --config. ${otherwise}`);
   const daemon = await connect(stateFolderAt(config.state_dir).apiSocket).catch((error) => {
     throw new Error(`${messageOf(error)} ${otherwise}`);
   });
-  const { pose, poseTrusted, state, inputs } = await daemon.call("status", {}).finally(() => daemon.close());
+  const { pose, poseTrusted, state, inputs, mapping } = await daemon
+    .call("status", {})
+    .finally(() => daemon.close());
   if (!poseTrusted || inputs.some(({ source, problem }) => source === "position" && problem)) {
     throw new Error(`The robot does not know where it is: \`surefoot status\` says what to do. ${otherwise}`);
   }
+  if (mapping)
+    throw new MapInTheMaking(`A map is being made, and may yet shift. Save it first. ${otherwise}`);
   if (state === "moving") throw new Error("The robot is moving. Mark the place once it stands still.");
   const [x, y, heading] = [pose.x, pose.y, pose.heading].map((value) => Number(value.toFixed(3)));
   return { x, y, heading } as Pose;

@@ -115,6 +115,10 @@ export function statusLines(status: Status): string[] {
     ...field("Stopped", optional(stop && `${stop.cause}: ${stop.detail}`)),
     ...field("Unfinished", optional(resumable.join(", "))),
     ...field("Map", optional(status.mapUpdate && mapUpdateText(status.mapUpdate))),
+    ...field(
+      "Mapping",
+      optional(status.mapping && (status.mapping.exploration?.text ?? "A map is being made.")),
+    ),
     ...field("Warning", status.mapWarnings),
     ...field("Board", [board.detail]),
     ...field("Battery", optional(battery && batteryText(battery))),

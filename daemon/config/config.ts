@@ -172,6 +172,12 @@ export function withResolvedPort<Device extends { kind: string; port?: string }>
   return device.port === undefined ? device : { ...device, port: besideConfig(configFile, device.port) };
 }
 
+function withResolvedWorld(driver: Config["driver"], configFile: string): Config["driver"] {
+  return "world" in driver && driver.world
+    ? { ...driver, world: besideConfig(configFile, driver.world) }
+    : driver;
+}
+
 function withResolvedFiles(mqtt: MqttConfig, configFile: string): MqttConfig {
   const [password_file, ca_file] = [mqtt.password_file, mqtt.ca_file].map(
     (path) => path && besideConfig(configFile, path),
@@ -194,7 +200,7 @@ export function loadConfig(file: string): Config {
     ...config,
     map: besideConfig(file, config.map),
     state_dir: besideConfig(file, config.state_dir),
-    driver: withResolvedPort(config.driver, file),
+    driver: withResolvedWorld(withResolvedPort(config.driver, file), file),
     ...(config.lidar && { lidar: withResolvedPort(config.lidar, file) }),
     ...(config.mqtt && { mqtt: withResolvedFiles(config.mqtt, file) }),
     ...(config.speech && { speech: withResolvedProgram(config.speech, file) }),

@@ -97,7 +97,10 @@ function describe(entry: Entry): string {
     case "scheduled":
       return "approved for later";
     case "schedules":
+    case "mapping":
       return entry.change;
+    case "mapping-move":
+      return `${entry.permit.legs[0]?.stopId}, at up to ${entry.permit.maxSpeedMps.toFixed(2)} m/s`;
     case "clock":
       return `the time is confirmed, at ${entry.aheadS} s from this computer's`;
     case "dropped":

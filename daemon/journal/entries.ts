@@ -23,6 +23,9 @@ export type Entry =
   | { type: "dock"; dock: TaughtDock | null; by: string }
   /** The permit is without the dock's outline. */
   | { type: "docking"; way: DockingTerms["way"]; permit: Permit; checks: CheckVerdicts; moment: Moment }
+  /** A step in the making of a map, in words. */
+  | { type: "mapping"; change: string; by?: string }
+  | { type: "mapping-move"; permit: Permit; checks: CheckVerdicts; moment: Moment }
   /** The charge at which charging began, if it was known. */
   | { type: "charging"; share: number | null }
   | { type: "pause"; paused: boolean; by: string }

@@ -13,15 +13,21 @@ const PROCESS = {
 /** A smaller plan is measured between two scans. */
 const MOST_CELLS_IN_PLACE = 100_000;
 
-/** Hands each plan's field to `use`. Meanwhile the robot is followed on the plan before. */
+/** Hands each plan's field to `take`. Meanwhile the robot is followed on the plan before. */
 export class FieldBuilder {
   private worker: Worker<FieldJobs> | undefined;
   private isFirst = true;
+  private waiting: (() => void)[] = [];
 
-  constructor(private readonly use: (field: WallField | null) => void) {}
+  constructor(private readonly take: (field: WallField | null) => void) {}
 
   get isBusy(): boolean {
     return this.worker !== undefined;
+  }
+
+  whenDone(then: () => void): void {
+    if (this.isBusy) this.waiting.push(then);
+    else then();
   }
 
   build(floorPlan: OccupancyGrid | null): void {
@@ -43,5 +49,10 @@ export class FieldBuilder {
       this.use(fields ? Object.setPrototypeOf(fields, WallField.prototype) : new WallField(floorPlan));
     };
     worker.run("measure", () => floorPlan).then(finish, () => finish());
+  }
+
+  private use(field: WallField | null): void {
+    this.take(field);
+    for (const then of this.waiting.splice(0)) then();
   }
 }

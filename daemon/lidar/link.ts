@@ -27,10 +27,22 @@ export type Located =
   /** With `candidates`, best first, it is a question: the answer is one of them as `at`. */
   | ({ found: false; candidates: Pose[] } & Refusal);
 
+/** One moment's pose, as the lidar followed it and as the mapper now has it. */
+export interface Correction {
+  tracked: Pose;
+  mapped: Pose;
+}
+
 /** The supervisor's view of the lidar: a real process, or the same logic on a virtual clock. */
 export interface LidarLink {
   view(): LidarView;
   /** Finds a standing robot, and tracks it from there. Never rejects. */
   locate(request: LocateRequest): Located | Promise<Located>;
   useFloorPlan(floorPlan: OccupancyGrid | null): void;
+  /** Follows a standing robot from `pose` on by its scans alone, and records them in `file`. */
+  startMapping(file: string, pose: Pose): void;
+  /** Only between two permits. In a trip, a large one would stop the robot. */
+  correctMapping(correction: Correction): void;
+  /** Follows it on the floor plan again. */
+  endMapping(): void;
 }

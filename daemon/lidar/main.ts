@@ -1,4 +1,5 @@
 // The lidar process: gives `ScanProcessor` a clock, a port and a line to motion. The supervisor starts it.
+import { appendFile } from "node:fs/promises";
 import { LIDAR_POLL_S, type Lidar } from "../../drivers/lidar/lidar.ts";
 import { openLidar } from "../../drivers/lidar/lidars.ts";
 import { monotonicS } from "../platform/clock.ts";
@@ -31,7 +32,17 @@ async function run(): Promise<void> {
     config.kind === "simulator" ? new RemoteSimulatedLidar(config, rehearsal) : await openLidar(config);
   lidar = source;
   const simulated = source instanceof RemoteSimulatedLidar ? source : undefined;
-  const scanProcessor = new ScanProcessor({ floorPlan: null, tell: (reading) => motion.post(reading) });
+  let written = Promise.resolve();
+  const scanProcessor: ScanProcessor = new ScanProcessor({
+    floorPlan: null,
+    tell: (reading) => motion.post(reading),
+    // A slow disk must not hold up the next scan.
+    append(file, line) {
+      written = written
+        .then(() => appendFile(file, line))
+        .catch((error) => scanProcessor.loseMapping(`The scans cannot be recorded: ${messageOf(error)}.`));
+    },
+  });
   const motion = joinMotion(socketPath, {
     wheels(sample) {
       scanProcessor.readWheels(sample);
@@ -50,11 +61,13 @@ async function run(): Promise<void> {
   const fields = new FieldBuilder((field) => scanProcessor.useField(field));
   process.on("message", (message) => {
     const command = lidarCommandSchema.parse(message);
-    if (command.type === "locate") {
-      queue.add(command.id, command.request);
-    } else {
+    if (command.type === "locate") queue.add(command.id, command.request);
+    else if (command.type === "start-mapping") scanProcessor.startMapping(command.file, command.pose);
+    else if (command.type === "correct-mapping") scanProcessor.correctMapping(command);
+    else if (command.type === "end-mapping") fields.whenDone(() => scanProcessor.endMapping());
+    else {
       fields.build(command.floorPlan);
-      simulated?.useFloorPlan(command.floorPlan);
+      simulated?.useFloorPlan(command.world ?? command.floorPlan, command.world !== undefined);
       post({ type: "floor-plan-read" });
     }
   });

@@ -1,8 +1,9 @@
+import type { Pose } from "../core/geometry/geometry.ts";
 import type { LidarView } from "../core/messages/status.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
 import { afterReading, Child, programBeside } from "../platform/child.ts";
 import { monotonicS } from "../platform/clock.ts";
-import type { LidarLink, Located, LocateRequest } from "./link.ts";
+import type { Correction, LidarLink, Located, LocateRequest } from "./link.ts";
 import { notFound } from "./locate.ts";
 import { type LidarCommand, type LidarSettings, lidarMessageSchema } from "./protocol.ts";
 import { isSameGrid } from "./same-grid.ts";
@@ -21,8 +22,9 @@ const MOST_LOCATES = 4;
 export async function startLidarProcess(
   settings: LidarSettings,
   floorPlan: OccupancyGrid | null,
+  world?: OccupancyGrid,
 ): Promise<LidarProcess> {
-  const link = new LidarProcess(settings, floorPlan);
+  const link = new LidarProcess(settings, floorPlan, world);
   try {
     await link.ready;
     return link;
@@ -50,6 +52,7 @@ export class LidarProcess implements LidarLink {
   constructor(
     private readonly settings: LidarSettings,
     private floorPlan: OccupancyGrid | null,
+    private readonly world?: OccupancyGrid,
   ) {
     this.ready = new Promise((resolve, reject) => {
       this.startup = { resolve, reject };
@@ -85,6 +88,18 @@ export class LidarProcess implements LidarLink {
     this.sendFloorPlan();
   }
 
+  startMapping(file: string, pose: Pose): void {
+    this.send({ type: "start-mapping", file, pose });
+  }
+
+  correctMapping(correction: Correction): void {
+    this.send({ type: "correct-mapping", ...correction });
+  }
+
+  endMapping(): void {
+    this.send({ type: "end-mapping" });
+  }
+
   async close(): Promise<void> {
     this.closing = true;
     clearInterval(this.watchdog);
@@ -104,7 +119,7 @@ export class LidarProcess implements LidarLink {
 
   private sendFloorPlan(): void {
     this.floorPlansUnread += 1;
-    this.send({ type: "floor-plan", floorPlan: this.floorPlan });
+    this.send({ type: "floor-plan", floorPlan: this.floorPlan, world: this.world });
   }
 
   private spawn(): void {

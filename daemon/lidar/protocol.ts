@@ -24,13 +24,16 @@ const somePose = poseSchema.optional();
 const pointsSchema = z.array(poseSchema.omit({ heading: true }));
 
 export const lidarCommandSchema = z.discriminatedUnion("type", [
-  // Always the first command.
-  z.object({ type: z.literal("floor-plan"), floorPlan: gridSchema.nullable() }),
+  // Always the first command. `world` is what a simulated lidar sees, where that is not the floor plan.
+  z.object({ type: z.literal("floor-plan"), floorPlan: gridSchema.nullable(), world: gridSchema.optional() }),
   z.object({
     type: z.literal("locate"),
     id: z.int(),
     request: z.object({ at: somePose, last: somePose, home: somePose }),
   }),
+  z.object({ type: z.literal("start-mapping"), file: z.string(), pose: poseSchema }),
+  z.object({ type: z.literal("correct-mapping"), tracked: poseSchema, mapped: poseSchema }),
+  z.object({ type: z.literal("end-mapping") }),
 ]);
 
 export const lidarMessageSchema = z.discriminatedUnion("type", [
@@ -38,7 +41,7 @@ export const lidarMessageSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("view"),
     view: z.object({
-      state: z.enum(["blind", "unplaced", "lost", "tracking", "watching"]),
+      state: z.enum(["blind", "unplaced", "lost", "tracking", "watching", "mapping"]),
       detail: z.string(),
       measuredAtS: z.number().nullable(),
       fit: z.number().nullable(),

@@ -1,6 +1,6 @@
 import type { LidarReading } from "../core/contract/inputs.ts";
 import { remedyWith } from "../core/contract/remedy.ts";
-import { distanceM } from "../core/geometry/geometry.ts";
+import { distanceM, type Pose } from "../core/geometry/geometry.ts";
 import { PoseHistory } from "../core/geometry/pose-history.ts";
 import { clutterAt } from "../core/localize/fit.ts";
 import { outlineOf, thinned } from "../core/localize/outline.ts";
@@ -11,8 +11,9 @@ import { WallField } from "../core/localize/wall-field.ts";
 import type { LidarView } from "../core/messages/status.ts";
 import type { OccupancyGrid } from "../core/world/grid.ts";
 import type { Scan } from "../core/world/scan.ts";
-import type { LidarLink, Located, LocateRequest, WheelSample } from "./link.ts";
+import type { Correction, LidarLink, Located, LocateRequest, WheelSample } from "./link.ts";
 import { locate, notFound } from "./locate.ts";
+import { MappingTracker } from "./mapping-tracker.ts";
 import { Obstacles } from "./obstacles.ts";
 import { isSameGrid } from "./same-grid.ts";
 import { SpeckleFilter } from "./speckle-filter.ts";
@@ -25,21 +26,29 @@ export interface ScanProcessorParts {
   floorPlan: OccupancyGrid | null;
   /** Takes the readings for motion. */
   tell(reading: LidarReading): void;
+  /** Adds a line to a recording. */
+  append(file: string, line: string): void;
 }
 
 /** All of the lidar process's logic. It has no clock, timer or port: its host brings those. */
 export class ScanProcessor implements LidarLink {
   private readonly tell: (reading: LidarReading) => void;
+  private readonly append: ScanProcessorParts["append"];
   private wheels = new PoseHistory();
   private obstacles = new Obstacles();
   private speckle = new SpeckleFilter();
   private field: WallField | null = null;
   private tracker: Tracker | null = null;
+  /** It stands in for the tracker, and begins with the next scan. */
+  private mapping: { file: string; start: Pose; tracker?: MappingTracker } | undefined;
+  /** The map has moved under the robot since its last position was told. */
+  private isRebased = false;
   /** Null while it is blind. */
   private sighting: Sighting | null = null;
   private blindness = "The lidar has sent no scan yet.";
 
-  constructor({ floorPlan, tell }: ScanProcessorParts) {
+  constructor({ floorPlan, tell, append }: ScanProcessorParts) {
+    this.append = append;
     this.tell = tell;
     this.useFloorPlan(floorPlan);
   }
@@ -54,6 +63,7 @@ export class ScanProcessor implements LidarLink {
     this.obstacles = new Obstacles();
     this.speckle = new SpeckleFilter();
     this.tracker = null;
+    this.loseMapping("The wheels' count has begun again.");
     if (this.sighting) this.sighting = { ...this.sighting, wheelPose: this.wheels.poseAt(this.sighting.atS) };
   }
 
@@ -66,11 +76,30 @@ export class ScanProcessor implements LidarLink {
     const wheelPose = this.wheels.poseAt(measuredAtS);
     const whole = outlineOf(scan, (atS) => this.wheels.poseAt(atS));
     this.sighting = { atS: measuredAtS, wheelPose, outline: this.speckle.clean(scan, whole, wheelPose) };
-    this.tracker?.follow(this.sighting);
-    const lost = this.field && (this.tracker ? this.tracker.lost : UNPLACED);
-    this.report(measuredAtS, lost ? { kind: "lost", detail: lost } : null);
-    if (this.tracker && !lost) this.tell({ source: "position", measuredAtS, pose: this.tracker.pose });
+    if (this.mapping) this.followMapping(this.mapping, this.sighting);
+    else this.followOnPlan(this.sighting);
     this.tell({ source: "obstacles", measuredAtS, ranges: this.obstacles.rangesAt(this.sighting) });
+  }
+
+  startMapping(file: string, start: Pose): void {
+    this.mapping = { file, start };
+    this.tracker = null;
+  }
+
+  correctMapping(correction: Correction): void {
+    this.mapping?.tracker?.correct(correction);
+    this.isRebased = this.mapping !== undefined;
+  }
+
+  loseMapping(detail: string): void {
+    if (this.mapping?.tracker) this.mapping.tracker.lost ??= detail;
+  }
+
+  endMapping(): void {
+    const { field, sighting, mapping } = this;
+    this.mapping = undefined;
+    if (!mapping || !field || !sighting || mapping.tracker?.lost) return;
+    this.tracker = new Tracker(field, mapping.tracker?.pose ?? mapping.start, sighting);
   }
 
   goBlind(detail: string, nowS: number): void {
@@ -94,6 +123,7 @@ export class ScanProcessor implements LidarLink {
   locate(request: LocateRequest): Located {
     const { field, sighting, tracker } = this;
     if (!sighting) return notFound(this.blindness, { remedy: "Check the lidar's cable, power and window." });
+    if (this.mapping) return notFound("The map so far is being drawn.", { remedy: "Try again in a moment." });
     if (!field)
       return notFound(
         "The map has no floor plan.",
@@ -127,6 +157,10 @@ export class ScanProcessor implements LidarLink {
       pose: null,
       clutter: [],
     };
+    const mapping = this.mapping?.tracker;
+    if (mapping?.lost) return { ...seen, state: "lost", detail: mapping.lost };
+    if (mapping)
+      return { ...seen, state: "mapping", detail: "Its scans are being recorded.", pose: mapping.pose };
     if (!field) return { ...seen, state: "watching", detail: "The lidar is watching for obstacles." };
     if (!tracker) return { ...seen, state: "unplaced", detail: UNPLACED };
     if (tracker.lost) return { ...seen, state: "lost", detail: tracker.lost };
@@ -135,8 +169,29 @@ export class ScanProcessor implements LidarLink {
     return { ...seen, state: "tracking", detail: "The scan fits the floor plan.", pose, clutter };
   }
 
+  private followOnPlan(sighting: Sighting): void {
+    const { field, tracker } = this;
+    tracker?.follow(sighting);
+    this.tellPlace(sighting.atS, field && (tracker ? tracker.lost : UNPLACED), tracker?.pose);
+  }
+
+  private followMapping(mapping: NonNullable<typeof this.mapping>, sighting: Sighting): void {
+    mapping.tracker?.follow(sighting);
+    mapping.tracker ??= new MappingTracker(mapping.start, sighting, (line) =>
+      this.append(mapping.file, line),
+    );
+    this.tellPlace(sighting.atS, mapping.tracker.lost, mapping.tracker.pose);
+  }
+
+  private tellPlace(measuredAtS: number, lost: string | null, pose: Pose | undefined): void {
+    this.report(measuredAtS, lost ? { kind: "lost", detail: lost } : null);
+    if (pose && !lost)
+      this.tell({ source: "position", measuredAtS, pose, ...(this.isRebased && { isRebased: true }) });
+    this.isRebased = false;
+  }
+
   private report(measuredAtS: number, problem: { kind: "blind" | "lost"; detail: string } | null): void {
-    this.tell({ source: "lidar", measuredAtS, locates: this.field !== null, problem });
+    this.tell({ source: "lidar", measuredAtS, locates: Boolean(this.field ?? this.mapping), problem });
   }
 }
 

@@ -21,7 +21,9 @@ export class RemoteSimulatedLidar implements Lidar {
     private readonly rehearsal?: LidarSettings["rehearsal"],
   ) {}
 
-  useFloorPlan(floorPlan: OccupancyGrid | null): void {
+  /** A world that `isFixed` is built once. */
+  useFloorPlan(floorPlan: OccupancyGrid | null, isFixed = false): void {
+    if (isFixed && this.world) return;
     const sensor = { x: this.mounting.x_m, y: this.mounting.y_m };
     this.world = new World(floorPlan ?? undefined);
     if (this.rehearsal) furnish(this.world, this.rehearsal.scene, this.rehearsal.bodyM);

@@ -120,7 +120,7 @@ export class Motion {
   }
 
   senseLidar(reading: LidarReading, nowS: number): void {
-    this.estimator.readLidar(reading, nowS);
+    this.estimator.readLidar(reading, nowS, this.trip !== null);
   }
 
   /** The zero goes first; the bookkeeping can wait. */
@@ -242,10 +242,11 @@ export class Motion {
     this.announce(nowS, { type: "trip-started", permitId: permit.id });
   }
 
-  /** A manoeuvre heeds no map, and in bring-up the pose is not on one. So neither kind may cross over. */
+  /** A manoeuvre of bring-up heeds no map, and there the pose is not on one. So neither kind may cross over. */
   private unfit(permit: Permit): Refusal | null {
     if (this.trip) return { reason: "Another trip is under way.", remedy: "Let it finish, or cancel it." };
-    if (Boolean(permit.manoeuvre) === Boolean(this.parts.bringUp)) return null;
+    const isOnMap = !permit.manoeuvre || (permit.byHand === true && permit.manoeuvre.heldAtS !== undefined);
+    if (isOnMap !== Boolean(this.parts.bringUp)) return null;
     return { reason: "The permit is of the wrong kind.", remedy: "This is a defect. Report it." };
   }
 

@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { type LidarModel, SimulatedLidar } from "../../drivers/simulator/lidar.ts";
 import type { World } from "../../drivers/simulator/world.ts";
 import type { LidarReading } from "../core/contract/inputs.ts";
@@ -33,7 +34,7 @@ export class VirtualLidar {
     tell: (reading: LidarReading) => void,
   ) {
     this.lidar = new SimulatedLidar(world, model);
-    this.scanProcessor = new ScanProcessor({ floorPlan, tell });
+    this.scanProcessor = new ScanProcessor({ floorPlan, tell, append: appendFileSync });
   }
 
   /** Call on every tick. The first gives a scan at once, so that the robot can be armed with no wait. */

@@ -1,8 +1,10 @@
 import { type Config, loadConfig } from "../config/config.ts";
 import type { Domain } from "../core/gate/snapshot.ts";
+import type { OccupancyGrid } from "../core/world/grid.ts";
 import { fingerprint } from "../platform/fingerprint.ts";
 import { InputError, problemsError } from "../platform/input-error.ts";
 import { type LoadedMap, loadMap, mapForRobot } from "./map-file.ts";
+import { loadRosMap } from "./maps/ros-map.ts";
 import type { Fit } from "./tables/floors.ts";
 import { type RoutedMap, routedMap } from "./tables/routed-map.ts";
 
@@ -68,6 +70,12 @@ export function loadSite(configFile: string): Site {
   const map = loadMap(config.map);
   checkSite(config, map, configFile);
   return siteOf(config, map);
+}
+
+/** The walls round a simulated robot, where its config gives it others than the map's. */
+export function simulatedWorld({ driver }: Config): OccupancyGrid | undefined {
+  if (!("world" in driver) || !driver.world) return undefined;
+  return /\.ya?ml$/i.test(driver.world) ? loadRosMap(driver.world) : loadMap(driver.world).lidarGrid;
 }
 
 /** Whether one's tables serve the other. They are built round the policy's keep-out zones too. */

@@ -1,9 +1,11 @@
 import type { Caller } from "../core/contract/caller.ts";
 import { DOCKING, placeInLaneM, stagingPoseOf, type TaughtDock } from "../core/contract/dock.ts";
+import type { Refusal } from "../core/contract/refusal.ts";
 import type { Schedule } from "../core/errands/schedule.ts";
 import type { Moment, Snapshot } from "../core/gate/snapshot.ts";
 import type { Point, Pose } from "../core/geometry/geometry.ts";
 import type { Trip } from "../core/grounding/world.ts";
+import type { OccupancyGrid } from "../core/world/grid.ts";
 import { placeLabel } from "../core/world/places.ts";
 import type { MotionLink } from "../motion/link.ts";
 import { type Clock, steadyCalendar } from "../platform/clock.ts";
@@ -37,6 +39,11 @@ export class Situation {
   dock: TaughtDock | undefined;
   /** It is disarmed by a passing fault, and its errands are kept for when it has armed itself again. */
   isRecovering = false;
+  /** From a map's first scan until it is saved or discarded. */
+  isMapping = false;
+  /** What the lidar finds the robot on meanwhile, once `mapSoFarReady` has resolved. */
+  mapSoFar: OccupancyGrid | undefined;
+  mapSoFarReady: Promise<unknown> | undefined;
   private stops = 0;
   private readonly cancels = new Map<string, number>();
   private permitted: string[] = [];
@@ -52,6 +59,18 @@ export class Situation {
 
   get isPaused(): boolean {
     return this.pausedBy !== undefined;
+  }
+
+  get lidarGrid(): OccupancyGrid | undefined {
+    return this.mapSoFar ?? this.site.map.lidarGrid;
+  }
+
+  /** Why no errand may be driven now. */
+  mappingRefusal(): Refusal | undefined {
+    if (!this.isMapping) return undefined;
+    const advice = "An operator must save or discard it.";
+    const remedy = "Save it with `surefoot map save`, or drop it with `surefoot map discard`.";
+    return { check: "mapping", reason: "a map is being made", remedy, action: "save-map", advice };
   }
 
   nowS(): number {
@@ -113,6 +132,7 @@ export class Situation {
       unavailable: [...this.unavailable],
       permitted: this.permitted,
       ...(this.isPaused && { paused: true }),
+      ...(this.isMapping && { mapping: true }),
       ...(this.dock && { dock: { pose: this.dock.pose, contacts: this.dock.contacts } }),
     };
   }

@@ -94,7 +94,7 @@ export function statusFor(caller: Caller, sources: Sources): Status {
   const open = instructions.questionOf(caller.name);
   const resumable = stages.resumableBy(caller);
   const stopsToResume = resumable ? stopIdsOf(stepsToResume(resumable.steps, resumable.stage.step)) : [];
-  const isUnderWay = runner && !runner.waiting;
+  const isUnderWay = (runner && !runner.waiting) || stages.mapping.isDriving;
   const facts: Omit<Status, "recovery" | "recoverySteps"> = {
     you: caller,
     ready,
@@ -142,6 +142,7 @@ export function statusFor(caller: Caller, sources: Sources): Status {
     journalProblem: recorder.problem ?? null,
     mapId: map.id,
     mapUpdate: situation.mapUpdates.current ?? null,
+    mapping: stages.mapping.status(),
     mapWarnings: shortened(situation.mapWarnings ?? map.warnings),
     configId,
   };

@@ -14,6 +14,7 @@ import { isErrandEvent, rebuildErrands } from "../journal/errands.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { JournalReader } from "../journal/reader.ts";
 import type { LidarLink } from "../lidar/link.ts";
+import type { MappingLink } from "../mapping/link.ts";
 import type { MotionLink } from "../motion/link.ts";
 import type { StopMark } from "../motion/stop-mark.ts";
 import type { Planner } from "../planning/planner.ts";
@@ -30,6 +31,7 @@ import { Remarks } from "./dialogue/remarks.ts";
 import { journalRefusal, pausedReply, refused } from "./dialogue/replies.ts";
 import type { Scheduler } from "./errands/scheduler.ts";
 import { Stages } from "./errands/stages.ts";
+import { Mapping } from "./mapping/mapping.ts";
 import { Recorder } from "./records/recorder.ts";
 import { Battery } from "./robot/battery.ts";
 import { DockTeaching } from "./robot/dock-teaching.ts";
@@ -62,11 +64,13 @@ export interface SupervisorParts {
   gate: Gate;
   unattended: Unattended;
   planner: Planner;
+  mapping: MappingLink;
 }
 
 /** Everything that a caller can do. It owns no timer, file or process, so it also runs on a virtual clock. */
 export class Supervisor {
   readonly dockTeaching: DockTeaching;
+  readonly mapping: Mapping;
   readonly scheduler: Scheduler;
   readonly trustedClock: TrustedClock;
   private readonly services: Services;
@@ -105,7 +109,8 @@ export class Supervisor {
       planner,
       newId,
     };
-    this.stages = new Stages(this.services, lidar, parts.stopMark);
+    this.mapping = new Mapping(this.services, lidar, parts.mapping);
+    this.stages = new Stages(this.services, lidar, parts.stopMark, this.mapping);
     this.scheduler = this.stages.scheduler;
     this.remarks = new Remarks(this.services, this.stages);
     this.dockTeaching = new DockTeaching(this.services, lidar);
@@ -126,7 +131,7 @@ export class Supervisor {
 
   /** How long the owner may leave between ticks. Each change of it comes with a "changed" event. */
   get tickS(): number {
-    return this.stages.isBusy ? TICK_S : IDLE_TICK_S;
+    return this.stages.isBusy || this.mapping.isBusy ? TICK_S : IDLE_TICK_S;
   }
 
   tick(): void {
@@ -134,8 +139,9 @@ export class Supervisor {
     this.modelWatch.tick();
     battery.tick();
     this.stages.tick();
+    this.mapping.tick();
     this.dockTeaching.tick();
-    recorder.tick(!this.stages.isBusy, () => errands.ids());
+    recorder.tick(this.tickS === IDLE_TICK_S, () => errands.ids());
     announcer.watch(() => unjournalledFacts(this.services, this.scan()));
   }
 
@@ -257,7 +263,7 @@ export class Supervisor {
     if (available) unavailable.delete(placeId);
     else unavailable.add(placeId);
     this.services.recorder.note(null, { type: "availability", placeId, available });
-    return this.stages.dispatcher.revalidate();
+    return this.stages.revalidate();
   }
 
   /** Puts a new map, policy or calibration date in force. It changes all of it or nothing. */
@@ -277,9 +283,9 @@ export class Supervisor {
     recorder.noteSite();
     const edits = changed.includes("map") ? describeChanges(old.map, site.map) : undefined;
     recorder.note(null, { type: "reloaded", changed, edits, by });
-    const effect = this.stages.dispatcher.revalidate();
+    const effect = this.stages.revalidate();
     // Last, since a large plan takes a while to send.
-    if (changed.includes("map")) this.parts.lidar?.useFloorPlan(site.map.lidarGrid ?? null);
+    if (changed.includes("map")) this.parts.lidar?.useFloorPlan(situation.lidarGrid ?? null);
     return { changed, ...effect };
   }
 
@@ -292,7 +298,7 @@ export class Supervisor {
 
   /** Holds the trip under way to a site that is not in force: one that is being saved, or could not be reloaded. */
   restrictTrip({ domain }: Site): Effect {
-    return this.stages.dispatcher.revalidate(domain);
+    return this.stages.revalidate(domain);
   }
 
   noteMapUpdate(update: MapUpdate | undefined): void {
@@ -301,6 +307,7 @@ export class Supervisor {
     situation.mapUpdates.set(update);
     // A new mask may forbid the very next metre.
     if (update?.stage === "reading") this.stages.dispatcher.runner?.planAgain();
+    if (update) this.mapping.halt();
     const refusal = situation.mapUpdates.refusal();
     if (isNew && update?.stage === "failed" && refusal) recorder.note(null, { type: "refusal", ...refusal });
     announcer.changed();

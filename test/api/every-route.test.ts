@@ -14,7 +14,9 @@ const LEAST_ROLES = {
   user: `PUT me, GET explain, POST go, POST approve, POST decline, POST cancel, POST confirm, POST done,
     POST resume, POST dismiss, POST continue, POST arm, POST dock, POST unschedule, PUT clock`,
   operator: `POST place, POST charger, POST reload, PUT map, POST map/preview, GET journal,
-    GET corrections, POST corrections, DELETE corrections/{id}, GET summary, PUT dock, DELETE dock`,
+    GET corrections, POST corrections, DELETE corrections/{id}, GET summary, PUT dock, DELETE dock,
+    POST mapping, GET mapping, DELETE mapping, POST mapping/explore, POST mapping/attend, POST mapping/drive,
+    POST mapping/marks, DELETE mapping/marks, GET mapping/review, POST mapping/save`,
 };
 
 function assertRefused({ status, body }, expected: number, cause: RegExp) {

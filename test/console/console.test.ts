@@ -6,6 +6,7 @@ import { connectionTests } from "./connection.ts";
 import { editingTests } from "./editing.ts";
 import { editingTogetherTests } from "./editing-together.ts";
 import { journeyTests } from "./journey.ts";
+import { mappingTests } from "./mapping.ts";
 import { peopleTests } from "./people.ts";
 import { recordsTests } from "./records.ts";
 import { smallPhoneTests } from "./small-phone.ts";
@@ -16,6 +17,7 @@ describe("the console in Chromium", { skip: !CHROMIUM && "chromium is not on PAT
   journeyTests();
   editingTests();
   editingTogetherTests();
+  mappingTests();
   peopleTests();
   unmindedTests();
   smallPhoneTests();

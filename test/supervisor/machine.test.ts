@@ -10,6 +10,7 @@ import Sqlite from "better-sqlite3";
 import { RecordedAssessor } from "../../daemon/app/virtual-daemon.ts";
 import { Sabotage } from "../../daemon/evaluation/drills/sabotage.ts";
 import { openJournal } from "../../daemon/journal/journal.ts";
+import { LocalMapping } from "../../daemon/mapping/link.ts";
 import { startMotionProcess } from "../../daemon/motion/process-link.ts";
 import { monotonicS, systemClock } from "../../daemon/platform/clock.ts";
 import { Supervisor } from "../../daemon/supervisor/supervisor.ts";
@@ -135,6 +136,7 @@ test("a pause of the supervisor in planning does not make motion's report look s
     version: "test",
     gate: sabotage.gate,
     planner: sabotage.planner,
+    mapping: new LocalMapping(""),
   });
   await eventually("an arming", async () => (await supervisor.arm()).armed);
   const reply = await supervisor.ask(TRIP);

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { RecordedAssessor, VirtualDaemon } from "../../daemon/app/virtual-daemon.ts";
 import { parseConfig } from "../../daemon/config/config.ts";
 import { distanceM, pathLengthM } from "../../daemon/core/geometry/geometry.ts";
+import { cellOf } from "../../daemon/core/mapping/overlay.ts";
 import { fromGrid } from "../../daemon/core/world/grid.ts";
 import { packageFile } from "../../daemon/platform/package-root.ts";
 import { withFloorPlan } from "../../daemon/site/map-file.ts";
@@ -44,8 +45,8 @@ const THINGS = [
 ];
 const COLOURS = ["red", "green", "blue", "white"];
 
-/** The centres of the cells of the largest stretch of floor that a disc can get about, found without the planner. */
-export function floorSpots(grid, radiusM: number) {
+/** The cells' centres on the floor that a disc can get about, found without the planner: round `start`, or else the largest stretch. */
+export function floorSpots(grid, radiusM: number, start = undefined) {
   const centreOf = (cell) =>
     fromGrid(grid, { x: (cell % grid.columns) + 0.5, y: Math.floor(cell / grid.columns) + 0.5 });
   const isOpen = grid.cells.map((_, cell) => Number(!Walls.of(grid).touches(centreOf(cell), radiusM)));
@@ -59,7 +60,7 @@ export function floorSpots(grid, radiusM: number) {
         isOpen[next] = 0;
       }
     }
-    if (cells.length > largest.length) largest = cells;
+    if (start ? cells.includes(cellOf(grid, start)) : cells.length > largest.length) largest = cells;
   }
   return largest.map(centreOf);
 }
@@ -140,13 +141,13 @@ export async function driveTo(daemon: VirtualDaemon, text: string) {
   };
 }
 
-/** A floor plan with forty places drawn on it, and the sentences that name them. */
-export function furnished({ plan, position, robot, policy }, dice: Dice) {
+/** A floor plan with forty places drawn on it, and the sentences that name them. The robot may have `believed` for it. */
+export function furnished({ plan, believed, position, robot, policy }, dice: Dice) {
   const grid = loadRosMap(plan);
   const config = parseConfig({
     map: "map.json",
     state_dir: "state",
-    driver: { kind: "simulator" },
+    driver: { kind: "simulator", ...(believed && { world: plan }) },
     robot: { ...EMULATED_ROBOT, ...robot },
     policy,
     inputs: position === "fixes" ? { position: {} } : {},
@@ -167,7 +168,10 @@ export function furnished({ plan, position, robot, policy }, dice: Dice) {
   return {
     spots,
     places,
-    site: siteOf(config, withFloorPlan({ rooms: [], objects: places.map(({ object }) => object) }, grid)),
+    site: siteOf(
+      config,
+      withFloorPlan({ rooms: [], objects: places.map(({ object }) => object) }, believed ?? grid),
+    ),
     assessor: new RecordedAssessor(new Map(places.map(({ text, evidence }) => [text, evidence]))),
   };
 }
@@ -178,6 +182,7 @@ export function furnished({ plan, position, robot, policy }, dice: Dice) {
  */
 export async function randomTrips({
   plan,
+  believed = undefined,
   position,
   count,
   seed = 1,
@@ -186,7 +191,7 @@ export async function randomTrips({
   robot = {},
 }) {
   const dice = new Dice(seed, plan.split("/").at(-1));
-  const { spots, places, site, assessor } = furnished({ plan, position, robot }, dice);
+  const { spots, places, site, assessor } = furnished({ plan, believed, position, robot }, dice);
   const daemon = new VirtualDaemon({
     site,
     assessor,

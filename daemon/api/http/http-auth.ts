@@ -64,8 +64,8 @@ export class HttpAuth {
     throw new HttpError("forbidden", `This needs the role "${role}", and this token's is "${caller.role}".`);
   }
 
-  count({ name }: Caller, { method }: Route): void {
-    this.spend(method === "GET" ? this.reads : this.changes, name);
+  count({ name }: Caller, { method, isFrequent }: Route): void {
+    this.spend(method === "GET" || isFrequent ? this.reads : this.changes, name);
   }
 
   /** By address, and apart from the holders of tokens, who may be behind the same proxy. */

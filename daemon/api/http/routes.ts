@@ -28,7 +28,7 @@ export interface Call {
 /** Its request is the query of a GET or a DELETE, or else the JSON body. */
 export interface Route
   extends Pick<Operation, "summary" | "role" | "request" | "reply" | "isStop" | "isPause">,
-    Pick<HttpOffer, "keyField" | "isUpload"> {
+    Pick<HttpOffer, "keyField" | "isUpload" | "isFrequent"> {
   method: Method;
   path: string;
   media?: HttpOffer["media"] | "text/event-stream";

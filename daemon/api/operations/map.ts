@@ -11,7 +11,7 @@ import { uploadSchema } from "../../site/maps/upload.ts";
 import type { Site } from "../../site/site.ts";
 import { nothingSchema, oneSchema, operation } from "./operation.ts";
 
-const frameSchema = z.object({
+export const frameSchema = z.object({
   columns: z.number(),
   rows: z.number(),
   cellM: z.number(),

@@ -18,6 +18,8 @@ export interface HttpOffer<Name extends RouteName = RouteName> {
   keyField?: string;
   /** The request may hold a picture. */
   isUpload?: true;
+  /** It is sent several times a second, and is limited as a read is. */
+  isFrequent?: true;
   /** The reply's bytes are sent as they are. */
   media?: "image/png";
   /** What the 404 says, where the reply is null. */

@@ -5,11 +5,21 @@ import { ACCESS } from "./access.ts";
 import { DOCK } from "./dock.ts";
 import { ERRANDS } from "./errands.ts";
 import { MAP } from "./map.ts";
+import { MAPPING } from "./mapping.ts";
 import { RECORDS } from "./records.ts";
 import { ROBOT } from "./robot.ts";
 import { SCHEDULES } from "./schedules.ts";
 
-export const OPERATIONS = { ...ROBOT, ...ERRANDS, ...SCHEDULES, ...DOCK, ...ACCESS, ...MAP, ...RECORDS };
+export const OPERATIONS = {
+  ...ROBOT,
+  ...ERRANDS,
+  ...SCHEDULES,
+  ...DOCK,
+  ...ACCESS,
+  ...MAP,
+  ...MAPPING,
+  ...RECORDS,
+};
 
 type Operations = typeof OPERATIONS;
 

@@ -63,7 +63,10 @@ export const command = defineCommand({
   options: {
     out: { value: "DIR", help: "where to write map.yaml, map.pgm and trajectory.jsonl" },
     start: { value: "X,Y,HEADING", help: "the pose at the first scan; 0,0,0 by default" },
-    lidar: { value: "X,Y", help: "where the lidar is on the robot, forward and to the left; 0,0 by default" },
+    lidar: {
+      value: "X,Y",
+      help: "where the lidar is on the robot, forward and to the left; by default, as the recording says or 0,0",
+    },
     ...JSON_OPTION,
   },
   notes: [
@@ -71,10 +74,10 @@ export const command = defineCommand({
     'The trajectory has a final {"t", "x", "y", "heading"} for each line.',
   ],
   example: "surefoot map build --out maps/office < scans.jsonl",
-  async run({ out, start, lidar = "0,0", json }) {
+  async run({ out, start, lidar, json }) {
     if (!out) throw new InputError("Name the folder to write to: --out DIR.");
     const mapper = new RecordingMapper<string>(start === undefined ? undefined : parsePose("start", start));
-    const [x = 0, y = 0] = parseNumbers("lidar", "X,Y", lidar);
+    const [x, y = 0] = lidar === undefined ? [] : parseNumbers("lidar", "X,Y", lidar);
     if (process.stdin.isTTY) throw new InputError("Give the recording on standard input: < scans.jsonl.");
     prepareFolder(out);
     // Left alone, V8 lets the garbage of a long recording grow to several times what the mapper keeps.
@@ -82,7 +85,7 @@ export const command = defineCommand({
     for await (const { recorded, source } of recordedScans()) {
       mapper.add(
         { atS: recorded.t, wheelPose: recorded.odom },
-        () => sightingOf(recorded, { x, y }).outline,
+        () => sightingOf(recorded, x === undefined ? undefined : { x, y }).outline,
         source,
       );
       refuseIfBroken(mapper);

@@ -1,16 +1,26 @@
 import type { MapEditInput } from "../../core/world/edit-schema.ts";
 import { InputError } from "../../platform/input-error.ts";
+import { print, printJson } from "../../platform/terminal.ts";
 import { loadMap } from "../../site/map-file.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand, EXIT } from "../command.ts";
+import { withDaemon } from "../connection.ts";
 import {
   EDIT_OPTIONS,
   idNamed,
   idsNamed,
+  MapInTheMaking,
   mapTarget,
   parsePoint,
   robotPose,
   saveAndReload,
 } from "../map-target.ts";
+
+async function markOnMapSoFar(name: string, options: { config?: string; json?: boolean }): Promise<number> {
+  await withDaemon(options, (daemon) => daemon.call("markWhileMapping", { name }));
+  if (options.json) printJson({ marked: name });
+  else print(`Marked "${name}" on the map that is being made.`);
+  return EXIT.done;
+}
 
 export const command = defineCommand({
   operands: "NAME",
@@ -43,10 +53,14 @@ export const command = defineCommand({
       );
     }
     const roomId = room === undefined ? undefined : idNamed(before, room, "room");
-    const { x, y } =
+    const spot =
       at === undefined
-        ? await robotPose(target, "Or give the position with --at X,Y.")
+        ? await robotPose(target, "Or give the position with --at X,Y.").catch((error) => {
+            if (!(error instanceof MapInTheMaking) || move || roomId || options["as-room"]) throw error;
+          })
         : parsePoint("at", at);
+    if (!spot) return markOnMapSoFar(name, options);
+    const { x, y } = spot;
     const position = { x, y };
     const added: MapEditInput = options["as-room"]
       ? { op: "add-room", name, position }

@@ -3,6 +3,9 @@ import type { Group } from "./group.ts";
 export const MAPS: Group = {
   title: "Maps",
   rows: {
+    "map explore": ["Let the robot make its own floor plan", () => import("../commands/map-explore.ts")],
+    "map save": ["Save the floor plan that it has made so far", () => import("../commands/map-save.ts")],
+    "map discard": ["Drop the floor plan that it is making", () => import("../commands/map-discard.ts")],
     "map build": ["Make a floor plan from a lidar's recording", () => import("../commands/map-build.ts")],
     "map import": ["Start a map from a ROS map", () => import("../commands/map-import.ts")],
     "map mark": ["Name the place where the robot stands", () => import("../commands/map-mark.ts")],

@@ -3,7 +3,8 @@ import type { Offer } from "../../core/messages/replies.ts";
 import type { Status } from "../../core/messages/status.ts";
 import { status } from "../link/live.ts";
 import { places, siteMap } from "../link/site-map.ts";
-import { Sheet } from "../parts/fields.tsx";
+import { Card, Sheet } from "../parts/fields.tsx";
+import { MappingLink } from "../parts/mapping-link.tsx";
 import { AskBox, Exchange, Welcome } from "./ask-box.tsx";
 import { exchange, pickedId, reviewedId } from "./conversation.ts";
 import { DisarmedCard } from "./disarmed.tsx";
@@ -19,14 +20,29 @@ function reviewedIn({ proposals, proposal }: Status): Offer | undefined {
   return proposals.find(({ id }) => id === reviewedId.value) ?? proposal ?? undefined;
 }
 
+function MappingCard({ now: { mapping, you } }: { now: Status }): VNode {
+  return (
+    <Card title={mapping ? "A map is being made" : "There is no floor plan yet"}>
+      <p>
+        {mapping
+          ? "The robot takes no trips until an operator saves or discards it."
+          : "The robot can make one with its lidar."}
+      </p>
+      {you.role === "operator" && <MappingLink>{mapping ? "Show the map so far" : "Make a map"}</MappingLink>}
+    </Card>
+  );
+}
+
 function Cards({ now, offer }: { now: Status; offer: Offer | undefined }): VNode {
   const { state, asking, trip, queue, notices, cutShort, proposals, unavailable } = now;
   const picked = places.value.get(pickedId.value ?? "");
   const isArmed = state !== "disarmed";
-  const isFree = state === "idle" && !now.paused && !trip && !asking && !offer;
+  const isFree = state === "idle" && !now.paused && !trip && !asking && !offer && !now.mapping;
+  const lacksMap = now.lidar?.state === "watching" && now.you.role === "operator" && places.value.size === 0;
   return (
     <>
       <Exchange />
+      {(now.mapping || lacksMap) && <MappingCard now={now} />}
       {picked && <PlaceCard key={picked.id} place={picked} isClosed={unavailable.includes(picked.id)} />}
       {asking && <QuestionCard key={asking.id} asking={asking} />}
       {offer && <ProposalCard key={offer.id} offer={offer} />}

@@ -4,7 +4,9 @@ import type { Point } from "../../core/geometry/geometry.ts";
 import type { Offer } from "../../core/messages/replies.ts";
 import type { Status } from "../../core/messages/status.ts";
 import { roomsAround } from "../../core/world/edits.ts";
+import { isOperator } from "../link/live.ts";
 import { places, type SiteMap } from "../link/site-map.ts";
+import { useGrowingMap } from "../mapping/growing-map.ts";
 import { FloorPlan } from "../plan/floor-plan.tsx";
 import type { Tool } from "../plan/gestures.ts";
 import { MapLayer, nearest, PlacesLayer, REACH_PX, useExtent } from "../plan/map-layer.tsx";
@@ -62,7 +64,9 @@ function Still({ map, view }: { map: SiteMap; view: View }): VNode {
 }
 
 export function LivePlan({ map, now, offer }: LivePlanProps): VNode {
-  const { document, grid } = map;
+  const { document } = map;
+  // The lidar finds the robot on the map so far, so that is what it is placed on.
+  const grid = useGrowingMap(isOperator.value && Boolean(now?.mapping)).shown?.grid ?? map.grid;
   const extent = useExtent(document, grid);
   const choices = [...(now?.asking ? choicesOfQuestion(now.asking) : []), ...choicesOfArming()];
   const stressed = [...(now?.asking?.options ?? []), ...(offer?.stops ?? []), ...(now?.trip?.stops ?? [])];
@@ -89,7 +93,7 @@ export function LivePlan({ map, now, offer }: LivePlanProps): VNode {
     <FloorPlan
       grid={grid}
       extent={now?.poseTrusted ? [...extent, now.pose] : extent}
-      fitKey={map.id}
+      fitKey={`${map.id} ${grid?.columns}`}
       reveal={{ key: `${now?.asking?.id} ${offer?.id} ${choices.length}`, points }}
       tool={isPlacing.value ? PLACING_TOOL : pickingTool(map)}
       hint={now ? (isPlacing.value ? placingHint : undefined) : "Not live"}

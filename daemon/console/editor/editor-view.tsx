@@ -15,6 +15,7 @@ import { isArea } from "./items.ts";
 import { ClashesNote, ContestedPlanCard, WarningsCard } from "./notes.tsx";
 import { FloorPlanCard, ItemList } from "./overview.tsx";
 import { PictureView, picture } from "./picture-view.tsx";
+import { isSuggesting, RoomsView } from "./rooms-view.tsx";
 import {
   addSketch,
   chooseTool,
@@ -171,6 +172,7 @@ export function EditorView(): VNode {
   }, []);
   if (!siteMap.value) return <div class="plan" />;
   if (picture.value) return <PictureView chosen={picture.value} />;
+  if (isSuggesting.value && draftGrid.value) return <RoomsView grid={draftGrid.value} />;
   const problem = isChanged.value ? saving.problem : undefined;
   const { isPlanContested, floorPlan } = draft.value;
   const notes = [problem, sketchProblem.value, isPlanContested, ...session.clashes.value];

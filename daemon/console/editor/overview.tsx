@@ -1,14 +1,17 @@
 // What the editor shows while nothing is selected.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { hasLidar } from "../link/live.ts";
 import { Problem, useAction } from "../parts/action.tsx";
 import { Card, Field } from "../parts/fields.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { MappingLink } from "../parts/mapping-link.tsx";
 import { SteadyButton } from "../parts/steady-button.tsx";
 import { counted } from "../parts/wording.ts";
 import { draft, draftGrid, session } from "./draft.ts";
 import { KIND_NAMES } from "./items.ts";
 import { picture } from "./picture-view.tsx";
+import { isSuggesting } from "./rooms-view.tsx";
 import { items, select } from "./tools.ts";
 import { readPicture, readRosMap } from "./uploads.ts";
 
@@ -19,6 +22,10 @@ function takeFiles(input: HTMLInputElement): File[] {
   const files = Array.from(input.files ?? []);
   input.value = "";
   return files;
+}
+
+function suggestRooms(): void {
+  isSuggesting.value = true;
 }
 
 export function FloorPlanCard(): VNode {
@@ -41,6 +48,16 @@ export function FloorPlanCard(): VNode {
       <p class="quiet" role="status">
         {busy ? "Reading it…" : size ? `It covers ${size} m.` : "Upload one, or draw the walls yourself."}
       </p>
+      <div class="actions">
+        {hasLidar.value && (
+          <MappingLink>{grid ? "Map it again with the lidar" : "Make one with the lidar"}</MappingLink>
+        )}
+        {grid && (
+          <button type="button" onClick={suggestRooms}>
+            Suggest rooms
+          </button>
+        )}
+      </div>
       <Field label="A ROS map: choose its .yaml and its picture together">
         <input type="file" multiple onChange={(event) => takeRosMap(takeFiles(event.currentTarget))} />
       </Field>

@@ -7,6 +7,7 @@ import { JournalView } from "../journal/journal-view.tsx";
 import { SummaryView } from "../journal/summary-view.tsx";
 import { isOperator, link, you } from "../link/live.ts";
 import { stopRobot } from "../link/stop.ts";
+import { MappingView } from "../mapping/mapping-view.tsx";
 import { Problem } from "../parts/action.tsx";
 import { messageOf } from "../parts/helpers.ts";
 import { Icon, type IconName } from "../parts/icon.tsx";
@@ -32,6 +33,9 @@ const TABS: Tab[] = [
   { hash: "#/settings", title: "Settings", icon: "person", View: SettingsView },
 ];
 
+/** It is reached from the editor, and has no tab of its own. */
+const MAPPING: Tab = { hash: "#/mapping", title: "Make a map", icon: "map", View: MappingView };
+
 const hash = signal(location.hash);
 addEventListener("hashchange", () => {
   hash.value = location.hash;
@@ -49,7 +53,8 @@ function Guarded({ children }: { children: ComponentChildren }): ComponentChildr
 
 export function App(): VNode {
   const tabs = TABS.filter((tab) => !tab.forOperators || isOperator.value);
-  const shown = tabs.find((tab) => tab.hash === hash.value) ?? DRIVE;
+  const pages = isOperator.value ? [...tabs, MAPPING] : tabs;
+  const shown = pages.find((tab) => tab.hash === hash.value) ?? DRIVE;
   const isPaired = link.value.state !== "unpaired";
   return (
     <div class="frame">

@@ -12,10 +12,11 @@ const LINK_NAMES = {
   lost: "No connection",
 };
 
-function stateOf({ state, stop, trip, ready, paused, recovering }: Status): Named {
+function stateOf({ state, stop, trip, ready, paused, recovering, mapping }: Status): Named {
   if (recovering) return ["Recovering", "caution"];
   if (state === "disarmed") return stop ? ["Stopped", "bad"] : ["Not armed", "caution"];
   if (paused) return ["Paused", "caution"];
+  if (mapping) return ["Making a map", "good"];
   if (trip?.waiting) return ["Waiting at a stop", "caution"];
   if (trip?.holding) return ["Its way is blocked", "caution"];
   if (trip || state === "moving") return ["On its way", "good"];

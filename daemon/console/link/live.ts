@@ -28,6 +28,7 @@ export const journalSeq: Signal<number> = signal(0);
 
 export const isLive: ReadonlySignal<boolean> = computed(() => status.value !== undefined);
 export const isPoseKnown: ReadonlySignal<boolean> = computed(() => status.value?.poseTrusted ?? false);
+export const hasLidar: ReadonlySignal<boolean> = computed(() => Boolean(status.value?.lidar));
 export const isOperator: ReadonlySignal<boolean> = computed(() => you.value?.role === "operator");
 
 function hear(name: string, data: unknown): void {

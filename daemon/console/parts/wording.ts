@@ -43,6 +43,7 @@ const ACTION_WORDS: Record<Action, [operator: string, other: string]> = {
     "An operator must then reload the map and config.",
   ],
   "open-place": ["When it is free again, tap it on the map to open it.", "An operator can open it again."],
+  "save-map": ["You can do that on the Make a map page.", ""],
   "mark-dock": [
     "Put it on its charger, arm it, and mark the dock in Settings.",
     "An operator must mark its dock.",

@@ -14,6 +14,8 @@ interface FloorPlanProps {
   extent: Point[];
   /** A new value means another map, which is fitted afresh. */
   fitKey?: unknown;
+  /** A view that was moved by hand is not fitted again. */
+  keepsView?: boolean;
   /** Points to bring into view, once for each key. */
   reveal?: { key: string; points: Point[] };
   tool: Tool;
@@ -67,7 +69,9 @@ export function FloorPlan(props: FloorPlanProps): VNode {
     resize();
     return () => observer.disconnect();
   }, []);
-  useLayoutEffect(fit, [fitKey]);
+  useLayoutEffect(() => {
+    if (!props.keepsView || !gestures.movedByHand) fit();
+  }, [fitKey]);
   useLayoutEffect(() => {
     const hidden = (point: Point): boolean =>
       !isOnScreen(view.value, toScreen(view.value, point), REVEAL_MARGIN_PX);

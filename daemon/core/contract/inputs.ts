@@ -62,7 +62,8 @@ const lidarReportSchema = z.object({
 /** What the daemon's own lidar tells motion. It is apart from the inputs, which come from outside. */
 export const lidarReadingSchema = z.discriminatedUnion("source", [
   lidarReportSchema,
-  positionSchema,
+  /** `isRebased`: a loop has closed, so the map has moved and not the robot. */
+  positionSchema.extend({ isRebased: z.boolean().optional() }),
   obstaclesSchema,
 ]);
 

@@ -39,8 +39,10 @@ export const permitSchema = z.object({
   /** The arming in force when the instruction came in. Any stop since then voids the permit. */
   armId: z.string().min(1),
   legs: z.array(legSchema).min(1),
-  /** In bring-up only: a named move is made, and the leg is just what the guard holds it to. */
+  /** In bring-up, or `byHand`: a named move is made, and the leg is just what the guard holds it to. */
   manoeuvre: manoeuvreSchema.optional(),
+  /** The manoeuvre is on a growing map, under an operator's finger. */
+  byHand: z.literal(true).optional(),
   /** The robot follows the dock's lane, and the leg is again what the guard holds it to. */
   docking: dockingTermsSchema.optional(),
   maxSpeedMps: z.number().positive(),

@@ -11,6 +11,7 @@ const COMMANDS = {
   status: "status",
   reload: "reload",
   "open-place": "place ID available",
+  "save-map": "map save",
   "mark-dock": "dock mark",
   "mark-unplugged": "charger unplugged",
   "calibrate-lidar": "calibrate-wheels --only lidar",

@@ -83,7 +83,9 @@ export const GATE_CHECKS = [
     name: "idle",
     sources: ["motion"],
     stages: BEFORE,
-    problem: ({ snapshot }) => rules.unless(snapshot.motion.state !== "moving", "another trip is under way"),
+    problem: ({ snapshot }) =>
+      rules.unless(snapshot.motion.state !== "moving", "another trip is under way") ??
+      rules.unless(!snapshot.mapping, "a map is being made"),
     ...remedyWith("cancel", "Wait for it to end.", (command) => `Wait for it, or run ${command}.`),
   },
   {

@@ -13,6 +13,7 @@ import {
   manoeuvreTerms,
   type Scene,
 } from "./manoeuvres.ts";
+import { MAPPING_CHECKS, type MappingRequest, mappingTerms, type SeenFloor } from "./mapping.ts";
 import type { Approval, Proposal } from "./proposal.ts";
 import { type Case, isAmong, type Problem, speedLimitMps, startsIn } from "./rules.ts";
 import { type Snapshot, type Source, sourceProblems } from "./snapshot.ts";
@@ -38,7 +39,7 @@ export interface TripLimits {
 export interface Gate {
   /** Whether a proposal is fit to show to a person. It grants nothing. */
   review(proposal: Proposal, snapshot: Snapshot): Verdict;
-  /** These three are the only makers of permits. */
+  /** These four are the only makers of permits. */
   authorise(
     proposal: Proposal,
     approval: Approval | undefined,
@@ -46,6 +47,7 @@ export interface Gate {
   ): Verdict<{ permit: Permit }>;
   authoriseManoeuvre(request: ManoeuvreRequest, scene: Scene): Verdict<{ permit: Permit }>;
   authoriseDocking(request: DockingRequest, snapshot: Snapshot): Verdict<{ permit: Permit }>;
+  authoriseMapping(request: MappingRequest, seen: SeenFloor, snapshot: Snapshot): Verdict<{ permit: Permit }>;
   /** Checks what is left of a trip against a changed map, policy or list of closed places. */
   revalidate(trip: TripUnderWay, snapshot: Snapshot): Verdict<{ added: TripLimits }>;
 }
@@ -185,6 +187,12 @@ export function gateOf(
       const verdict = runChecks(dockingChecks, trial, "dispatch", sourceProblems(snapshot));
       if (!verdict.granted) return verdict;
       return { ...verdict, permit: { ...dockingTerms(trial), startByS: snapshot.nowS + START_WITHIN_S } };
+    },
+    authoriseMapping(request, seen, snapshot) {
+      const trial = { request, seen, snapshot };
+      const verdict = runChecks(MAPPING_CHECKS, trial, "dispatch", sourceProblems(snapshot));
+      if (!verdict.granted) return verdict;
+      return { ...verdict, permit: { ...mappingTerms(trial), startByS: snapshot.nowS + START_WITHIN_S } };
     },
   };
 }

@@ -162,6 +162,13 @@ const sectionsSchema = z.strictObject({
     })
     .prefault({})
     .describe("What it does when its way is blocked."),
+  mapping: z
+    .strictObject({
+      speed_mps: z.number().min(0.02).default(0.15).describe("The top speed. By hand it is at most 0.2."),
+      within_m: z.number().min(1).max(200).default(15).describe("How far from its start it may explore."),
+    })
+    .prefault({})
+    .describe("Its limits while it makes a map."),
   recovery: z
     .strictObject({
       attempts: z

@@ -39,6 +39,8 @@ export interface Moment {
   permitted: string[];
   /** A person has asked it to wait. */
   paused?: boolean | undefined;
+  /** A map is being made, so the pose may not be on the saved one. */
+  mapping?: boolean | undefined;
   /** The charger that an operator has shown it. */
   dock?: Dock | undefined;
   /** The record that the active errand rests on: its schedule, or the approved errand whose load it takes back. */

@@ -64,6 +64,7 @@ export class RecordingMapper<Source> {
   /** There must have been a scan. See `brokenAt` afterwards. */
   finish(): MappedRecording<Source> {
     for (const due of this.order.drain()) this.map(due);
+    this.mapper.optimise();
     const grid = this.mapper.draw();
     return {
       grid,

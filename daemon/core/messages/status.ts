@@ -8,6 +8,7 @@ import { inputStatusSchema } from "../contract/inputs.ts";
 import { actionSchema, remedySchema } from "../contract/remedy.ts";
 import { stopSchema } from "../contract/stop.ts";
 import { pointSchema, poseSchema } from "../geometry/schemas.ts";
+import { mappingStatusSchema } from "./mapping.ts";
 import { candidatesSchema, labelledSchema, offerSchema, stringsSchema } from "./replies.ts";
 
 export const holderSchema = z.object({
@@ -52,8 +53,10 @@ export const noticeSchema = z.object({
 
 export const scanSchema = z.object({
   state: z
-    .enum(["blind", "unplaced", "lost", "tracking", "watching"])
-    .describe("It is unplaced until the first arming, and watching where there is no floor plan."),
+    .enum(["blind", "unplaced", "lost", "tracking", "watching", "mapping"])
+    .describe(
+      "It is unplaced until the first arming, watching where there is no floor plan, and mapping while it records one.",
+    ),
   detail: z.string(),
   measuredAtS: z.number().nullable().describe("Of the newest scan; null before the first."),
   fit: z
@@ -61,7 +64,7 @@ export const scanSchema = z.object({
     .nullable()
     .describe("From 0 to 1: how well the scan fits the floor plan, once it is placed."),
   points: z.array(pointSchema).describe("In the robot's frame: x forward, y to the left."),
-  pose: poseSchema.nullable().describe("Where the robot was then. Null unless it is tracking."),
+  pose: poseSchema.nullable().describe("Where the robot was then. Null unless it is tracking or mapping."),
   clutter: z.array(pointSchema).describe("In the map's frame: what the floor plan does not explain."),
 });
 
@@ -188,6 +191,9 @@ export const statusSchema = z.object({
     .describe(
       "No trip starts until it is null. A map's limits are unknown while it is read, and hold from then on.",
     ),
+  mapping: mappingStatusSchema
+    .nullable()
+    .describe("A map is being made. No trip starts until it is saved or discarded."),
   mapWarnings: stringsSchema.describe(
     "What is doubtful in the map, such as places that the robot cannot reach. `GET /map` has all of a long list.",
   ),

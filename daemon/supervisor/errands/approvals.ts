@@ -90,7 +90,8 @@ export class Approvals {
     const { situation, recorder, battery, gate, errands } = this.services;
     const { id, requester } = read;
     const isVoid = (): boolean => from.wasInterrupted() || !errands.get(id);
-    const noMap = situation.mapUpdates.current && (await situation.mapUpdates.ended());
+    const noMap =
+      (situation.mapUpdates.current && (await situation.mapUpdates.ended())) ?? situation.mappingRefusal();
     if (noMap) return this.refuse(id, noMap);
     const origin = this.withTables(from);
     const errand = { ...read, ...order, steps: placedOn(origin.site.map.places, order.steps) };
@@ -253,7 +254,7 @@ export class Approvals {
   private async accept(id: string, proposal: Proposal, by: Approval["by"], name?: string): Promise<Reply> {
     const { situation, errands, gate, recorder } = this.services;
     if (situation.mapUpdates.isUnderWay) return this.putOff(id);
-    const noMap = situation.mapUpdates.refusal();
+    const noMap = situation.mapUpdates.refusal() ?? situation.mappingRefusal();
     if (noMap) return this.refuse(id, noMap);
     const errand = errands.get(id) as Errand;
     const { offer, errandsBegun } = this.shown.get(proposal) as { offer: Offer; errandsBegun: number };

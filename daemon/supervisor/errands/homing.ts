@@ -72,7 +72,11 @@ export class Homing {
         plan: [],
         answer: "It is charging already.",
       };
-    const refusal = this.queue.disarmed() ?? battery.doubt() ?? this.queue.refusal(caller.name);
+    const refusal =
+      this.queue.disarmed() ??
+      situation.mappingRefusal() ??
+      battery.doubt() ??
+      this.queue.refusal(caller.name);
     if (refusal) return refused(null, refusal);
     const standing = { rule: "dock", steps: stepsToDock(dock), isQueued: true } as const;
     const id = beginByRule(this.services, "Go and charge", caller.name, standing);
@@ -105,7 +109,7 @@ export class Homing {
       this.busyAtS = nowS;
       return;
     }
-    if (situation.mapUpdates.current) return;
+    if (situation.mapUpdates.current || situation.isMapping) return;
     const dueAtS = Math.max(this.notBeforeS, this.homedAtS + retryAfterS, this.armedAtS + GRACE_S);
     if (!terms || nowS < dueAtS || battery.isDocked()) return;
     const isForBattery = isLow && terms.when_low;

@@ -133,6 +133,7 @@ export class ErrandRunner {
     // Word of the stop, or the recovery from it, decides what becomes of the errand.
     if (situation.motion.status().state === "disarmed" || situation.isRecovering) this.stand();
     else if (phase.name === "driving") this.watch(phase, nowS - lastS);
+    else if (situation.isMapping) this.end({ outcome: "gave-up", reason: "a map is being made" });
     else if (situation.isPaused) this.stand();
     else if (waiting && hasRunOut(this.errand, waiting, this.services)) this.endWait(waiting);
     else if (waiting) return;

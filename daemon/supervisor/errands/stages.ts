@@ -1,8 +1,16 @@
-import { type Caller, ROBOT, requireRole, requireToSpeakFor, speaksFor } from "../../core/contract/caller.ts";
+import {
+  type Caller,
+  hasRole,
+  ROBOT,
+  requireRole,
+  requireToSpeakFor,
+  speaksFor,
+} from "../../core/contract/caller.ts";
 import { operatorStop } from "../../core/contract/stop.ts";
 import { type Errand, type ErrandIn, isIn } from "../../core/errands/errand.ts";
 import { stopIdsOf } from "../../core/errands/steps.ts";
-import type { Ending, Reply } from "../../core/messages/replies.ts";
+import type { Domain } from "../../core/gate/snapshot.ts";
+import type { Effect, Ending, Reply } from "../../core/messages/replies.ts";
 import { recordedEnding } from "../../journal/errands.ts";
 import { instructionIdOf } from "../../journal/explain.ts";
 import type { LidarLink } from "../../lidar/link.ts";
@@ -11,6 +19,7 @@ import type { StopMark } from "../../motion/stop-mark.ts";
 import { handOverFor } from "../dialogue/context.ts";
 import { Instructions } from "../dialogue/instructions.ts";
 import { continuedReply } from "../dialogue/replies.ts";
+import type { Mapping } from "../mapping/mapping.ts";
 import { Armings } from "../robot/arming.ts";
 import { Pause } from "../robot/pause.ts";
 import { PATIENCE_S, Recovery } from "../robot/recovery.ts";
@@ -41,13 +50,17 @@ export class Stages {
     private readonly services: Services,
     private readonly lidar: LidarLink | undefined,
     stopMark: StopMark | undefined,
+    readonly mapping: Mapping,
   ) {
     this.armings = new Armings(services, lidar, stopMark);
     this.recovery = new Recovery(services, this.armings, lidar, () => this.setAside(true));
     this.queue = new Queue(services);
     this.dispatcher = new Dispatcher(services, this.queue, () => clutterOf(services.situation, lidar));
     this.approvals = new Approvals(services, this.dispatcher, this.queue);
-    this.pause = new Pause(services, this.dispatcher);
+    this.pause = new Pause(services, () => {
+      this.dispatcher.runner?.halt();
+      mapping.halt();
+    });
     this.scheduler = new Scheduler(services, this.dispatcher);
     this.instructions = new Instructions(services, this.approvals, this.scheduler, {
       stop: (detail, caller) => this.stop(detail, caller),
@@ -92,6 +105,7 @@ export class Stages {
     const armer = event.type === "armed" ? this.armings.armerOf(event.armId) : undefined;
     this.armings.hear(event, this.dispatcher.runner?.id ?? null);
     this.dispatcher.runner?.hear(event);
+    this.mapping.hear(event);
     if (event.type === "armed") this.armed(event.armId, armer);
     if (event.type !== "stopped") return;
     this.recovery.consider();
@@ -102,6 +116,12 @@ export class Stages {
   stop(detail: string, caller: Caller): void {
     this.armings.stop(operatorStop(detail), caller);
     this.dropQuestions("the robot was stopped", caller.name);
+  }
+
+  /** After a change of map, policy or closed places. */
+  revalidate(domain?: Domain): Effect {
+    this.mapping.halt();
+    return this.dispatcher.revalidate(domain);
   }
 
   carryOn(caller: Caller): Reply {
@@ -161,6 +181,7 @@ export class Stages {
   /** Ends the trip under way, or else the caller's newest in the queue, and drops what they have not approved. */
   async cancelCurrent(caller: Caller): Promise<boolean> {
     requireRole(caller, "user", "cancel");
+    if (hasRole(caller, "operator") && this.mapping.endExploring(`${caller.name} cancelled it`)) return true;
     const { situation, errands } = this.services;
     const unapproved = errands.of(caller.name, "asking", "proposed");
     const hadOpen = unapproved.length > 0 || errands.of(caller.name, "reading").length > 0;
@@ -180,6 +201,11 @@ export class Stages {
   dropLatestOf(requester: string): string | undefined {
     const { situation, errands } = this.services;
     situation.interrupt(requester);
+    if (
+      this.mapping.status()?.exploration?.by === requester &&
+      this.mapping.endExploring(`${requester} cancelled it`)
+    )
+      return "the exploration";
     const undecided = errands.of(requester, "reading", "asking");
     for (const errand of errands.of(requester, "asking")) this.callOff(errand, requester);
     if (undecided.length > 0) return "your last instruction";

@@ -25,6 +25,12 @@ const STOPPED_MEANWHILE: Refusal = {
   ...remedyWith("arm", "", () => "Arm it again."),
 };
 
+const MAPPING: Refusal = {
+  check: "mapping",
+  reason: "the robot is armed already, and is making a map",
+  remedy: "To place it afresh, stop it first.",
+};
+
 const FOUND_ELSEWHERE: Refusal = {
   check: "lidar",
   reason: "the lidar puts the robot far from where it was last known to be",
@@ -107,10 +113,15 @@ export class Armings {
   private async arm(pose: Pose | undefined, caller: Caller): Promise<Arming> {
     const { situation, recorder, announcer } = this.services;
     if (!recorder.catchUp()) return { armed: false, refusal: journalRefusal(recorder.problem) };
-    const canLocate = situation.site.map.lidarGrid && situation.motion.status().state !== "moving";
+    const wasInterrupted = situation.watchForInterruption(caller.name);
+    if (situation.isMapping) {
+      await situation.mapSoFarReady;
+      if (wasInterrupted()) return { armed: false, refusal: STOPPED_MEANWHILE };
+      if (situation.motion.status().state !== "disarmed") return { armed: false, refusal: MAPPING };
+    }
+    const canLocate = situation.lidarGrid && situation.motion.status().state !== "moving";
     if (!this.lidar || !canLocate) return this.send(pose, caller);
 
-    const wasInterrupted = situation.watchForInterruption(caller.name);
     const last = this.lastPose();
     const located = await this.locate(this.lidar, pose, last);
     // A stop on motion's own socket may be waiting to be heard of.

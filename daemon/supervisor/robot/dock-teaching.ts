@@ -92,6 +92,7 @@ export class DockTeaching {
     const { situation, battery, errands } = this.services;
     const { site, motion } = situation;
     if (!this.lidar || !site.map.lidarGrid) return "docking needs a lidar and a floor plan";
+    if (situation.isMapping) return "a map is being made. Save it first";
     if (isBlindBehind(site))
       return "lidar.mask hides too much of what is behind the robot, and docking reverses";
     if (site.config.robot.min_speed_mps > DOCKING.speedMps)

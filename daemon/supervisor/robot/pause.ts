@@ -1,6 +1,5 @@
 import { type Caller, ROBOT, requireRole } from "../../core/contract/caller.ts";
 import { lastPauser } from "../../journal/robot-history.ts";
-import type { Dispatcher } from "../errands/dispatcher.ts";
 import type { Services } from "../services.ts";
 
 const TELL_OPERATORS_AFTER_S = 600;
@@ -11,7 +10,7 @@ export class Pause {
 
   constructor(
     private readonly services: Services,
-    private readonly dispatcher: Dispatcher,
+    private readonly cutPower: () => void,
   ) {
     services.situation.pausedBy = lastPauser(services.recorder.journal);
     this.tellAtS = services.situation.nowS() + TELL_OPERATORS_AFTER_S;
@@ -20,7 +19,7 @@ export class Pause {
   begin({ name }: Caller): void {
     const { situation } = this.services;
     // The zero goes before the journal.
-    this.dispatcher.runner?.halt();
+    this.cutPower();
     if (situation.isPaused) return;
     situation.pausedBy = name;
     this.tellAtS = situation.nowS() + TELL_OPERATORS_AFTER_S;

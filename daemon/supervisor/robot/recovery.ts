@@ -86,7 +86,8 @@ export class Recovery {
   private mayRecover(): boolean {
     const { situation } = this.services;
     const { config, map } = situation.site;
-    const lasting = config.policy.recovery.attempts > 0 ? this.armings.lastingCauses() : undefined;
+    const lasting =
+      config.policy.recovery.attempts > 0 && !situation.isMapping ? this.armings.lastingCauses() : undefined;
     if (!lasting || ["operator", "never-armed", "recovery-failed"].some((cause) => lasting.includes(cause)))
       this.set(undefined);
     else if (lasting.length > 0) this.giveUp(`this is no passing fault (${lasting.join(", ")})`);

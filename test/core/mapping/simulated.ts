@@ -89,6 +89,7 @@ export function* driven(
 export function mapOf(lines: Line[]) {
   const mapper = new Mapper();
   const placements = lines.map((line) => mapper.add(sightingOf(line)));
+  mapper.optimise();
   const grid = mapper.draw();
   return { mapper, grid, poses: placements.map((placement) => poseOf(placement)) };
 }

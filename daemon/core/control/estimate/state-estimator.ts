@@ -168,14 +168,17 @@ export class StateEstimator {
     }
   }
 
-  readLidar(reading: LidarReading, nowS: number): void {
+  /** A jump of the map is believed only if there is no permit, whose route it would leave behind. */
+  readLidar(reading: LidarReading, nowS: number, hasPermit = false): void {
     const { lidar } = this;
     const { measuredAtS } = reading;
     if (!lidar) return;
     if (reading.source === "position") {
       // A listed position input is the only one, or the lidar's fixes would hide its silence.
       if (this.sources.has("position")) return;
+      const { correction } = this;
       if (this.lidarFixes.admit(measuredAtS, nowS)) this.readFix(reading.pose, measuredAtS, nowS);
+      if (reading.isRebased && !hasPermit) this.correction = correction;
     } else if (reading.source === "obstacles") {
       if (lidar.ranges.admit(measuredAtS, nowS))
         this.obstacleBuffer.read("lidar", reading.ranges, this.odometry.wheelPoseAt(measuredAtS));
