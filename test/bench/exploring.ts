@@ -18,7 +18,11 @@ for (const [name, plan] of Object.entries(PLANS)) {
     runs.push({ seed, ...(await explored(plan, seed, { policy: POLICY })) });
   const sorted = (key) => runs.map((run) => Number(run[key].toFixed(3))).sort((a, b) => a - b);
   const failed = runs.filter(
-    (run) => run.outcome !== "completed" || run.share < LEAST_SHARE || run.contacts.length > 0,
+    (run) =>
+      run.outcome !== "completed" ||
+      run.endsFromStartM > 1 ||
+      run.share < LEAST_SHARE ||
+      run.contacts.length > 0,
   );
   const result = {
     name,

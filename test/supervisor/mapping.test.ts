@@ -31,7 +31,7 @@ async function armedIn(t, options = {}) {
   const eastmostM = () => track.reduce((most, { x }) => Math.max(most, x), -Infinity);
   /** As a page does: a request every 0.1 s, each with the last reply's time. */
   async function hold(move: string, seconds: number) {
-    let refusal;
+    let refusal: unknown;
     for (let sent = 0; sent < seconds * 10; sent += 1) {
       refusal = robot.mapping.driveByHand(move, robot.motion.nowS() - 0.1);
       await robot.pass(0.09);
@@ -290,4 +290,20 @@ test("a robot that is carried off as it maps is stopped as lost", async (t) => {
   robot.motion.simulator.truePose = { x: 3, y: 2, heading: 0.7 };
   await robot.pass(3);
   assert.equal(robot.motion.status().stop?.cause, "lidar-lost");
+});
+
+test("motion believes a shift of the map between two permits, and stops for one under a permit", async (t) => {
+  const robot = await armedIn(t);
+  const shiftTo = (y: number) =>
+    robot.motion.lidar.scanProcessor.correctMapping({ tracked: START, mapped: { ...START, y } });
+  await robot.mapping.begin(OPERATOR);
+  await robot.pass(2);
+  shiftTo(1);
+  await robot.pass(0.3);
+  assert.equal(robot.motion.status().state, "idle");
+  assertBetween(robot.motion.status().pose.y, 0.95, 1.05);
+  await robot.hold("forward", 1);
+  shiftTo(2);
+  await robot.hold("forward", 0.3);
+  assert.equal(robot.motion.status().stop?.cause, "position-jump");
 });

@@ -21,6 +21,7 @@ export function unlessRefused({ refusal }: { refusal: Refusal | null }): void {
 
 /** A page that nobody can see is not attended. */
 async function attend(id: string): Promise<void> {
+  driveProblem.value = undefined;
   for (let misses = 0; !document.hidden && misses < 3; await sleep(ATTEND_EVERY_MS)) {
     const view = await call("POST /mapping/attend", { id }, within(1000)).catch(() => undefined);
     if (view && view.outcome !== "under-way") return;
@@ -31,7 +32,10 @@ async function attend(id: string): Promise<void> {
 export async function explore(): Promise<void> {
   const reply = await call("POST /mapping/explore", {});
   unlessRefused(reply);
-  if (reply.exploration) void attend(reply.exploration.id);
+  if (!reply.exploration) return;
+  // A browser offers this only over TLS, or on the robot itself.
+  const awake = navigator.wakeLock?.request().catch(() => undefined);
+  void attend(reply.exploration.id).then(async () => (await awake)?.release());
 }
 
 let isSending = false;

@@ -93,18 +93,21 @@ export function MappingView(): VNode {
       <Corners view={view} points={zoneThrough(taps)} closed />
     </>
   );
+  const isSeen = mapping?.exploration?.outcome === "completed";
+  const finish = mapping && !isExploring && (
+    <FinishCard review={async () => setReview(await shownOf(await call("GET /mapping/review", {})))} />
+  );
   const cards = (live: Status): VNode => (
     <>
       <Problem text={growing.problem} />
       {!isArmed && <ArmCard now={live} />}
       {isArmed && live.pausedBy && <PausedCard by={live.pausedBy} />}
+      {isSeen && finish}
       {isArmed && !mapping?.isRecording && <BeginCard isOpen={mapping !== null} />}
       {(mapping?.isRecording || mapping?.exploration) && (
         <ExploreCard last={mapping.exploration} mayStart={mapping.isRecording} />
       )}
-      {mapping && !isExploring && (
-        <FinishCard review={async () => setReview(await shownOf(await call("GET /mapping/review", {})))} />
-      )}
+      {!isSeen && finish}
       {shown && <MarksCard marks={shown.marks} taps={taps} clear={() => setTaps([])} />}
     </>
   );

@@ -6,6 +6,7 @@ import type { ExplorationView } from "../../core/messages/mapping.ts";
 import type { MappingLink } from "../../mapping/link.ts";
 import type { Found } from "../../mapping/run.ts";
 import { messageOf } from "../../platform/input-error.ts";
+import { plainSentence, sentence } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
 import type { MappingMoves } from "./moves.ts";
 
@@ -14,6 +15,7 @@ const SETTLE_S = 0.5;
 /** After being held this long, it looks for another way or another goal. */
 const HOLD_S = 5;
 const TRIES_AT_A_GOAL = 3;
+const TRIES_HOME = 10;
 /** A person may stand in the only way on, so it waits and looks again before it calls that the end. */
 const SECOND_LOOKS = { count: 2, afterS: 8 };
 const ARRIVED_M = 0.15;
@@ -28,6 +30,7 @@ export class Exploration {
   private readonly visited: Point[] = [];
   private obstacles: Point[] = [];
   private refusals = 0;
+  private holds = 0;
   private waiting: { isOver(): boolean; wake(): void } | undefined;
 
   constructor(
@@ -57,7 +60,7 @@ export class Exploration {
   }
 
   cutShort(reason: string): void {
-    this.end("cut-short", `The exploration ended early: ${reason.replace(/\.$/, "")}.`);
+    this.end("cut-short", `The exploration ended early. ${sentence({ reason, remedy: "" })}`);
   }
 
   tick(): void {
@@ -110,7 +113,8 @@ export class Exploration {
         continue;
       }
       goal = found.goal;
-      tries = (await this.drive(found.leg, null)) ? 0 : tries + 1;
+      const { holds } = this;
+      tries = (await this.drive(found.leg, null)) ? 0 : tries + Math.sign(this.holds - holds);
       if (tries < TRIES_AT_A_GOAL && !this.isAt(goal)) continue;
       this.visited.push(goal);
       [tries, looks] = [0, tries === 0 ? 0 : looks];
@@ -118,15 +122,12 @@ export class Exploration {
   }
 
   private async goBack(): Promise<boolean> {
-    const { situation } = this.services;
-    const patienceS = situation.site.config.policy.detours.give_up_s;
-    for (let giveUpAtS = situation.nowS() + patienceS; situation.nowS() < giveUpAtS; ) {
+    for (let tries = 0; tries < TRIES_HOME; ) {
       const found = await this.search(undefined, true);
       if ("leftOut" in found) await this.lookAgain();
-      else if (this.isAt(found.goal) || (await this.drive(found.leg, null))) {
-        giveUpAtS = situation.nowS() + patienceS;
-        if (this.isAt(found.goal)) return this.turnTo(this.start.heading).then(() => true);
-      }
+      const hasMoved = "leg" in found && (this.isAt(found.goal) || (await this.drive(found.leg, null)));
+      if (hasMoved && this.isAt(found.goal)) return this.turnTo(this.start.heading).then(() => true);
+      tries = hasMoved ? 0 : tries + 1;
     }
     return false;
   }
@@ -179,20 +180,28 @@ export class Exploration {
     await this.until(() => moves.isReady && !situation.isPaused);
     // A stop may have come since that tick.
     const refusal = this.isUnderWay ? begin() : undefined;
-    if (refusal && ++this.refusals >= MOST_REFUSALS) throw new Error(`${refusal.reason}. ${refusal.remedy}`);
-    if (refusal) return this.sleep(SETTLE_S).then(() => false);
-    this.refusals = 0;
+    if (refusal) return this.bear(refusal);
     let freeAtS = situation.nowS();
     await this.until(() => {
       const { trip } = situation.motion.status();
       if (!trip?.holding) freeAtS = situation.nowS();
       else if (situation.nowS() - freeAtS > HOLD_S) {
         this.obstacles = trip.blockedBy ?? [];
+        this.holds += 1;
         moves.halt();
       }
       return !moves.permit;
     });
+    if (moves.refusal) return this.bear(moves.refusal);
+    this.refusals = 0;
     if (moves.hasArrived) this.obstacles = [];
     return moves.hasArrived;
+  }
+
+  /** The map or the rules may have changed under one route, so only several refusals in a row end it. */
+  private async bear(refusal: Refusal): Promise<false> {
+    if (++this.refusals >= MOST_REFUSALS) throw new Error(plainSentence(refusal));
+    await this.sleep(SETTLE_S);
+    return false;
   }
 }

@@ -21,6 +21,8 @@ export class MappingMoves {
   permit: Permit | undefined;
   /** Whether the last permit was carried out to its end. */
   hasArrived = false;
+  /** Why motion did not take it. */
+  refusal: Refusal | undefined;
   /** The newest. The robot takes up its frame only between two permits. */
   drawing: Drawing | undefined;
   private adopted: Drawing | undefined;
@@ -103,6 +105,7 @@ export class MappingMoves {
     const isEnd = event.type === "trip-ended" || event.type === "permit-refused";
     if (!this.permit || !(event.type === "stopped" || (isEnd && event.permitId === this.permit.id))) return;
     this.hasArrived = event.type === "trip-ended" && event.outcome === "completed";
+    this.refusal = event.type === "permit-refused" ? refusalOf({ ...event, check: "motion" }) : undefined;
     this.permit = undefined;
     this.services.situation.tripOpen = false;
     this.adopt();

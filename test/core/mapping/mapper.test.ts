@@ -3,7 +3,9 @@ import { test } from "node:test";
 import { distanceM, pointAlong, segmentsOf } from "../../../daemon/core/geometry/geometry.ts";
 import { pointOnBearing, wrapRad } from "../../../daemon/core/geometry/plane.ts";
 import { WallField } from "../../../daemon/core/localize/wall-field.ts";
+import { Survey } from "../../../daemon/core/mapping/survey.ts";
 import { CELL } from "../../../daemon/core/world/grid.ts";
+import { sightingOf } from "../../../daemon/lidar/recording.ts";
 import { track } from "../localize/recording.ts";
 import { box, offices, ring } from "./buildings.ts";
 import { errorsOf, relationsOf } from "./relations.ts";
@@ -127,4 +129,19 @@ test("further laps add next to no keyframes or edges", () => {
   );
   assertBelow(six.keyframes.length, 1.15 * two.keyframes.length);
   assertBelow(six.edges.size, 1.2 * two.edges.size);
+});
+
+test("a mark keeps its place among the walls when a loop closes", () => {
+  const drive = { stepM: 1, stepS: 2, fieldRad: Math.PI, rangeM: 15, veerRad: 0.05, furtherM: 20 };
+  const lines = warped([...driven(ring(45, 25, 2), 2, drive)], 0.02);
+  const at = lines.findIndex(({ truth }, index) => index > 50 && truth.x < 2 && truth.y < 14);
+  const survey = new Survey();
+  for (const line of lines.slice(0, at + 1)) survey.add(sightingOf(line));
+  const tapped = pointOnBearing(survey.pose, survey.pose.heading, 0.4);
+  const pinned = survey.pin([tapped]);
+  for (const line of lines.slice(at + 1)) survey.add(sightingOf(line));
+  survey.settle(undefined);
+  const truly = pointOnBearing(lines[at].truth, lines[at].truth.heading, 0.4);
+  assertBelow(1, distanceM(tapped, truly));
+  assertBelow(distanceM(survey.pointsOf(pinned)[0], truly), 0.4);
 });
