@@ -37,6 +37,11 @@ test("it waits for its caller, whose errand goes before one that was queued, and
   assert.deepEqual(home.arrivals(), ["desk", "sofa", "coat_rack"]);
 });
 
+test("a load that comes with a message is handed over like any other", async () => {
+  const { atStops } = await (await office()).offer(ANA, "take these to the sofa and say they are signed");
+  assert.match(atStops.join(), /says "they are signed".*nobody unloads it at sofa/);
+});
+
 test("without the policy's key, a call does not wait", async () => {
   const home = await office({ carrying: {} });
   await home.send(ANA, "come here");

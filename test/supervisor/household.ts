@@ -14,6 +14,7 @@ const MORE_READINGS = [
   "carry: take {load=this} to [1 the {sofa}]",
   "carry: take {load=this} to [1 {person=Cy}]",
   "announce: tell [1 the {sofa}] that {say=Dr Ito's <b>lunch</b> is HERE}",
+  "announce: take these to [1 the {sofa}] and say {say=they are signed}",
   "go: go to [1 the {sofa}], wait {wait=two minutes}, then [2 the {desk}]",
   "go+urgent: go to [1 the {fridge}], it's urgent",
   "go+later: go to [1 the {sofa}] {time=in 10 minutes}",

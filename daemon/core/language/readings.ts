@@ -84,6 +84,7 @@ const SLOW_WORDS = new Set(["slowly", "slower", "gently"]);
 export const DETERMINERS: ReadonlySet<string> = new Set(["the", "a", "an", "my", "our"]);
 const SOURCE_WORDS = new Set(["from", "off"]);
 const MOSTLY = 0.7;
+const SENDS_THIS = /\b(take|bring|carry|deliver|drop|hand|run) (this|these|those)\b(?! (message|news))/;
 const IS_IN = /^((is|are) )?in( the)?$/;
 
 /** The likeliest readings. Whatever their probabilities leave to 1 is doubt. */
@@ -134,6 +135,14 @@ function withRoomsJoined({ words, acts }: Tags, tags: Tag[]): Tag[] {
   });
 }
 
+/** A message that comes with a load is a delivery, or nobody would answer for the load. */
+function actOf({ acts, words }: Tags, tags: Tag[]): Act {
+  const act = entriesOf(acts)[0]?.value ?? "other";
+  if (act !== "announce") return act;
+  const unsaid = words.flatMap(({ word }, at) => (tags[at]?.role === "say" ? [] : word)).join(" ");
+  return SENDS_THIS.test(unsaid) || tags.some(({ role }) => role === "load") ? "carry" : act;
+}
+
 function assemble(said: Tags, tagging: Tag[], isFetch: boolean): Reading {
   const { words } = said;
   const tags = withRoomsJoined(said, tagging);
@@ -175,7 +184,7 @@ function assemble(said: Tags, tagging: Tag[], isFetch: boolean): Reading {
       outside.avoid = outside.avoid.filter((name) => name !== text);
     }
   }
-  const act = entriesOf(said.acts)[0]?.value ?? "other";
+  const act = actOf(said, tags);
   const stops =
     act === "go" ? withoutRestated(mentions, links, words.map(({ word }) => word).join(" ")) : mentions;
   // The first release's model did not say which errands end at the speaker.
