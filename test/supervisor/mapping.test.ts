@@ -307,3 +307,35 @@ test("motion believes a shift of the map between two permits, and stops for one 
   await robot.hold("forward", 0.3);
   assert.equal(robot.motion.status().stop?.cause, "position-jump");
 });
+
+test("a damaged recording is named, moves nothing, and can be discarded", async (t) => {
+  const first = await armedIn(t);
+  await (await first.setOff()).attend(5);
+  appendFileSync(join(first.folder, "mapping/recording-1.jsonl"), "\0\0\0\n");
+  const second = await armedIn(t, { folder: first.folder });
+  const { view, attend } = await second.setOff();
+  await attend(5);
+  assert.match(view.text, /Line \d+ of .*recording-1\.jsonl/);
+  assert.equal(second.eastmostM(), 0);
+  await second.mapping.close(OPERATOR);
+  assert.equal(second.supervisor.status().mapping, null);
+});
+
+test("it backs off its dock before it explores, and can dock again on the new plan", async (t) => {
+  const dock = { x: -1.22, y: 0, heading: Math.PI };
+  const map = withFloorPlan(NO_MAP, prepareMap(FLAT).grid);
+  const robot = surveyor({ world: FLAT, map, start: dock, scene: { dock }, folder: scratchFolder(t) });
+  const { supervisor, motion, mapping } = robot;
+  await robot.arm(dock);
+  await Promise.all([supervisor.dockTeaching.mark(undefined, OPERATOR), robot.pass(10)]);
+  const { view, attend } = await robot.setOff();
+  await attend();
+  assert.deepEqual([view.outcome, motion.world.contacts], ["completed", []]);
+  const plan = await robot.plan();
+  await mapping.close(OPERATOR, async () =>
+    supervisor.reload(siteOf(robot.config, withFloorPlan(NO_MAP, plan))),
+  );
+  supervisor.dock();
+  await robot.pass(120, () => supervisor.status().dock.docked);
+  assert.equal(supervisor.status().dock.docked, true);
+});

@@ -27,6 +27,7 @@ export function surveyor({
   start,
   seed = 1,
   policy = {},
+  scene = {},
   folder = undefined,
   journal = undefined,
 }) {
@@ -36,7 +37,7 @@ export function surveyor({
   const config = parseConfig({
     map: "map.json",
     state_dir: "state",
-    driver: { kind: "simulator", world: file },
+    driver: { kind: "simulator", world: file, ...scene },
     lidar: { kind: "simulator" },
     robot: EMULATED_ROBOT,
     policy,

@@ -155,7 +155,8 @@ export class Mapping {
       this.openSite();
       if (this.isDriving || this.recording?.moves.permit)
         throw new InputError("The robot is moving. Let it come to rest first.");
-      await this.endRecording();
+      // A map that cannot be drawn can still be discarded.
+      await this.endRecording().catch((error) => save && Promise.reject(error));
       const saved = save && (await save(await this.review()));
       await this.link.run(situation.site, "close");
       situation.isMapping = false;
@@ -242,6 +243,7 @@ export class Mapping {
       this.problem = undefined;
     } catch (error) {
       this.problem = messageOf(error);
+      this.exploration?.cutShort(this.problem);
     }
     this.redrawAtS = situation.nowS() + REDRAW_EVERY_S;
   }
