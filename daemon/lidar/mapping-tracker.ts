@@ -40,9 +40,9 @@ export class MappingTracker {
   }
 
   /** On the map, as the last correction had it. */
-  get pose(): Pose {
-    const { matched, newest, correction } = this;
-    const tracked = movedLike(matched.pose, matched.sighting.wheelPose, newest.wheelPose);
+  poseAt({ wheelPose }: Sighting): Pose {
+    const { matched, correction } = this;
+    const tracked = movedLike(matched.pose, matched.sighting.wheelPose, wheelPose);
     return movedLike(correction.mapped, correction.tracked, tracked);
   }
 

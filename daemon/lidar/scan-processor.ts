@@ -40,7 +40,7 @@ export class ScanProcessor implements LidarLink {
   private field: WallField | null = null;
   private tracker: Tracker | null = null;
   /** It stands in for the tracker, and begins with the next scan. */
-  private mapping: { file: string; start: Pose; tracker?: MappingTracker } | undefined;
+  private mapping: { file: string; start: Pose; tracker?: MappingTracker; last?: Scan } | undefined;
   /** The map has moved under the robot since its last position was told. */
   private isRebased = false;
   /** Null while it is blind. */
@@ -76,7 +76,7 @@ export class ScanProcessor implements LidarLink {
     const wheelPose = this.wheels.poseAt(measuredAtS);
     const whole = outlineOf(scan, (atS) => this.wheels.poseAt(atS));
     this.sighting = { atS: measuredAtS, wheelPose, outline: this.speckle.clean(scan, whole, wheelPose) };
-    if (this.mapping) this.followMapping(this.mapping, this.sighting);
+    if (this.mapping) this.followMapping(this.mapping, scan, this.sighting);
     else this.followOnPlan(this.sighting);
     this.tell({ source: "obstacles", measuredAtS, ranges: this.obstacles.rangesAt(this.sighting) });
   }
@@ -99,7 +99,7 @@ export class ScanProcessor implements LidarLink {
     const { field, sighting, mapping } = this;
     this.mapping = undefined;
     if (!mapping || !field || !sighting || mapping.tracker?.lost) return;
-    this.tracker = new Tracker(field, mapping.tracker?.pose ?? mapping.start, sighting);
+    this.tracker = new Tracker(field, mapping.tracker?.poseAt(sighting) ?? mapping.start, sighting);
   }
 
   goBlind(detail: string, nowS: number): void {
@@ -160,7 +160,12 @@ export class ScanProcessor implements LidarLink {
     const mapping = this.mapping?.tracker;
     if (mapping?.lost) return { ...seen, state: "lost", detail: mapping.lost };
     if (mapping)
-      return { ...seen, state: "mapping", detail: "Its scans are being recorded.", pose: mapping.pose };
+      return {
+        ...seen,
+        state: "mapping",
+        detail: "Its scans are being recorded.",
+        pose: mapping.poseAt(sighting),
+      };
     if (!field) return { ...seen, state: "watching", detail: "The lidar is watching for obstacles." };
     if (!tracker) return { ...seen, state: "unplaced", detail: UNPLACED };
     if (tracker.lost) return { ...seen, state: "lost", detail: tracker.lost };
@@ -175,12 +180,16 @@ export class ScanProcessor implements LidarLink {
     this.tellPlace(sighting.atS, field && (tracker ? tracker.lost : UNPLACED), tracker?.pose);
   }
 
-  private followMapping(mapping: NonNullable<typeof this.mapping>, sighting: Sighting): void {
+  /** It is one scan behind. The wheels' counts come late, and without them a turn would bend the walls. */
+  private followMapping(mapping: NonNullable<typeof this.mapping>, scan: Scan, newest: Sighting): void {
+    const { last = scan, start, file } = mapping;
+    const atS = last.measuredAtS;
+    const outline = outlineOf(last, (thenS) => this.wheels.poseAt(thenS));
+    const sighting = { atS, wheelPose: this.wheels.poseAt(atS), outline };
+    mapping.last = scan;
     mapping.tracker?.follow(sighting);
-    mapping.tracker ??= new MappingTracker(mapping.start, sighting, (line) =>
-      this.append(mapping.file, line),
-    );
-    this.tellPlace(sighting.atS, mapping.tracker.lost, mapping.tracker.pose);
+    mapping.tracker ??= new MappingTracker(start, sighting, (line) => this.append(file, line));
+    this.tellPlace(newest.atS, mapping.tracker.lost, mapping.tracker.poseAt(newest));
   }
 
   private tellPlace(measuredAtS: number, lost: string | null, pose: Pose | undefined): void {

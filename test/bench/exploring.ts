@@ -33,6 +33,7 @@ for (const [name, plan] of Object.entries(PLANS)) {
     mostMinutes: sorted("minutes").at(-1),
     worstEndFromStartM: sorted("endsFromStartM").at(-1),
     worstPoseErrorM: sorted("poseErrorM").at(-1),
+    worstHeadingErrorRad: sorted("turnedRad").at(-1),
     failed: failed.map(({ seed, text, share, contacts }) => ({ seed, text, share, contacts })),
   };
   const terms = {

@@ -13,7 +13,7 @@ import { siteOf } from "../../daemon/site/site.ts";
 import { scratchFolder, surefoot } from "../support/built-daemon.ts";
 import { FLAT, NO_MAP, shareMapped, surveyor } from "../support/explorations.ts";
 import { box, keepOut } from "../support/home.ts";
-import { floorSpots } from "../support/random-trips.ts";
+import { floorSpots, PLANS, skip } from "../support/random-trips.ts";
 
 const START = { x: 0, y: 0, heading: 0 };
 const INDOORS = floorSpots(prepareMap(FLAT).grid, 0.22, START);
@@ -338,4 +338,14 @@ test("it backs off its dock before it explores, and can dock again on the new pl
   supervisor.dock();
   await robot.pass(120, () => supervisor.status().dock.docked);
   assert.equal(supervisor.status().dock.docked, true);
+});
+
+test("a turn in a wide hall leaves the frame within a degree, though the wheels' counts come late", {
+  skip,
+}, async (t) => {
+  const start = { x: 21.375, y: 12.375, heading: -2.409 };
+  const robot = surveyor({ world: PLANS.depot, start, folder: scratchFolder(t) });
+  await robot.arm(start);
+  await (await robot.setOff()).attend(60, () => [...robot.journal.rows({ type: "mapping-move" })].length > 3);
+  assertBetween(robot.motion.status().pose.heading - robot.motion.simulator.truePose.heading, -0.017, 0.017);
 });

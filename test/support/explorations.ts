@@ -7,6 +7,7 @@ import { RecordedAssessor, VirtualDaemon } from "../../daemon/app/virtual-daemon
 import { parseConfig } from "../../daemon/config/config.ts";
 import { LOCAL_OPERATOR } from "../../daemon/core/contract/caller.ts";
 import { distanceM } from "../../daemon/core/geometry/geometry.ts";
+import { wrapRad } from "../../daemon/core/geometry/plane.ts";
 import { cellOf } from "../../daemon/core/mapping/overlay.ts";
 import { CELL } from "../../daemon/core/world/grid.ts";
 import { prepareMap } from "../../daemon/site/map-file.ts";
@@ -124,6 +125,7 @@ export async function explored(world: string, seed: number, { people = 3, policy
     minutes: motion.nowS() / 60,
     moves: [...journal.rows({ type: "mapping-move" })].length,
     endsFromStartM: distanceM(motion.simulator.truePose, start),
+    turnedRad: Math.abs(wrapRad(motion.simulator.truePose.heading - motion.status().pose.heading)),
     poseErrorM: distanceM(motion.simulator.truePose, motion.status().pose),
   };
 }
