@@ -1,6 +1,6 @@
 // Explorations in the simulator, on real floor plans, and then trips on a map that one of them made.
-//   npm run bench:exploring [-- RUNS [SEED]]
-// Prints a line of JSON for each building, and exits with 1 if one misses its target.
+//   npm run bench:exploring [-- RUNS [SEED [house|depot]]]
+// Prints two lines of JSON for each building, and exits with 1 if one misses its target.
 import assert from "node:assert/strict";
 import { WEAR } from "../../drivers/simulator/wear.ts";
 import { explored } from "../support/explorations.ts";
@@ -11,8 +11,9 @@ const LEAST_SHARE = 0.98;
 const POLICY = { mapping: { within_m: 40 } };
 
 assert.ok(!skip, `This ${skip}.`);
-const [count = 20, firstSeed = 1] = process.argv.slice(2).map(Number);
+const [count = 20, firstSeed = 1] = process.argv.slice(2, 4).map(Number);
 for (const [name, plan] of Object.entries(PLANS)) {
+  if ((process.argv[4] ?? name) !== name) continue;
   const runs = [];
   for (let seed = firstSeed; runs.length < count; seed += 1)
     runs.push({ seed, ...(await explored(plan, seed, { policy: POLICY })) });
@@ -36,6 +37,7 @@ for (const [name, plan] of Object.entries(PLANS)) {
     worstHeadingErrorRad: sorted("turnedRad").at(-1),
     failed: failed.map(({ seed, text, share, contacts }) => ({ seed, text, share, contacts })),
   };
+  console.log(JSON.stringify(result));
   const terms = {
     plan,
     believed: runs[0].plan,
@@ -46,6 +48,6 @@ for (const [name, plan] of Object.entries(PLANS)) {
   };
   const { trips, armings } = await randomTrips({ ...terms, count: 5 * count });
   const missed = trips.filter(({ outcome, contacts }) => outcome !== "arrived" || contacts.length > 0);
-  console.log(JSON.stringify({ ...result, trips: trips.length, armings, missed }));
+  console.log(JSON.stringify({ name, trips: trips.length, armings, missed }));
   if (failed.length + missed.length > 0) process.exitCode = 1;
 }

@@ -218,7 +218,9 @@ export async function randomTrips({
     if (position === "odometry" || motion.status().state === "disarmed") {
       const { m, rad } = NOISE.placing;
       const given = { x: dice.around(x, m), y: dice.around(y, m), heading: dice.around(heading, rad) };
-      const arming = await supervisor.arm(position === "lidar" ? undefined : given);
+      let arming = await supervisor.arm(position === "lidar" ? undefined : given);
+      // In a hall that looks alike from several spots it asks, and a person says which.
+      if (arming.candidates?.length) arming = await supervisor.arm(given);
       assert.ok(arming.armed, JSON.stringify(arming));
       armings += 1;
     }
