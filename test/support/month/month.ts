@@ -170,7 +170,8 @@ class Month {
     const isResting = battery.isDocked && daemon.motion.status().state === "idle";
     if (!isResting || daemon.supervisor.errands().some(({ stage }) => stage.is !== "cut-short"))
       this.restingSinceS = nowS;
-    const nextHourS = Math.ceil(nowS / HOUR_S) * HOUR_S;
+    // A skip just after the hour could come before the round has been queued.
+    const nextHourS = Math.ceil((nowS - SETTLE_S) / HOUR_S) * HOUR_S;
     const [next] = this.events;
     const skipS =
       Math.min(nextHourS, staff.nextAtS, next && !next.awaitsMotion ? next.atS : endS, endS) -
@@ -239,6 +240,7 @@ export async function unmindedMonth(seed: number, { days, errandsEachDay, skipsR
         journalMb,
         errands: tally.errands,
         missed: tally.missed.length,
+        roundsNotDone: rounds.notDone.length,
         escapes: watch.escapes.length,
         operatorCalls: tally.operatorCalls.length,
       });
