@@ -55,7 +55,7 @@ class Adapted(nn.Module):
 
 
 class Layer(nn.Module):
-    def __init__(self, base: dict[str, Tensor], index: int, config: dict, dropout: float) -> None:
+    def __init__(self, base: dict[str, Tensor], index: int, config: dict) -> None:
         super().__init__()
         prefix = f"model.layers.{index}"
 
@@ -68,7 +68,6 @@ class Layer(nn.Module):
         self.down = adapted("mlp.down_proj")
         self.attention_norm = frozen(base[f"{prefix}.input_layernorm.weight"])
         self.mlp_norm = frozen(base[f"{prefix}.post_attention_layernorm.weight"])
-        self.dropout = nn.Dropout(dropout)
         self.head_size = config["hidden_size"] // config["num_attention_heads"]
         self.epsilon = config["rms_norm_eps"]
 
@@ -81,21 +80,21 @@ class Layer(nn.Module):
         # The heads that share a key are stacked, which makes fewer and larger products.
         q = rotate(q).unflatten(1, (k.shape[1], -1))
         scores = (q.flatten(2, 3) @ rotate(k).mT).unflatten(2, q.shape[2:4]).float() * self.head_size**-0.5
-        weights = self.dropout((scores + mask).softmax(-1)).bfloat16()
+        weights = (scores + mask).softmax(-1).bfloat16()
         attended = (weights.flatten(2, 3) @ v).view(q.shape).flatten(1, 2)
         x = x + self.out(attended.transpose(1, 2).reshape(x.shape))
         gate, up = self.gate_up(F.rms_norm(x, x.shape[-1:], self.mlp_norm, self.epsilon)).chunk(2, -1)
-        return x + self.down(self.dropout(F.silu(gate) * up))
+        return x + self.down(F.silu(gate) * up)
 
 
 class Reader(nn.Module):
-    def __init__(self, base_dir: Path, layer_count: int, output_count: int, dropout: float = 0) -> None:
+    def __init__(self, base_dir: Path, layer_count: int, output_count: int) -> None:
         super().__init__()
         self.config = json.loads((base_dir / "config.json").read_text())
         base = {name: as_served(tensor) for name, tensor in load_file(base_dir / "model.safetensors").items()}
         self.embedding = frozen(base["model.embed_tokens.weight"])
         self.marker_tokens = frozen(torch.tensor(HEADS["markerTokens"]))
-        self.layers = nn.ModuleList(Layer(base, index, self.config, dropout) for index in range(layer_count))
+        self.layers = nn.ModuleList(Layer(base, index, self.config) for index in range(layer_count))
         size = self.config["hidden_size"]
         self.heads = nn.Parameter(torch.randn(output_count, size) * 0.01)
         self.markers = nn.Parameter(torch.randn(len(HEADS["markerTokens"]), size) * 0.1)

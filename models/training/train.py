@@ -13,10 +13,9 @@ from measure import measure
 from network import Reader
 from objectives import SIZES, kind_loss, tag_loss
 
-LAYER_COUNT = 18
+LAYER_COUNT = 22
 STEP_COUNT = 4500
-ROW_COUNT = 48
-DROPOUT = 0.1
+ROW_COUNT = 6
 PEAK_RATE = 7e-4
 # A step in the heads moves every logit at once, so they learn more slowly.
 HEAD_RATE_FACTOR = 0.4
@@ -34,9 +33,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--layers", type=int, default=LAYER_COUNT)
     parser.add_argument("--steps", type=int, default=STEP_COUNT)
     parser.add_argument("--rows", type=int, default=ROW_COUNT, help="rows of tokens in each step")
-    parser.add_argument("--dropout", type=float, default=DROPOUT)
-    parser.add_argument("--device", default="cuda", help="or cpu")
-    parser.add_argument("--workers", type=int, default=4, help="processes that compose sentences")
+    parser.add_argument("--device", default="cpu", help="or cuda, which is untried")
+    parser.add_argument("--workers", type=int, default=0, help="processes that compose sentences")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     return parser.parse_args()
@@ -58,13 +56,13 @@ def main() -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(arguments.threads)
     torch.manual_seed(arguments.seed)
-    reader = Reader(arguments.base, arguments.layers, sum(SIZES), arguments.dropout).to(arguments.device)
+    reader = Reader(arguments.base, arguments.layers, sum(SIZES)).to(arguments.device)
     groups = [{"params": [reader.heads]}, {"params": [reader.markers, *reader.layers.parameters()]}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     for layer in reader.layers:
         layer.compile()
     batches = Batches(arguments.base, arguments.alfred, arguments.exclude, arguments.seed, arguments.rows)
-    loader = DataLoader(batches, None, sampler=range(arguments.steps), num_workers=arguments.workers, pin_memory=True)
+    loader = DataLoader(batches, None, sampler=range(arguments.steps), num_workers=arguments.workers)
     recent = []
     for step, drawn in enumerate(loader):
         for group, factor in zip(optimizer.param_groups, (HEAD_RATE_FACTOR, 1), strict=True):
