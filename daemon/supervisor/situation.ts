@@ -1,6 +1,7 @@
 import type { Caller } from "../core/contract/caller.ts";
 import { DOCKING, placeInLaneM, stagingPoseOf, type TaughtDock } from "../core/contract/dock.ts";
 import type { Refusal } from "../core/contract/refusal.ts";
+import { remedyWith } from "../core/contract/remedy.ts";
 import type { Schedule } from "../core/errands/schedule.ts";
 import type { Moment, Snapshot } from "../core/gate/snapshot.ts";
 import type { Point, Pose } from "../core/geometry/geometry.ts";
@@ -68,9 +69,12 @@ export class Situation {
   /** Why no errand may be driven now. */
   mappingRefusal(): Refusal | undefined {
     if (!this.isMapping) return undefined;
-    const advice = "An operator must save or discard it.";
-    const remedy = "Save it with `surefoot map save`, or drop it with `surefoot map discard`.";
-    return { check: "mapping", reason: "a map is being made", remedy, action: "save-map", advice };
+    const remedy = remedyWith(
+      "save-map",
+      "An operator must save or discard it.",
+      (command) => `Run ${command}, or discard it.`,
+    );
+    return { check: "mapping", reason: "a map is being made", ...remedy };
   }
 
   nowS(): number {

@@ -136,6 +136,8 @@ test("a pause of the supervisor in planning does not make motion's report look s
     version: "test",
     gate: sabotage.gate,
     planner: sabotage.planner,
+    timeSource: { bootId: "boot", isTrusted: () => true },
+    unattended: sabotage.unattended,
     mapping: new LocalMapping(""),
   });
   await eventually("an arming", async () => (await supervisor.arm()).armed);

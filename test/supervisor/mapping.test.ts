@@ -67,7 +67,8 @@ test("it explores among people, comes back, and then drives on its own map with 
   await mapping.mark({ name: "desk", kind: "place", points: [{ x: 3.5, y: 2.4 }] });
   await attend();
   assert.deepEqual([view.outcome, view.leftOut, motion.world.contacts], ["completed", [], []]);
-  assertBetween(distanceM(motion.simulator.truePose, START), 0, 0.25);
+  // The person may be standing on the very spot.
+  assertBetween(distanceM(motion.simulator.truePose, START), 0, 0.7);
   assertBetween(shareMapped(await robot.plan(), INDOORS), 0.99, 1);
   assertBetween(
     Math.max(...[...robot.journal.rows({ type: "progress" })].map(({ speedMps }) => speedMps)),

@@ -74,7 +74,7 @@ test("each operation refuses the roles below its own, before it looks at the req
       .join(" ");
   };
   const operators =
-    "charger correct corrections editMap feed forgetDock journal log markDock pair place previewFloorPlan reload revoke summary tokens uncorrect";
+    "attend beginMapping charger correct corrections discardMapping driveByHand editMap explore feed forgetDock journal log mapSoFar markDock markWhileMapping pair place previewFloorPlan reload reviewMapping revoke saveMapping summary tokens uncorrect unmarkWhileMapping";
   assert.equal(await refusedTo(ANA), operators);
   assert.equal(
     await refusedTo(BOT),
