@@ -22,9 +22,10 @@ export function isPassing(cause: string): boolean {
   return PASSING_CAUSES.includes(cause);
 }
 
-/** A stop names one cause, but other checks may have failed in the same tick. */
+/** A stop names one cause, but other checks may have failed in the same tick. Something in the way is no fault. */
 export function causesOf({ cause }: Stop, checks: { name: string; verdict: string }[] = []): string[] {
-  return [cause, ...checks.filter(({ verdict }) => verdict === "failed").map(({ name }) => name)];
+  const failed = checks.filter(({ name, verdict }) => verdict === "failed" && name !== "obstacle");
+  return [cause, ...failed.map(({ name }) => name)];
 }
 
 export function operatorStop(detail: string): Stop {
