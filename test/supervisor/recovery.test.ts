@@ -268,3 +268,14 @@ test("where the policy says so, a user may arm it after a person's stop, and aft
   assert.equal(strict.supervisor.status(ANA).mayArm, false);
   await assert.rejects(strict.supervisor.arm(undefined, ANA), NotAllowed);
 });
+
+test("it recovers from a fault that comes while it holds for something in its way", async () => {
+  const home = await underWay({}, "go to the fridge");
+  const open = home.motion.world.closeDoor({ x: -0.55, y: -2 }, { x: 0.55, y: -2 });
+  await home.movesWithin(20, () => home.motion.status().trip.holding);
+  home.stall();
+  assert.equal(home.rows("stop")[0].checks.at(-1).name, "obstacle");
+  open();
+  await home.settle();
+  assert.deepEqual([home.calls(), home.rows("arrival").length], [[], 1]);
+});
