@@ -1,7 +1,7 @@
 import { GREYS, type OccupancyGrid } from "../../core/world/grid.ts";
 import type { Upload } from "../../site/maps/upload.ts";
 import { call } from "../link/http.ts";
-import { decodeGrid } from "../link/site-map.ts";
+import { decodeGridView } from "../link/site-map.ts";
 import { canvasOf } from "../parts/helpers.ts";
 import type { DraftPlan } from "./draft-session.ts";
 import type { Greys } from "./picture.ts";
@@ -44,8 +44,7 @@ export async function previewed(upload: Upload, mismatch: string | undefined): P
   // An offer has a button, in place of its warning's words for the terminal.
   const warnings = all.filter((warning) => !offers.some(({ problem }) => warning.startsWith(problem)));
   if (mismatch) warnings.push(mismatch);
-  const png = new Blob([Uint8Array.from(atob(floorPlan.png), (character) => character.charCodeAt(0))]);
-  return { grid: await decodeGrid(floorPlan, png), upload, warnings, offers, mismatch };
+  return { grid: await decodeGridView(floorPlan), upload, warnings, offers, mismatch };
 }
 
 export async function readRosMap(files: File[]): Promise<DraftPlan> {

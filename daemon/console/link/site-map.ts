@@ -2,6 +2,7 @@ import { computed, effect, type ReadonlySignal, type Signal, signal } from "@pre
 import type { MapView } from "../../api/operations/map.ts";
 import { CELL, type OccupancyGrid } from "../../core/world/grid.ts";
 import { type Places, placeLabel, placesOf } from "../../core/world/places.ts";
+import type { GridView } from "../../site/maps/upload.ts";
 import { canvasOf, messageOf } from "../parts/helpers.ts";
 import { call, send } from "./http.ts";
 import { isLive, mapId } from "./live.ts";
@@ -40,6 +41,13 @@ export async function decodeGrid(frame: Omit<OccupancyGrid, "cells">, png: Blob)
   }
   picture.close();
   return { columns, rows, cellM, origin, cells };
+}
+
+export function decodeGridView(view: GridView): Promise<OccupancyGrid> {
+  return decodeGrid(
+    view,
+    new Blob([Uint8Array.from(atob(view.png), (character) => character.charCodeAt(0))]),
+  );
 }
 
 export async function withGrid(map: MapView): Promise<SiteMap> {

@@ -5,7 +5,7 @@ import type { Point } from "../../core/geometry/geometry.ts";
 import type { Mark, PlanChanges } from "../../core/messages/mapping.ts";
 import type { OccupancyGrid } from "../../core/world/grid.ts";
 import { call } from "../link/http.ts";
-import { decodeGrid } from "../link/site-map.ts";
+import { decodeGridView } from "../link/site-map.ts";
 import { messageOf } from "../parts/helpers.ts";
 
 const POLL_MS = 1000;
@@ -21,8 +21,7 @@ export interface Shown {
 type Drawing = NonNullable<Routes["GET /mapping"]["reply"]["drawing"]>;
 
 export async function shownOf<Given extends Drawing>({ floorPlan, ...rest }: Given): Promise<Shown> {
-  const png = new Blob([Uint8Array.from(atob(floorPlan.png), (character) => character.charCodeAt(0))]);
-  return { ...rest, grid: await decodeGrid(floorPlan, png) };
+  return { ...rest, grid: await decodeGridView(floorPlan) };
 }
 
 /** The map so far, fetched again and again while one is being made. */

@@ -5,8 +5,9 @@ import type { Point } from "../geometry/geometry.ts";
 import { restrictionsOf } from "../world/zones.ts";
 import type { Check } from "./checks.ts";
 import { routeTouches } from "./clearance.ts";
-import { expiredCalibration, missingSensor, same, unless } from "./rules.ts";
-import type { Snapshot, Source } from "./snapshot.ts";
+import { check, FREE_TO_MOVE, WITHIN_POLICY } from "./move-checks.ts";
+import { same, unless } from "./rules.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 export interface DockingRequest extends DockingTerms {
   id: string;
@@ -27,32 +28,9 @@ function laneOf({ request, snapshot }: DockingCase): Point[] {
   return ends.map(({ x, y }) => ({ x, y }));
 }
 
-function check(
-  name: string,
-  sources: Source[],
-  problem: Check<DockingCase>["problem"],
-  remedy: string,
-): Check<DockingCase> {
-  return { name, sources, stages: ["dispatch"], problem, remedy };
-}
-
 export const DOCKING_CHECKS: readonly Check<DockingCase>[] = [
-  check(
-    "armed",
-    ["motion"],
-    ({ request, snapshot: { motion } }) =>
-      unless(motion.state === "idle" && motion.armId === request.armId, "the robot is not armed and at rest"),
-    "Ask again once it is armed.",
-  ),
-  check("unpaused", [], ({ snapshot }) => unless(!snapshot.paused, "the robot is paused"), "Let it go on."),
-  check(
-    "skill",
-    ["policy"],
-    ({ snapshot }) => unless(snapshot.policy.skills.length > 0, "the policy forbids all driving"),
-    "See policy.skills in the config.",
-  ),
-  check("sensors", ["policy", "sensors"], missingSensor, "Restore it, or feed it."),
-  check("calibration", ["policy", "calibration"], expiredCalibration, "Measure the robot again."),
+  ...FREE_TO_MOVE,
+  ...WITHIN_POLICY,
   check(
     "taught-dock",
     [],

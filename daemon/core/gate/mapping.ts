@@ -10,8 +10,9 @@ import { type Area, restrictionsOf } from "../world/zones.ts";
 import type { Check } from "./checks.ts";
 import { bodyTouches, routeTouches } from "./clearance.ts";
 import { manoeuvreLimitMps } from "./manoeuvres.ts";
-import { expiredCalibration, missingSensor, speedLimitMps, unless } from "./rules.ts";
-import type { Snapshot, Source } from "./snapshot.ts";
+import { check, FREE_TO_MOVE, WITHIN_POLICY } from "./move-checks.ts";
+import { speedLimitMps, unless } from "./rules.ts";
+import type { Snapshot } from "./snapshot.ts";
 import { clearancesOfM, firstWallHit } from "./walls.ts";
 
 /** Not backwards, where the guard does not look. */
@@ -79,15 +80,6 @@ function routeOf({ request: { move }, snapshot }: MappingCase): Point[] {
   ];
 }
 
-function check(
-  name: string,
-  sources: Source[],
-  problem: Check<MappingCase>["problem"],
-  remedy: string,
-): Check<MappingCase> {
-  return { name, sources, stages: ["dispatch"], problem, remedy };
-}
-
 const DEFECT = "This is a defect. Report it with the journal.";
 
 export const MAPPING_CHECKS: readonly Check<MappingCase>[] = [
@@ -97,14 +89,7 @@ export const MAPPING_CHECKS: readonly Check<MappingCase>[] = [
     ({ request }) => unless(moveSchema.safeParse(request.move).success, "the move is malformed"),
     DEFECT,
   ),
-  check(
-    "armed",
-    ["motion"],
-    ({ request, snapshot: { motion } }) =>
-      unless(motion.state === "idle" && motion.armId === request.armId, "the robot is not armed and at rest"),
-    "Try again once it is armed.",
-  ),
-  check("unpaused", [], ({ snapshot }) => unless(!snapshot.paused, "the robot is paused"), "Let it go on."),
+  ...FREE_TO_MOVE,
   check(
     "attended",
     [],
@@ -112,14 +97,7 @@ export const MAPPING_CHECKS: readonly Check<MappingCase>[] = [
       unless(snapshot.nowS - request.attendedAtS <= ATTENDED_WITHIN_S, "no operator is attending"),
     "Keep the page or the terminal open.",
   ),
-  check(
-    "skill",
-    ["policy"],
-    ({ snapshot }) => unless(snapshot.policy.skills.length > 0, "the policy forbids all driving"),
-    "See policy.skills in the config.",
-  ),
-  check("sensors", ["policy", "sensors"], missingSensor, "Restore it, or feed it."),
-  check("calibration", ["policy", "calibration"], expiredCalibration, "Measure the robot again."),
+  ...WITHIN_POLICY,
   check(
     "route-start",
     ["pose"],

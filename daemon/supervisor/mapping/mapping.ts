@@ -160,12 +160,10 @@ export class Mapping {
       const saved = save && (await save(await this.review()));
       await this.link.run(situation.site, "close");
       situation.isMapping = false;
-      [situation.mapSoFar, this.last, this.exploration, this.problem] = [
-        undefined,
-        undefined,
-        undefined,
-        undefined,
-      ];
+      situation.mapSoFar = undefined;
+      this.last = undefined;
+      this.exploration = undefined;
+      this.problem = undefined;
       this.lidar?.useFloorPlan(situation.lidarGrid ?? null);
       recorder.note(null, {
         type: "mapping",
