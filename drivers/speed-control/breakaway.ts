@@ -11,8 +11,8 @@ const LEAST_STICTION = 1.15;
 const GROWTH = { first: 0.03, firstOfDeadBand: 0.15, s: 0.1, periods: 1.5 };
 /** How far the climb may take a wheel whose encoder is dead. */
 const BLIND_CLIMB_M = 0.05;
-/** A wheel that was moving is owed a verdict within a second, however slowly it went. */
-const RESTART_S = 0.3;
+/** A wheel that was moving is soon owed a verdict. On a slow line, seeing it stop and start again uses up that time. */
+const RESTART = { s: 0.34, periods: 2 };
 const CLIMBED_ALREADY_M = 0.015;
 /** A short, hard push tries much power for little travel. It would jolt a tray, so it comes last. */
 const PUSH = { mps: 0.42, s: 0.1, ofDeadBand: 1.75, ofLastStart: 1.15 };
@@ -89,8 +89,7 @@ export class Breakaway {
   power(wantedMps: number, periodS: number): number {
     const { motor } = this;
     const climbed = powerToStart(motor ?? LIVELIEST, wantedMps) + this.extra;
-    if (this.stage === "climb" && this.isClimbOver({ power: climbed, spanS: periodS / 2 }))
-      this.begin("push");
+    if (this.stage === "climb" && this.isClimbOver(climbed, periodS)) this.begin("push");
     else if (this.stage === "push" && this.stageS + periodS / 2 >= this.pushS) this.begin("wait");
     // A wheel that has only just started must not be dropped, and this power takes none further.
     if (this.stage === "wait") return motor?.deadBand ?? 0;
@@ -131,13 +130,13 @@ export class Breakaway {
     this.bursts = [];
   }
 
-  private isClimbOver(next: Burst): boolean {
+  private isClimbOver(nextPower: number, periodS: number): boolean {
     const { motor } = this;
-    if (motor === null) return next.power >= UNKNOWN.climbTo;
+    if (motor === null) return nextPower >= UNKNOWN.climbTo;
     if (this.history.unseenM > CLIMBED_ALREADY_M) return true;
-    if (this.history.stuckUnder > 0 && this.stageS > RESTART_S) return true;
+    if (this.history.stuckUnder > 0 && this.stageS + RESTART.periods * periodS > RESTART.s) return true;
     let blindM = this.history.unseenM;
-    for (const { power, spanS } of [...this.bursts, next])
+    for (const { power, spanS } of [...this.bursts, { power: nextPower, spanS: periodS / 2 }])
       blindM += Math.max(0, settledMps(motor, Math.abs(power))) * spanS;
     return this.gainDoubt * blindM > BLIND_CLIMB_M;
   }

@@ -61,6 +61,8 @@ export class WheelLoop {
   private wantedMps = 0;
   private lastPower = 0;
   private startedUnder = 0;
+  /** The strongest power since a reading last showed no travel. A start may be seen after its power was cut. */
+  private strongest = 0;
   /** Sent since the newest reading. */
   private pending: Burst[] = [];
 
@@ -116,12 +118,14 @@ export class WheelLoop {
     const { estimator, breakaway } = this;
     for (const { power, spanS } of bursts)
       this.unseen = rollOn(this.motor, this.unseen, Math.abs(power), spanS);
+    this.strongest = Math.max(this.strongest, ...bursts.map(({ power }) => Math.abs(power)));
     if (breakaway) {
       const shownM = breakaway.direction * (travelM || (speedMps ?? 0) * TIMING_S);
       breakaway.measured(shownM, laterS);
-      if (shownM > 0) this.startRolling(breakaway, bursts);
+      if (shownM > 0) this.startRolling(breakaway, this.strongest);
     }
     const { direction } = this;
+    if (direction !== 0 || !travelM) this.strongest = 0;
     if (direction === 0) return;
     for (const { power, spanS } of bursts) {
       estimator.predict(Math.abs(power), spanS);
@@ -207,8 +211,7 @@ export class WheelLoop {
     return breakaway;
   }
 
-  private startRolling(breakaway: Breakaway, bursts: Burst[]): void {
-    const power = Math.max(0, ...bursts.map((burst) => Math.abs(burst.power)));
+  private startRolling(breakaway: Breakaway, power: number): void {
     const { deadBand, doubt } = breakaway.deadBandAt(power);
     this.estimator.start(this.countM, deadBand, doubt);
     // A push overshoots what was needed, and each would build on the last.

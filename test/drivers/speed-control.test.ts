@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { Dice } from "../../drivers/simulator/dice.ts";
 import { BOARDS, drawRobot } from "../support/emulated-robot.ts";
 import { aftermath, armedRig, fromRest, warmUp, whileMoving, windingTrip } from "../support/motor-trials.ts";
-import { windingLeg } from "../support/permits.ts";
+import { leg, windingLeg } from "../support/permits.ts";
 
 function withMotors(drawn, motor, delayS = 0) {
   const motors = [motor, { ...motor, friction: 0.9 * motor.friction, stiction: 0.9 * motor.stiction }];
@@ -67,6 +67,38 @@ for (const kind of Object.keys(BOARDS)) {
     assert.ok(doubted <= 1, `${doubted} of 15`);
   });
 }
+
+test("strong, sticky motors on a slow line are not taken for failed ones as they first set off", () => {
+  for (let seed = 1; seed <= 500; seed += 1) {
+    const dice = new Dice(seed, "corner");
+    const [friction, lagS, freeMps] = [
+      dice.between(0.28, 0.4),
+      dice.between(0.05, 0.12),
+      dice.between(1, 1.5),
+    ];
+    const [delayS, outShare] = [dice.between(0.03, 0.08), dice.between(0, 1)];
+    const motor = () => {
+      const own = friction * dice.around(1, 0.1);
+      return {
+        freeMps: freeMps * dice.around(1, 0.05),
+        friction: own,
+        stiction: own * dice.between(1.1, 1.3),
+        lagS: lagS * dice.around(1, 0.1),
+      };
+    };
+    const drivetrain = {
+      motors: [motor(), motor()],
+      outDelayS: delayS * outShare,
+      backDelayS: delayS * (1 - outShare),
+    };
+    const rig = armedRig({ ...drawRobot("firmata", seed), drivetrain });
+    // A slight turn is over before the wheels' start has been seen.
+    const turnRad = dice.pick([dice.around(0, 0.4), dice.around(0, 3)]);
+    const end = [0.5 * Math.cos(turnRad), 0.5 * Math.sin(turnRad)];
+    rig.drive({ legs: [leg([[0, 0], end])] });
+    assert.equal(rig.finish(), "completed", `seed ${seed}: ${rig.link.status().stop?.detail}`);
+  }
+});
 
 test("a slow motor that has only just started is not taken for a weak one, and coasts no further than allowed", () => {
   const motor = { freeMps: 0.52, friction: 0.19, stiction: 0.22, lagS: 0.4 };
