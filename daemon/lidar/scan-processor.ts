@@ -20,6 +20,8 @@ import { SpeckleFilter } from "./speckle-filter.ts";
 
 const SHOWN = { most: 240, spacingM: 0.04 };
 const CARRIED_M = 1;
+/** Counts come only while the wheels turn, so after this long none are on their way. */
+const COUNTS_COME_WITHIN_S = 0.3;
 const UNPLACED = "The robot has not been found on the floor plan yet.";
 
 export interface ScanProcessorParts {
@@ -39,6 +41,8 @@ export class ScanProcessor implements LidarLink {
   private speckle = new SpeckleFilter();
   private field: WallField | null = null;
   private tracker: Tracker | null = null;
+  /** The newest scan, if the tracker has yet to follow it. */
+  private unfollowed: Scan | undefined;
   /** It stands in for the tracker, and begins with the next scan. */
   private mapping: { file: string; start: Pose; tracker?: MappingTracker; last?: Scan } | undefined;
   /** The map has moved under the robot since its last position was told. */
@@ -73,16 +77,17 @@ export class ScanProcessor implements LidarLink {
       this.goBlind(`The lidar is turning, but only ${scan.beams.length} of its beams return.`, measuredAtS);
       return;
     }
-    const wheelPose = this.wheels.poseAt(measuredAtS);
-    const whole = outlineOf(scan, (atS) => this.wheels.poseAt(atS));
-    this.sighting = { atS: measuredAtS, wheelPose, outline: this.speckle.clean(scan, whole, wheelPose) };
+    const whole = this.sightingOf(scan);
+    const clean = this.speckle.clean(scan, whole.outline, whole.wheelPose);
+    this.sighting = { ...whole, outline: clean.outline };
     if (this.mapping) this.followMapping(this.mapping, scan, this.sighting);
-    else this.followOnPlan(this.sighting);
+    else this.followOnPlan(clean.scan, this.sighting);
     this.tell({ source: "obstacles", measuredAtS, ranges: this.obstacles.rangesAt(this.sighting) });
   }
 
   startMapping(file: string, start: Pose): void {
     this.mapping = { file, start };
+    this.unfollowed = undefined;
     this.tracker = null;
   }
 
@@ -116,8 +121,11 @@ export class ScanProcessor implements LidarLink {
   /** The pose carries over to a changed plan, and the next scans judge it there. */
   useField(field: WallField | null): void {
     this.field = field;
-    const pose = this.tracker?.lost === null && this.tracker.pose;
-    this.tracker = pose && this.field && this.sighting ? new Tracker(this.field, pose, this.sighting) : null;
+    const { tracker, sighting } = this;
+    this.tracker =
+      field && sighting && tracker?.lost === null
+        ? new Tracker(field, tracker.poseAt(sighting), sighting)
+        : null;
   }
 
   locate(request: LocateRequest): Located {
@@ -130,14 +138,14 @@ export class ScanProcessor implements LidarLink {
         remedyWith("arm-at", "", (command) => `Run ${command}.`),
       );
     // A robot that was carried off may be tracking a look-alike corner, so only a flawless fit goes unchecked.
-    const tracking = tracker?.isSure ? tracker : undefined;
-    const isFlawless = tracking && tracking.misfit <= EVERY_LIKELY_PLACE.margin;
-    if (isFlawless && isSamePlace(tracking.pose, request.at ?? tracking.pose)) {
-      return { found: true, pose: tracking.pose, by: "tracking" };
+    const tracking = tracker?.isSure ? tracker.poseAt(sighting) : undefined;
+    const isFlawless = tracker && tracker.misfit <= EVERY_LIKELY_PLACE.margin;
+    if (tracking && isFlawless && isSamePlace(tracking, request.at ?? tracking)) {
+      return { found: true, pose: tracking, by: "tracking" };
     }
     // The last pose of a lost robot is the very one that the scans have ruled out.
     const last = tracker?.lost ? undefined : request.last;
-    const located = locate(field, sighting.outline, { ...request, last, tracking: tracking?.pose });
+    const located = locate(field, sighting.outline, { ...request, last, tracking });
     if (!located.found) return located;
     // What vanished beside it was left behind when it was carried off.
     if (tracker && distanceM(tracker.pose, located.pose) > CARRIED_M) this.obstacles = new Obstacles();
@@ -169,23 +177,31 @@ export class ScanProcessor implements LidarLink {
     if (!field) return { ...seen, state: "watching", detail: "The lidar is watching for obstacles." };
     if (!tracker) return { ...seen, state: "unplaced", detail: UNPLACED };
     if (tracker.lost) return { ...seen, state: "lost", detail: tracker.lost };
-    const { pose } = tracker;
+    const pose = tracker.poseAt(sighting);
     const clutter = clutterAt(field, shown, pose);
     return { ...seen, state: "tracking", detail: "The scan fits the floor plan.", pose, clutter };
   }
 
-  private followOnPlan(sighting: Sighting): void {
-    const { field, tracker } = this;
-    tracker?.follow(sighting);
-    this.tellPlace(sighting.atS, field && (tracker ? tracker.lost : UNPLACED), tracker?.pose);
+  /** The wheels' counts come late, and without them a turn bends the walls. So a scan is followed once they have come. */
+  private sightingOf(scan: Scan): Sighting {
+    const atS = scan.measuredAtS;
+    const outline = outlineOf(scan, (thenS) => this.wheels.poseAt(thenS));
+    return { atS, wheelPose: this.wheels.poseAt(atS), outline };
   }
 
-  /** It is one scan behind. The wheels' counts come late, and without them a turn would bend the walls. */
+  private followOnPlan(scan: Scan, newest: Sighting): void {
+    const { field, tracker, unfollowed } = this;
+    if (unfollowed) tracker?.follow(this.sightingOf(unfollowed));
+    const uncountedS = newest.atS - this.wheels.newestAtS;
+    this.unfollowed = uncountedS > 0 && uncountedS < COUNTS_COME_WITHIN_S ? scan : undefined;
+    if (!this.unfollowed) tracker?.follow(newest);
+    this.tellPlace(newest.atS, field && (tracker ? tracker.lost : UNPLACED), tracker?.poseAt(newest));
+  }
+
+  /** It is always one scan behind. */
   private followMapping(mapping: NonNullable<typeof this.mapping>, scan: Scan, newest: Sighting): void {
     const { last = scan, start, file } = mapping;
-    const atS = last.measuredAtS;
-    const outline = outlineOf(last, (thenS) => this.wheels.poseAt(thenS));
-    const sighting = { atS, wheelPose: this.wheels.poseAt(atS), outline };
+    const sighting = this.sightingOf(last);
     mapping.last = scan;
     mapping.tracker?.follow(sighting);
     mapping.tracker ??= new MappingTracker(start, sighting, (line) => this.append(file, line));

@@ -13,13 +13,17 @@ export class SpeckleFilter {
   private earlier: Point[][] = [];
 
   /** `outline` has a return for each of the scan's beams. A faint one stays if earlier scans had one there too. */
-  clean({ beams }: Scan, { sensor, returns }: Outline, wheelPose: Pose): Outline {
+  clean(scan: Scan, { sensor, returns }: Outline, wheelPose: Pose): { scan: Scan; outline: Outline } {
     const points = returns.map((point) => placed(wheelPose, point));
-    const kept = returns.filter(
-      ({ rangeM }, index) => !beams[index]?.isFaint || this.wasSeen(points[index] as Point, rangeM),
+    const verdicts = returns.map(
+      ({ rangeM }, index) => !scan.beams[index]?.isFaint || this.wasSeen(points[index] as Point, rangeM),
     );
     this.earlier = [points, ...this.earlier].slice(0, SCANS_KEPT);
-    return { sensor, returns: kept };
+    const isKept = (_: unknown, index: number): boolean => verdicts[index] === true;
+    return {
+      scan: { ...scan, beams: scan.beams.filter(isKept) },
+      outline: { sensor, returns: returns.filter(isKept) },
+    };
   }
 
   private wasSeen({ x, y }: Point, rangeM: number): boolean {

@@ -196,6 +196,26 @@ describe("what motion is told", () => {
       assertNear(scanProcessor.view().pose, poseAt(atS));
     }
   });
+
+  test("a robot that spins does not seem to wander, though its counts come after the scans that they belong to", () => {
+    const { scanProcessor, told } = standing(ROOM);
+    scanProcessor.locate({});
+    const turnedRad = (atS: number): number => 1.5 * Math.max(0, atS - 1);
+    const poseAt = (atS: number): Pose => ({ ...HERE, heading: HERE.heading + turnedRad(atS) });
+    const lidar = new SimulatedLidar(new World(ROOM), {});
+    for (let tick = 50; tick <= 300; tick += 1) {
+      const [atS, countedAtS] = [tick / 50, (tick - 5) / 50];
+      const pose = { x: 0, y: 0, heading: wrapRad(turnedRad(countedAtS)) };
+      scanProcessor.readWheels({ atS: countedAtS, pose });
+      if (tick % 5 > 0) continue;
+      scanProcessor.readScan(lidar.scan(poseAt, atS));
+      const fix = told().findLast(({ source }) => source === "position");
+      assert.equal(fix.measuredAtS, atS);
+      assert.ok(distanceM(fix.pose, HERE) < 0.025, `${distanceM(fix.pose, HERE)} m out at ${atS} s`);
+      // Motion adds the turn that it has yet to count, so the fix must not hold it already.
+      assertNear(fix.pose, poseAt(countedAtS));
+    }
+  });
 });
 
 test("a search is made on a scan from after the request, and answered after a scan from after the search", () => {

@@ -14,6 +14,10 @@ export class PoseHistory {
     if (this.entries.length > MOST_POSES) this.entries.shift();
   }
 
+  get newestAtS(): number {
+    return this.entries.at(-1)?.atS ?? Number.NEGATIVE_INFINITY;
+  }
+
   poseAt(atS: number): Pose {
     const index = this.entries.findLastIndex((entry) => entry.atS <= atS);
     const before = this.entries[index];

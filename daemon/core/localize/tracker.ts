@@ -70,6 +70,11 @@ export class Tracker {
     return this.lost === null && this.doubt === 0;
   }
 
+  /** Where the wheels have taken it since the last scan that it followed. */
+  poseAt({ wheelPose }: Sighting): Pose {
+    return movedLike(this.pose, this.last?.wheelPose ?? wheelPose, wheelPose);
+  }
+
   follow(sighting: Sighting): void {
     const before = this.pose;
     const guess = this.reckon(sighting);
