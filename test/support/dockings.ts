@@ -102,11 +102,12 @@ export async function dockings(plan: string, seed: number, count: number) {
 
   const results = [];
   while (results.length < count) {
+    supervisor.stop("it is carried away");
+    motion.advance(1);
+    // No time may pass between this look and the setting down, or the robot lands on someone's feet.
     const bodies = [placed.pose, ...world.people.map(({ position }) => position)];
     const from = { ...dice.pick(spots), heading: dice.around(0, Math.PI) };
     if (bodies.some((body) => distanceM(body, from) < 1)) continue;
-    supervisor.stop("it is carried away");
-    motion.advance(1);
     simulator.truePose = from;
     clearAway();
     clearAway = scatter(world, nearby, [...lane, ...bodies, from], 3, dice);
