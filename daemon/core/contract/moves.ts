@@ -2,6 +2,8 @@ import { z } from "zod";
 
 /** No manoeuvre is faster, whatever its permit says. */
 export const MANOEUVRE_TOP_MPS: number = 0.2;
+/** The furthest that a wheel goes in one manoeuvre. */
+export const MANOEUVRE_REACH_M: number = 1.2;
 
 /** All that a robot with no map can be told to do: each wheel's direction. */
 export const MOVES = {

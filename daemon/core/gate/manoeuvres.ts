@@ -1,6 +1,12 @@
 // The checks on a short named move, which has no map or pose to be checked against.
 import { z } from "zod";
-import { MANOEUVRE_TOP_MPS, MOVES, type Move, manoeuvreSchema } from "../contract/moves.ts";
+import {
+  MANOEUVRE_REACH_M,
+  MANOEUVRE_TOP_MPS,
+  MOVES,
+  type Move,
+  manoeuvreSchema,
+} from "../contract/moves.ts";
 import type { Permit } from "../contract/permit.ts";
 import type { Check } from "./checks.ts";
 import { type Problem, unless } from "./rules.ts";
@@ -12,7 +18,6 @@ export type ManoeuvreRequest = z.infer<typeof requestSchema>;
 export type Scene = Pick<Snapshot, "nowS" | "motion" | "policy" | "robot">;
 export type ManoeuvreCase = Scene & { request: ManoeuvreRequest };
 
-const MOST_REACH_M = 1.2;
 /** For the wheels to be seen at rest. */
 const SETTLING_S = 10;
 
@@ -68,7 +73,7 @@ export const MANOEUVRE_CHECKS: readonly Check<ManoeuvreCase>[] = [
   check(
     "reach",
     ({ request }) =>
-      unless(Math.abs(reachM(request)) <= MOST_REACH_M, `the move is over ${MOST_REACH_M} m long`),
+      unless(Math.abs(reachM(request)) <= MANOEUVRE_REACH_M, `the move is over ${MANOEUVRE_REACH_M} m long`),
     DEFECT,
   ),
 ];

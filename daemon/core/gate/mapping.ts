@@ -1,6 +1,6 @@
 // The checks on a move while a map is being made: a leg of an exploration, or a move under an operator's finger.
 import { z } from "zod";
-import { MOVES } from "../contract/moves.ts";
+import { MANOEUVRE_REACH_M, MOVES } from "../contract/moves.ts";
 import { type Permit, ROUTE_TOLERANCE_M } from "../contract/permit.ts";
 import { distanceM, type Point, pathLengthM } from "../geometry/geometry.ts";
 import { pointSchema } from "../geometry/schemas.ts";
@@ -18,7 +18,6 @@ import { clearancesOfM, firstWallHit } from "./walls.ts";
 /** Not backwards, where the guard does not look. */
 export const handMoveSchema = z.enum(["forward", "turn-left", "turn-right"]);
 
-const MOST_REACH_M = 1.2;
 /** Faster turns smear a scan. */
 const TURN_RADPS = 0.6;
 const SPARE_S = 60;
@@ -29,7 +28,7 @@ const moveSchema = z.union([
   /** One point is a turn on the spot. */
   z.strictObject({ points: z.array(pointSchema).min(1), facingRad: z.number().nullable() }),
   /** `reachM` is each wheel's travel. */
-  z.strictObject({ byHand: handMoveSchema, reachM: z.number().positive().max(MOST_REACH_M) }),
+  z.strictObject({ byHand: handMoveSchema, reachM: z.number().positive().max(MANOEUVRE_REACH_M) }),
 ]);
 
 export type HandMove = z.infer<typeof handMoveSchema>;

@@ -1,3 +1,4 @@
+import { MANOEUVRE_REACH_M } from "../../core/contract/moves.ts";
 import type { Refusal } from "../../core/contract/refusal.ts";
 import { type HandMove, keepOutWhileMapping } from "../../core/gate/mapping.ts";
 import { distanceToZoneM, pointOnBearing } from "../../core/geometry/plane.ts";
@@ -6,7 +7,7 @@ import type { MappingMoves } from "./moves.ts";
 
 /** A request names the robot's time in the reply before it. One that waited longer on the network is dropped. */
 const FRESH_S = 0.5;
-const REACH = { mostM: 1.2, stepM: 0.05 };
+const REACH_STEP_M = 0.05;
 /** It stops this far short of a zone, so that the guard need not stop it. */
 const ZONE_GAP_M = 0.2;
 
@@ -42,7 +43,7 @@ export class HandDriving {
         reason: "the robot is at its dock",
         remedy: "Let it explore, or carry it a metre out.",
       };
-    const reachM = move === "forward" ? this.reachM() : REACH.mostM;
+    const reachM = move === "forward" ? this.reachM() : MANOEUVRE_REACH_M;
     if (reachM === 0) return AT_A_ZONE;
     return moves.drive({ armId, attendedAtS: nowS, centre: pose, move: { byHand: move, reachM } });
   }
@@ -58,7 +59,7 @@ export class HandDriving {
           Math.min(snapshot.robot.radius_m + ZONE_GAP_M, distanceToZoneM(pose, outline)),
       );
     let steps = 0;
-    while (steps < REACH.mostM / REACH.stepM && isOpen((steps + 1) * REACH.stepM)) steps += 1;
-    return Math.min(REACH.mostM, steps * REACH.stepM);
+    while (steps < MANOEUVRE_REACH_M / REACH_STEP_M && isOpen((steps + 1) * REACH_STEP_M)) steps += 1;
+    return Math.min(MANOEUVRE_REACH_M, steps * REACH_STEP_M);
   }
 }

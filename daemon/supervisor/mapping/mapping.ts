@@ -156,8 +156,8 @@ export class Mapping {
       if (this.isDriving || this.recording?.moves.permit)
         throw new InputError("The robot is moving. Let it come to rest first.");
       // A map that cannot be drawn can still be discarded.
-      await this.endRecording().catch((error) => save && Promise.reject(error));
-      const saved = save && (await save(await this.review()));
+      const drawn = await this.endRecording().catch((error) => save && Promise.reject(error));
+      const saved = save && (await save(drawn ?? (await this.review())));
       await this.link.run(situation.site, "close");
       situation.isMapping = false;
       situation.mapSoFar = undefined;
@@ -246,26 +246,27 @@ export class Mapping {
     this.redrawAtS = situation.nowS() + REDRAW_EVERY_S;
   }
 
-  private async endRecording(): Promise<void> {
+  private async endRecording(): Promise<Review | undefined> {
     const { recording } = this;
-    if (!recording) return;
+    if (!recording) return undefined;
     this.recording = undefined;
     this.last = recording.moves.drawing ?? this.last;
     try {
-      const drawing = await this.locateOnMapSoFar();
-      if (drawing) recording.moves.take(drawing);
+      const review = await this.locateOnMapSoFar();
+      if (review) recording.moves.take(review.drawing);
+      return review;
     } finally {
       this.lidar?.endMapping();
       this.services.announcer.changed();
     }
   }
 
-  private async locateOnMapSoFar(): Promise<Drawing | undefined> {
+  private async locateOnMapSoFar(): Promise<Review | undefined> {
     const { situation } = this.services;
     const review = await this.link.run(situation.site, "review");
     [situation.mapSoFar, this.last] = [review?.lidarGrid, review?.drawing];
     this.lidar?.useFloorPlan(situation.lidarGrid ?? null);
-    return review?.drawing;
+    return review;
   }
 
   private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
