@@ -63,7 +63,7 @@ function valuesOf(schema): string {
   if (schema.enum || "const" in schema) return (schema.enum ?? [schema.const]).map(code).join(", ");
   if (type === "array") return items.enum ? `a list of ${valuesOf(items)}` : "a list";
   if (type !== "number" && type !== "integer")
-    return { string: "text", boolean: "true or false", object: "keys" }[type];
+    return { string: "text", boolean: "true or false", object: "keys", null: "`null`" }[type];
   const isBound = (bound) => Math.abs(bound) < Number.MAX_SAFE_INTEGER;
   return [
     type === "integer" ? "a whole number" : "a number",
