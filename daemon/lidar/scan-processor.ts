@@ -59,6 +59,7 @@ export class ScanProcessor implements LidarLink {
 
   readWheels({ atS, pose }: WheelSample): void {
     this.wheels.add(atS, pose);
+    if (this.unfollowed && atS >= this.unfollowed.measuredAtS) this.catchUp();
   }
 
   /** Motion has restarted, and its wheels count from somewhere new. */
@@ -109,6 +110,7 @@ export class ScanProcessor implements LidarLink {
 
   goBlind(detail: string, nowS: number): void {
     this.sighting = null;
+    this.unfollowed = undefined;
     this.blindness = detail;
     this.report(nowS, { kind: "blind", detail });
   }
@@ -182,23 +184,31 @@ export class ScanProcessor implements LidarLink {
     return { ...seen, state: "tracking", detail: "The scan fits the floor plan.", pose, clutter };
   }
 
-  /** The wheels' counts come late, and without them a turn bends the walls. So a scan is followed once they have come. */
   private sightingOf(scan: Scan): Sighting {
     const atS = scan.measuredAtS;
     const outline = outlineOf(scan, (thenS) => this.wheels.poseAt(thenS));
     return { atS, wheelPose: this.wheels.poseAt(atS), outline };
   }
 
+  /** The wheels' counts come late, and without them a turn bends the walls. So a scan waits for its counts. */
   private followOnPlan(scan: Scan, newest: Sighting): void {
-    const { field, tracker, unfollowed } = this;
-    if (unfollowed) tracker?.follow(this.sightingOf(unfollowed));
+    const { field, tracker } = this;
+    this.catchUp();
     const uncountedS = newest.atS - this.wheels.newestAtS;
     this.unfollowed = uncountedS > 0 && uncountedS < COUNTS_COME_WITHIN_S ? scan : undefined;
     if (!this.unfollowed) tracker?.follow(newest);
     this.tellPlace(newest.atS, field && (tracker ? tracker.lost : UNPLACED), tracker?.poseAt(newest));
   }
 
-  /** It is always one scan behind. */
+  private catchUp(): void {
+    const { tracker, unfollowed: scan } = this;
+    this.unfollowed = undefined;
+    if (!scan || !tracker) return;
+    tracker.follow(this.sightingOf(scan));
+    if (tracker.lost) this.report(scan.measuredAtS, { kind: "lost", detail: tracker.lost });
+  }
+
+  /** For the same reason, it is always one scan behind. */
   private followMapping(mapping: NonNullable<typeof this.mapping>, scan: Scan, newest: Sighting): void {
     const { last = scan, start, file } = mapping;
     const sighting = this.sightingOf(last);

@@ -216,6 +216,21 @@ describe("what motion is told", () => {
       assertNear(fix.pose, poseAt(countedAtS));
     }
   });
+
+  test("a scan that waits for its counts is judged as soon as they come, and not at the next scan", () => {
+    const { scanProcessor, told } = standing(ROOM);
+    scanProcessor.locate({});
+    const problem = () => told().findLast(({ source }) => source === "lidar").problem;
+    const count = (atS: number) =>
+      scanProcessor.readWheels({ atS, pose: { x: atS / 100, y: 0, heading: 0 } });
+    for (let atS = 1; atS <= 5; atS += 1) {
+      count(atS - 0.05);
+      scanProcessor.readScan({ ...scanAt(TRIANGLE, HERE, atS), measuredAtS: atS });
+      assert.equal(problem(), null);
+      count(atS + 0.01);
+    }
+    assert.equal(problem()?.kind, "lost");
+  });
 });
 
 test("a search is made on a scan from after the request, and answered after a scan from after the search", () => {
