@@ -234,7 +234,7 @@ test("it gives up after its attempts, which a restart does not renew, and tells 
   assert.ok(await home.movesWithin(9));
   const again = home.restart();
   await assertStaysDown(again);
-  assert.match(again.calls().join(), /all of this hour's 1 attempts/);
+  assert.match(again.calls().join(), /all of this hour's attempts \(1\)/);
   assert.match(again.supervisor.status(ANA).notices.at(-1).text, /^Stopped before reaching/);
 });
 

@@ -4,8 +4,8 @@ import { unreachablePlaces } from "../../site/tables/floors.ts";
 import { failed, ok, type Result, skipped, warning } from "./finding.ts";
 
 const MOST_SHOWN = 3;
-const IMPORT =
-  "Add one with `surefoot map import`, or draw walls in the console; docs/guide/maps.md shows both.";
+const GET_A_PLAN =
+  "Let the robot make one with `surefoot map explore`. Or use `surefoot map import`, or draw walls in the console.";
 
 /** Gives the site too, for the checks that need it. */
 export function tryMap(configFile: string): { result: Result; site?: Site } {
@@ -13,7 +13,7 @@ export function tryMap(configFile: string): { result: Result; site?: Site } {
     const site = loadSite(configFile);
     const [file, { size }] = [site.config.map, site.map.places];
     const empty = warning(`${file} has no places`, "Add some, as docs/guide/maps.md shows.");
-    return { site, result: size > 0 ? ok(`${file} has ${size} places`) : empty };
+    return { site, result: size > 0 ? ok(`${file} has ${size} ${size === 1 ? "place" : "places"}`) : empty };
   } catch (error) {
     const fix = "Mend the map, or the key that is named; docs/reference/map-format.md has the format.";
     return { result: failed(messageOf(error), fix) };
@@ -23,7 +23,7 @@ export function tryMap(configFile: string): { result: Result; site?: Site } {
 export function checkFloorPlan({ map, config }: Site): Result {
   if (!map.grid) {
     if (config.lidar)
-      return warning("there is none, so the lidar sees obstacles but cannot place the robot", IMPORT);
+      return warning("there is none, so the lidar sees obstacles but cannot place the robot", GET_A_PLAN);
     return skipped("there is none, so routes know no walls");
   }
   const outOfReach = unreachablePlaces(map, { radiusM: config.robot.radius_m, zones: config.policy.zones })

@@ -41,7 +41,7 @@ export class Docking {
   /** Gives the reason, and tells the operators unless they know already. */
   fail(errand: Errand): string {
     const { announcer, battery } = this.services;
-    const reason = `the charger has not answered in ${this.tries} tries. Check its power and its contacts`;
+    const reason = `the charger has not answered in ${this.tries} ${this.tries === 1 ? "try" : "tries"}. Check its power and its contacts`;
     const text = `The robot cannot charge: ${reason}.`;
     if (!battery.hasFailedToCharge) announcer.tell({ id: errand.id, requester: ROBOT }, "help", text);
     battery.hasFailedToCharge = true;

@@ -95,7 +95,7 @@ export class Recovery {
       this.giveUp("it has no lidar and floor plan to confirm where it is");
     else if (this.lidar.view().state === "lost") this.giveUp("it is not sure where it is");
     else if (this.wait?.next !== "hear" && !this.hasAttemptsLeft())
-      this.giveUp(`it has used all of this hour's ${config.policy.recovery.attempts} attempts`);
+      this.giveUp(`it has used all of this hour's attempts (${config.policy.recovery.attempts})`);
     else return true;
     return false;
   }
