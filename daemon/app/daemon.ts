@@ -47,10 +47,18 @@ export interface Daemon extends Host {
   close(): Promise<void>;
 }
 
-function logLine(event: MotionEvent): string | undefined {
-  if (event.type === "stopped") return `Stopped (${event.stop.cause}): ${event.stop.detail}`;
-  if (event.type === "stop-unconfirmed") return `STOP NOT CONFIRMED: ${event.detail} Cut the motor power.`;
-  return undefined;
+/** A stop that is confirmed, or asked for again, is one line. */
+function stopLogger(log: (line: string, level: LogLevel) => void): (event: MotionEvent) => void {
+  let lastLine: string | undefined;
+  return (event) => {
+    if (event.type === "armed") lastLine = undefined;
+    if (event.type === "stop-unconfirmed")
+      log(`STOP NOT CONFIRMED: ${event.detail} Cut the motor power.`, "critical");
+    if (event.type !== "stopped") return;
+    const line = `Stopped (${event.stop.cause}): ${event.stop.detail}`;
+    if (line !== lastLine) log(line, "warning");
+    lastLine = line;
+  };
 }
 
 /** Tables that take less than this to build are built in silence. */
@@ -136,10 +144,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     undo.push(closeRobot);
     if (lidarSettings)
       lidar = await startLidarProcess(lidarSettings, site.map.lidarGrid ?? null, simulatedWorld(site.config));
-    motion.subscribe((event) => {
-      const line = logLine(event);
-      if (line) log(line, event.type === "stopped" ? "warning" : "critical");
-    });
+    motion.subscribe(stopLogger(log));
 
     const version = packageVersion();
     const supervisor = new Supervisor({

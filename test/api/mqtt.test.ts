@@ -299,6 +299,10 @@ test("two robots share a broker, and only the one that is named sets off for its
   await house.send("stop");
   await house.next("stopped");
   assert.equal((await bob.status()).state, "idle");
+
+  ada.child.kill("SIGTERM");
+  await ada.ended;
+  assert.equal(ada.output.stderr.match(/mqtt asked it to stop/g).length, 1);
 });
 
 test("with no broker in the config there is no MQTT process, and adding one needs a restart", async (t) => {

@@ -156,7 +156,7 @@ export function replyEvent(reply: Reply, sharesWords: boolean): MqttEvent | unde
     case "cancelled":
       return event("cancelled", "It was cancelled.");
     case "rejected":
-      return event("refused", "It found no trip in that to a place on its map.");
+      return event("refused", "It could not make a trip of that. Its journal says why.");
     case "refused":
       return { event_type: "refused", text: refusal ? plainSentence(refusal) : "It was refused.", id };
     case "failed":
