@@ -70,6 +70,15 @@ async function assertStaysDown(home) {
 const PASSING = {
   "a stall of the supervisor": (home) => home.stall(),
   "the death of motion": ({ motion }) => motion.killMotion(),
+  "the death of motion, whose successor sees the wheels coast": ({ motion }) => {
+    motion.killMotion();
+    const { left, right } = motion.simulator;
+    for (let step = 0; step < 75; step += 1) {
+      left.count += 10;
+      right.count += 10;
+      motion.advance(0.02);
+    }
+  },
   "a board that was unplugged": async ({ motion, movesWithin }) => {
     motion.simulator.cable = "unplugged";
     await movesWithin(4);

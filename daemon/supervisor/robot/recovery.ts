@@ -1,5 +1,5 @@
 import { ROBOT } from "../../core/contract/caller.ts";
-import { inputProblem, motionProblem } from "../../core/gate/snapshot.ts";
+import { motionProblem } from "../../core/gate/snapshot.ts";
 import type { LidarLink } from "../../lidar/link.ts";
 import { journalRefusal, plainSentence } from "../dialogue/replies.ts";
 import type { Services } from "../services.ts";
@@ -115,7 +115,13 @@ export class Recovery {
     const moment = situation.moment();
     const isReady =
       moment.modelId !== null && !situation.mapUpdates.current && !situation.motion.status().stopUnconfirmed;
-    return isReady && !motionProblem(moment) && !inputProblem(moment) && this.lidar?.view().state !== "blind";
+    // A lidar that has yet to find the robot gives no position, and only the arming has it look.
+    const isAwaited = (source: string): boolean =>
+      source !== "position" || situation.site.config.inputs.position !== undefined;
+    const hasInputs = moment.motion.inputs.every(
+      ({ source, problem }) => problem === null || !isAwaited(source),
+    );
+    return isReady && !motionProblem(moment) && hasInputs && this.lidar?.view().state !== "blind";
   }
 
   private giveUp(reason: string): void {
