@@ -109,8 +109,12 @@ export async function assertUsable(page: Page, what: string) {
 }
 
 async function resize(page: Page, size) {
+  const twoFrames = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))";
   await page.setViewportSize(size);
-  await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
+  await page.evaluate(twoFrames);
+  // A button notices that it has moved at the page's next change. That must not fall between a look and a tap.
+  await page.evaluate("document.body.toggleAttribute('data-resized')");
+  await page.evaluate(twoFrames);
 }
 
 export function pressStop(page: Page) {
